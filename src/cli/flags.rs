@@ -1,0 +1,90 @@
+//! The engine's options as flags, which every subcommand takes.
+
+use clap::Args;
+use konane::engine::{OptionError, Options};
+use konane::notation::ParseError;
+use konane::rules::{Position, Size};
+
+/// Checks a flag's value while clap parses, so that a bad one is a usage error.
+fn option(name: &'static str) -> impl Fn(&str) -> Result<Setting, OptionError> + Clone {
+    move |value| Options::default().set(name, value).map(|()| Setting { name, value: value.to_owned() })
+}
+
+#[derive(Clone, Debug)]
+struct Setting {
+    name: &'static str,
+    value: String,
+}
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Engine options")]
+pub struct EngineFlags {
+    /// The board, as files by ranks: 8, 13x20 [default: 6x6]
+    #[arg(long, global = true, value_parser = option("Size"))]
+    size: Option<Setting>,
+    /// Which stones may be removed: standard, centre or any [default: standard]
+    #[arg(long, global = true, value_name = "RULE", value_parser = option("Opening"))]
+    opening: Option<Setting>,
+    /// The corner that is dark: bottom-left or top-left [default: bottom-left]
+    #[arg(long, global = true, value_name = "CORNER", value_parser = option("DarkCorner"))]
+    dark_corner: Option<Setting>,
+    /// strong, or classic for plain minimax on the move count [default: strong]
+    #[arg(long, global = true, value_parser = option("Style"))]
+    style: Option<Setting>,
+    /// Threads to search on [default: the number of cores]
+    #[arg(long, global = true, value_name = "N", value_parser = option("Threads"))]
+    threads: Option<Setting>,
+    /// Memory for all tables together [default: 64]
+    #[arg(long, global = true, value_name = "MIB", value_parser = option("Hash"))]
+    hash: Option<Setting>,
+    /// Whether stored results may be used: true or false [default: true]
+    #[arg(long, global = true, value_name = "BOOL", value_parser = option("OwnBook"))]
+    own_book: Option<Setting>,
+    /// How many moves an analysis scores [default: 1]
+    #[arg(long, global = true, value_name = "N", value_parser = option("MultiPV"))]
+    multi_pv: Option<Setting>,
+    /// Chooses among equal moves; 0 takes the first [default: 0]
+    #[arg(long, global = true, value_name = "N", value_parser = option("Seed"))]
+    seed: Option<Setting>,
+    /// Time held back from a clock for the runner's delay [default: 10]
+    #[arg(long, global = true, value_name = "MS", value_parser = option("MoveOverhead"))]
+    move_overhead: Option<Setting>,
+}
+
+impl EngineFlags {
+    /// The usual defaults, changed by the flags that were given.
+    pub fn options(&self) -> Result<Options, OptionError> {
+        self.over(Options::default())
+    }
+
+    /// `options`, changed by the flags that were given.
+    pub fn over(&self, mut options: Options) -> Result<Options, OptionError> {
+        let Self {
+            size,
+            opening,
+            dark_corner,
+            style,
+            threads,
+            hash,
+            own_book,
+            multi_pv,
+            seed,
+            move_overhead,
+        } = self;
+        let given =
+            [size, opening, dark_corner, style, threads, hash, own_book, multi_pv, seed, move_overhead];
+        given.into_iter().flatten().try_for_each(|setting| options.set(setting.name, &setting.value))?;
+        Ok(options)
+    }
+}
+
+/// Reads an argument that is a FEN, or a size that stands for its full board.
+pub fn position(text: &str, options: &Options) -> Result<Position, ParseError> {
+    let is_size =
+        text.trim().starts_with(|c: char| c.is_ascii_digit()) && !text.contains(['/', '.', 'o', 'O']);
+    match text.parse::<Position>() {
+        Ok(position) => Ok(position.with_opening(options.opening)),
+        Err(_) if is_size => Ok(Position::start(text.parse::<Size>()?, options.dark_corner, options.opening)),
+        Err(error) => Err(error),
+    }
+}

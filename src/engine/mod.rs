@@ -1,0 +1,174 @@
+//! The engine: a game, the options and a search. It prints nothing, and reports through typed values.
+//!
+//! ```
+//! use konane::engine::{Engine, Limits, Options, Score, Stop};
+//!
+//! let mut engine = Engine::new(Options::default());
+//! engine.set_position("xo.o... x".parse()?);
+//! let report = engine.analyse(&Limits::default().with_depth(3), 1, &Stop::new(), |_| {})?;
+//! assert_eq!(report.lines[0].score, Score::Win(Some(1)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod options;
+mod resources;
+
+use std::time::{Duration, Instant};
+
+pub use self::options::{OptionError, OptionInfo, OptionKind, Options, Style};
+pub use self::resources::ResourceError;
+use self::resources::{Resources, Use};
+pub use crate::parallel::Stop;
+use crate::parallel::Watch;
+use crate::rules::bitboard::with_words;
+use crate::rules::cpu::{Tier, with_cpu};
+use crate::rules::{Game, Position};
+use crate::search::Budget;
+use crate::search::classic::Classic;
+use crate::search::root::{self, Plan};
+use crate::search::table::Table;
+pub use crate::search::{Clock, Limits, Line, Report, Score};
+pub use crate::solve::Solution;
+
+/// A game, and the means to search it. Making one is cheap: threads and tables come on first use.
+pub struct Engine {
+    options: Options,
+    game: Game,
+    resources: Resources,
+    tier: Tier,
+    searches: u8,
+}
+
+impl Engine {
+    /// An engine at the start of a new game.
+    pub fn new(mut options: Options) -> Engine {
+        (options.threads, options.hash) = (options.threads.max(1), options.hash.max(1));
+        let game = Game::new(Position::start(options.size, options.dark_corner, options.opening));
+        Engine { options, game, resources: Resources::default(), tier: Tier::detect(), searches: 0 }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn with_tier(self, tier: Tier) -> Engine {
+        Engine { tier, ..self }
+    }
+
+    /// The current options.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Sets an option as [`Options::set`] does. A new `Opening` also governs the current game, unless that
+    /// has a removal which it forbids.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        let opening = self.options.opening;
+        self.options.set(name, value)?;
+        if self.options.opening != opening {
+            let mut game = Game::new(self.game.start().with_opening(self.options.opening));
+            if self.game.moves().iter().all(|&played| game.play(&played.into()).is_ok()) {
+                self.game = game;
+            }
+        }
+        Ok(())
+    }
+
+    /// The current game.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The current game, to play or take back moves, or to replace it.
+    pub fn game_mut(&mut self) -> &mut Game {
+        &mut self.game
+    }
+
+    /// The full board that the options describe.
+    pub fn start_position(&self) -> Position {
+        Position::start(self.options.size, self.options.dark_corner, self.options.opening)
+    }
+
+    /// Starts again on a full board, and forgets what earlier searches found.
+    pub fn new_game(&mut self) {
+        self.game = Game::new(self.start_position());
+        self.resources.forget();
+        self.searches = 0;
+    }
+
+    /// Starts a game from `position`, under the `Opening` option. What earlier searches found stays.
+    pub fn set_position(&mut self, position: Position) {
+        self.game = Game::new(position.with_opening(self.options.opening));
+    }
+
+    /// Starts the threads and clears the tables now, so that the next search loses no time on it.
+    /// It is cheap when there is nothing to do.
+    pub fn prepare(&mut self) -> Result<(), ResourceError> {
+        self.resources.prepare(&self.options, self.search_use())
+    }
+
+    /// Finds a move to play, and scores as many as the `MultiPV` option says. It does not play the move.
+    /// Under a time limit a forced move comes at once. `progress` hears of each deeper result.
+    pub fn choose(
+        &mut self,
+        limits: &Limits,
+        stop: &Stop,
+        progress: impl FnMut(&Report) + Send,
+    ) -> Result<Report, ResourceError> {
+        let timed = limits.time.is_some() || limits.clock.is_some();
+        let forced = timed && self.game.position().legal_moves().len() == 1;
+        let limits = if forced { limits.with_depth(1) } else { *limits };
+        self.analyse(&limits, self.options.multi_pv, stop, progress)
+    }
+
+    /// Scores the best `lines` moves, or all if there are fewer. However early the search is stopped, it
+    /// has looked one ply ahead. `progress` hears of each deeper result.
+    pub fn analyse(
+        &mut self,
+        limits: &Limits,
+        lines: usize,
+        stop: &Stop,
+        mut progress: impl FnMut(&Report) + Send,
+    ) -> Result<Report, ResourceError> {
+        self.search(limits, lines, stop, &mut progress)
+    }
+
+    fn search(
+        &mut self,
+        limits: &Limits,
+        lines: usize,
+        stop: &Stop,
+        progress: &mut (dyn FnMut(&Report) + Send),
+    ) -> Result<Report, ResourceError> {
+        let (started, position, options) = (Instant::now(), self.game.position(), &self.options);
+        let budget = Budget::new(limits, position, options.move_overhead);
+        let watch = Watch::new(stop, budget.hard.and_then(|time| started.checked_add(time)), limits.nodes);
+        let depth = limits.depth.unwrap_or(u8::MAX).max(1);
+        let plan = Plan { started, depth, soft_time: budget.soft, lines: lines.max(1), seed: options.seed };
+        let purpose = self.search_use();
+        let (pool, words) = self.resources.lend(options, purpose)?;
+        self.searches = self.searches.wrapping_add(1);
+        let report = pool.install(|| {
+            with_words!(position.size(), N => with_cpu!(self.tier, cpu => {
+                let (grid, state) = position.unpack::<N>();
+                let tree = Classic::new(cpu, grid, Table::new(words, self.searches), &watch, options.threads);
+                root::deepen(&tree, state, &plan, progress)
+            }))
+        });
+        log::debug!("searched {position} to depth {} in {} nodes", report.depth, report.nodes);
+        Ok(report)
+    }
+
+    /// Proves who wins with best play, unless `time` runs out or `stop` is raised first.
+    pub fn solve(&mut self, time: Option<Duration>, stop: &Stop) -> Result<Solution, ResourceError> {
+        let (started, position) = (Instant::now(), self.game.position());
+        let watch = Watch::new(stop, time.and_then(|time| started.checked_add(time)), None);
+        let found = with_words!(position.size(), N => {
+            let (grid, state) = position.unpack::<N>();
+            crate::solve::winning_move(&grid, state, &watch)
+        });
+        let winner = found.map(|winning| if winning.is_some() { position.turn() } else { !position.turn() });
+        Ok(Solution { winner, winning_move: found.flatten(), nodes: watch.nodes(), time: started.elapsed() })
+    }
+
+    fn search_use(&self) -> Use {
+        Use::Search(self.game.position().size(), self.options.style)
+    }
+}

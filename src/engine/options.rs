@@ -1,0 +1,185 @@
+//! The engine's options, and how they are named and set as text.
+
+use std::fmt::{self, Display, Formatter};
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use crate::notation::{ParseError, excerpt};
+use crate::parallel::Memory;
+use crate::rules::{DarkCorner, Opening, Size};
+
+const THREADS: RangeInclusive<u64> = 1..=1024;
+const HASH: RangeInclusive<u64> = 1..=1 << 24;
+const MULTI_PV: RangeInclusive<u64> = 1..=2000;
+const SEED: RangeInclusive<u64> = 0..=u64::MAX;
+const MOVE_OVERHEAD: RangeInclusive<u64> = 0..=60_000;
+
+/// How the engine plays.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Style {
+    /// As well as it can.
+    #[default]
+    Strong,
+    /// Plain minimax on the difference in the number of moves.
+    Classic,
+}
+
+impl Display for Style {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Style::Strong => "strong",
+            Style::Classic => "classic",
+        })
+    }
+}
+
+/// The settings of an engine. The protocols and the command line have the same ones.
+///
+/// ```
+/// let mut options = konane::engine::Options::default();
+/// options.set("size", "13x20")?;
+/// assert_eq!(options.size.area(), 260);
+/// # Ok::<(), konane::engine::OptionError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The board of the next new game.
+    pub size: Size,
+    /// The rule for the opening removals.
+    pub opening: Opening,
+    /// The colouring of the next new game.
+    pub dark_corner: DarkCorner,
+    /// How the engine plays.
+    pub style: Style,
+    /// The threads of a search. The default is the number of cores.
+    pub threads: usize,
+    /// MiB for all tables together, taken on first use.
+    pub hash: usize,
+    /// Whether stored results may be used.
+    pub own_book: bool,
+    /// How many moves a search scores.
+    pub multi_pv: usize,
+    /// Chooses among the best moves that score the same. 0 takes the first legal one.
+    pub seed: u64,
+    /// The time held back from a clock for the runner's delay.
+    pub move_overhead: Duration,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            size: Size::default(),
+            opening: Opening::default(),
+            dark_corner: DarkCorner::default(),
+            style: Style::default(),
+            threads: std::thread::available_parallelism().map_or(1, usize::from),
+            hash: 64,
+            own_book: true,
+            multi_pv: 1,
+            seed: 0,
+            move_overhead: Duration::from_millis(10),
+        }
+    }
+}
+
+/// An option as a GUI needs to know it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OptionInfo {
+    /// The name, as in `OwnBook`.
+    pub name: &'static str,
+    /// The current value, as [`Options::set`] would take it.
+    pub value: String,
+    /// The values that it takes.
+    pub kind: OptionKind,
+}
+
+/// The values that an option takes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum OptionKind {
+    /// `true` or `false`.
+    Switch,
+    /// A whole number.
+    Number(RangeInclusive<u64>),
+    /// One of these words.
+    Choice(&'static [&'static str]),
+    /// Text of some other form.
+    Text,
+}
+
+/// Why an option was not set.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum OptionError {
+    /// No option has this name.
+    #[error("unknown option '{0}'")]
+    Unknown(String),
+    /// The option, named first, does not take the value, for the reason given second.
+    #[error("bad value for {0}: {1}")]
+    BadValue(&'static str, String),
+}
+
+impl Options {
+    /// Every option, with its value.
+    pub fn list(&self) -> Vec<OptionInfo> {
+        let info = |name, value: &dyn Display, kind| OptionInfo { name, value: value.to_string(), kind };
+        vec![
+            info("Size", &self.size, OptionKind::Text),
+            info("Opening", &self.opening, OptionKind::Choice(&["standard", "centre", "any"])),
+            info("DarkCorner", &self.dark_corner, OptionKind::Choice(&["bottom-left", "top-left"])),
+            info("Style", &self.style, OptionKind::Choice(&["strong", "classic"])),
+            info("Threads", &self.threads, OptionKind::Number(THREADS)),
+            info("Hash", &self.hash, OptionKind::Number(HASH)),
+            info("OwnBook", &self.own_book, OptionKind::Switch),
+            info("MultiPV", &self.multi_pv, OptionKind::Number(MULTI_PV)),
+            info("Seed", &self.seed, OptionKind::Number(SEED)),
+            info("MoveOverhead", &self.move_overhead.as_millis(), OptionKind::Number(MOVE_OVERHEAD)),
+        ]
+    }
+
+    /// Sets an option from text. The name may be in any case, with or without spaces, hyphens and
+    /// underscores. An error changes nothing.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        let plain = name.replace([' ', '-', '_'], "");
+        let info = self.list().into_iter().find(|info| info.name.eq_ignore_ascii_case(&plain));
+        let name = info.ok_or_else(|| OptionError::Unknown(excerpt(name)))?.name;
+        self.assign(name, value.trim()).map_err(|reason| OptionError::BadValue(name, reason))
+    }
+
+    fn assign(&mut self, name: &str, value: &str) -> Result<(), String> {
+        let reason = |error: ParseError| error.to_string();
+        match name {
+            "Size" => self.size = value.parse().map_err(reason)?,
+            "Opening" => self.opening = value.parse().map_err(reason)?,
+            "DarkCorner" => self.dark_corner = value.parse().map_err(reason)?,
+            "Style" => self.style = choice(value, [Style::Strong, Style::Classic])?,
+            "Threads" => self.threads = number(value, THREADS)? as usize,
+            "Hash" => self.hash = available(number(value, HASH)? as usize)?,
+            "OwnBook" => self.own_book = choice(value, [true, false])?,
+            "MultiPV" => self.multi_pv = number(value, MULTI_PV)? as usize,
+            "Seed" => self.seed = number(value, SEED)?,
+            "MoveOverhead" => self.move_overhead = Duration::from_millis(number(value, MOVE_OVERHEAD)?),
+            _ => unreachable!("{name} is listed but cannot be set"),
+        }
+        Ok(())
+    }
+}
+
+fn choice<T: Display + Copy>(text: &str, values: [T; 2]) -> Result<T, String> {
+    let found = values.into_iter().find(|value| value.to_string().eq_ignore_ascii_case(text));
+    found.ok_or_else(|| format!("'{}' is not {} or {}", excerpt(text), values[0], values[1]))
+}
+
+fn number(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
+    let found = text.parse().ok().filter(|number| range.contains(number));
+    found.ok_or_else(|| {
+        format!("'{}' is not a whole number from {} to {}", excerpt(text), range.start(), range.end())
+    })
+}
+
+/// Asks the system for the memory without touching it, so that a refusal comes now and not in a game.
+fn available(mebibytes: usize) -> Result<usize, String> {
+    Memory::new(mebibytes).map(|_| mebibytes).map_err(|_| format!("this machine cannot give {mebibytes} MiB"))
+}

@@ -1,0 +1,24 @@
+//! An engine for Kōnane, the Hawaiian jumping game.
+//!
+//! - [`rules`] has boards, positions, moves and games.
+//! - [`notation`] reads and writes them as text.
+//! - [`engine`] chooses, scores and proves moves.
+//!
+//! ```
+//! use konane::engine::{Engine, Limits, Options, Stop};
+//!
+//! let mut engine = Engine::new(Options::default());
+//! engine.game_mut().play(&"c3".parse()?)?;
+//! let report = engine.choose(&Limits::default().with_depth(4), &Stop::new(), |_| {})?;
+//! let reply = report.best_move().expect("light can remove a stone");
+//! assert!(engine.game().position().legal_moves().contains(&reply));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub mod engine;
+mod eval;
+pub mod notation;
+mod parallel;
+pub mod rules;
+mod search;
+mod solve;

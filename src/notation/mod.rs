@@ -1,0 +1,22 @@
+//! Kōnane as text. The types of [`rules`](crate::rules) parse with `FromStr` and print with `Display`.
+//!
+//! Input may be in any letter case and is read as people type it. Output has one form.
+//!
+//! ```
+//! use konane::rules::{Path, Position, Size};
+//!
+//! assert_eq!("8".parse::<Size>()?.to_string(), "8x8");
+//! assert_eq!("A3 x A5".parse::<Path>()?.to_string(), "a3-a5");
+//! assert_eq!("OX2/xoxo black".parse::<Position>()?.to_string(), "ox../xoxo x");
+//! # Ok::<(), konane::notation::ParseError>(())
+//! ```
+
+mod error;
+mod fen;
+mod moves;
+mod names;
+#[cfg(test)]
+mod tests;
+
+pub use error::{ParseError, excerpt};
+pub use fen::Diagram;

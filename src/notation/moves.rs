@@ -1,0 +1,97 @@
+//! Sizes, squares and moves.
+
+use std::fmt::{self, Display, Formatter};
+use std::str::FromStr;
+
+use nom::bytes::complete::take_while;
+use nom::character::complete::{self as number, one_of, satisfy};
+use nom::combinator::{all_consuming, map_opt, opt};
+use nom::multi::many0;
+use nom::sequence::{delimited, preceded};
+use nom::{IResult, Parser};
+
+use super::ParseError;
+use crate::rules::{Move, Path, Size, Square};
+
+/// Hyphens, dashes and the minus sign, as word processors substitute them, and the capture marks.
+const JOINERS: &str = "-‐‑‒–—−xX×";
+
+fn blanks(input: &str) -> IResult<&str, &str> {
+    take_while(char::is_whitespace)(input)
+}
+
+/// Runs `parser` on the whole of `text`, less the blanks around it.
+fn whole<'a, T>(
+    parser: impl Parser<&'a str, Output = T, Error = nom::error::Error<&'a str>>,
+    text: &'a str,
+    wanted: &'static str,
+) -> Result<T, ParseError> {
+    let parsed = all_consuming(delimited(blanks, parser, blanks)).parse(text);
+    parsed.map(|(_, value)| value).map_err(|_| ParseError::unexpected(text.trim(), wanted))
+}
+
+fn square(input: &str) -> IResult<&str, Square> {
+    let file = satisfy(|c| c.is_ascii_alphabetic()).map(|c| c.to_ascii_lowercase() as u8 - b'a');
+    map_opt((file, number::u8), |(file, rank)| Some(Square::new(file, rank.checked_sub(1)?))).parse(input)
+}
+
+fn path(input: &str) -> IResult<&str, Path> {
+    // `x` is a file as well as a joiner: `a3x5` has no joiner, as no square follows the `x`.
+    let landing = preceded((one_of(JOINERS), blanks), square).or(square);
+    (square, many0(preceded(blanks, landing)))
+        .map(|(start, landings)| Path::new(start, landings))
+        .parse(input)
+}
+
+impl FromStr for Size {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Size, ParseError> {
+        let sides = (number::usize, opt(preceded((blanks, one_of("xX×"), blanks), number::usize)));
+        let (width, height) = whole(sides, text, "a size such as 8 or 13x20")?;
+        Ok(Size::new(width, height.unwrap_or(width))?)
+    }
+}
+
+impl Display for Size {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.width(), self.height())
+    }
+}
+
+impl FromStr for Square {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Square, ParseError> {
+        whole(square, text, "a square such as d4")
+    }
+}
+
+impl Display for Square {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let file = ('a'..='z').nth(self.file().into()).unwrap_or('?');
+        write!(f, "{file}{}", u32::from(self.rank()) + 1)
+    }
+}
+
+impl FromStr for Path {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Path, ParseError> {
+        whole(path, text, "a move such as d4 or a3-a5")
+    }
+}
+
+impl Display for Path {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.start())?;
+        self.landings().iter().try_for_each(|landing| write!(f, "-{landing}"))
+    }
+}
+
+impl Display for Move {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.from())?;
+        self.stops().skip(1).try_for_each(|landing| write!(f, "-{landing}"))
+    }
+}

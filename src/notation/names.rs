@@ -1,0 +1,72 @@
+//! Values that are written as one word.
+
+use std::fmt::{self, Display, Formatter};
+use std::str::FromStr;
+
+use super::ParseError;
+use crate::rules::{Colour, DarkCorner, Opening};
+
+impl FromStr for Colour {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Colour, ParseError> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "dark" | "black" | "b" | "x" => Ok(Colour::Dark),
+            "light" | "white" | "w" | "o" => Ok(Colour::Light),
+            _ => Err(ParseError::unexpected(text, "a colour: dark (black, b, x) or light (white, w, o)")),
+        }
+    }
+}
+
+impl Display for Colour {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Colour::Dark => "dark",
+            Colour::Light => "light",
+        })
+    }
+}
+
+impl FromStr for Opening {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Opening, ParseError> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "standard" => Ok(Opening::Standard),
+            "centre" | "center" => Ok(Opening::Centre),
+            "any" => Ok(Opening::Any),
+            _ => Err(ParseError::unexpected(text, "an opening rule: standard, centre or any")),
+        }
+    }
+}
+
+impl Display for Opening {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Opening::Standard => "standard",
+            Opening::Centre => "centre",
+            Opening::Any => "any",
+        })
+    }
+}
+
+impl FromStr for DarkCorner {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<DarkCorner, ParseError> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "bottom-left" => Ok(DarkCorner::BottomLeft),
+            "top-left" => Ok(DarkCorner::TopLeft),
+            _ => Err(ParseError::unexpected(text, "a corner: bottom-left or top-left")),
+        }
+    }
+}
+
+impl Display for DarkCorner {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            DarkCorner::BottomLeft => "bottom-left",
+            DarkCorner::TopLeft => "top-left",
+        })
+    }
+}

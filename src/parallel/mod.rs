@@ -1,0 +1,9 @@
+//! What the search and the solver share in order to run on several threads and to stop on time.
+
+mod crew;
+mod memory;
+mod watch;
+
+pub use crew::{Crew, Split, Worker};
+pub use memory::Memory;
+pub use watch::{Stop, Watch};

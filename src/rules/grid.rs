@@ -1,0 +1,224 @@
+//! Move generation on bitboards.
+//!
+//! A stone never leaves its colour of square, so the occupied squares and the parity of the mover's
+//! squares are the whole position, and a move is one XOR.
+
+use super::bitboard::Bitboard;
+use super::step::{Step, Steps};
+use super::{Move, Opening, Size};
+
+/// A position without its board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct State<const N: usize> {
+    pub stones: Bitboard<N>,
+    /// The parity of the mover's squares: 0 if the mover owns `a1`.
+    pub side: usize,
+}
+
+impl<const N: usize> State<N> {
+    /// The same stones with the other side to move.
+    #[inline(always)]
+    pub fn passed(self) -> Self {
+        State { stones: self.stones, side: self.side ^ 1 }
+    }
+}
+
+/// The single hops along one axis that a stone of the mover could make if it stood there. Each hop is
+/// marked on the lowest of its three squares.
+#[derive(Clone, Copy)]
+pub struct Hops<const N: usize> {
+    /// Hops east or north, from the marked square.
+    pub up: Bitboard<N>,
+    /// Hops west or south, onto the marked square.
+    pub down: Bitboard<N>,
+}
+
+/// A board, as the masks that move generation needs.
+#[derive(Clone, Debug)]
+pub struct Grid<const N: usize> {
+    pub size: Size,
+    pub all: Bitboard<N>,
+    /// The squares of each parity.
+    pub squares: [Bitboard<N>; 2],
+    /// The squares with two more to their east. The mask keeps hops from wrapping round the edge.
+    pub room_east: Bitboard<N>,
+    /// The squares that each shape of move changes when its low square is `a1`, if they fit one word.
+    pub patterns: [u64; 32],
+    /// The parity of dark's squares.
+    pub dark: usize,
+    opening: Opening,
+}
+
+impl<const N: usize> Grid<N> {
+    pub fn new(size: Size, dark: usize, opening: Opening) -> Self {
+        let (mut squares, mut room_east) = ([Bitboard::EMPTY; 2], Bitboard::EMPTY);
+        let width = usize::from(size.width());
+        let (row, even_files) = ((1 << width) - 1, 0x5555_5555_5555_5555);
+        for rank in 0..usize::from(size.height()) {
+            let placed = |pattern: u64| Bitboard::placed(pattern, rank * width);
+            squares[rank & 1] = squares[rank & 1] | placed(row & even_files);
+            squares[!rank & 1] = squares[!rank & 1] | placed(row & !even_files);
+            room_east = room_east | placed(row >> 2);
+        }
+        let all = squares[0] | squares[1];
+        let mut grid = Grid { size, all, squares, room_east, patterns: [0; 32], dark, opening };
+        for shape in 0..32 {
+            let mut pattern = 0;
+            grid.each_change(Step((shape << 10) as u16), |index| pattern |= 1u64.unbounded_shl(index as u32));
+            grid.patterns[shape] = pattern;
+        }
+        grid
+    }
+
+    /// How far apart in the bitboard two neighbours along an axis are.
+    #[inline(always)]
+    pub fn stride(&self, axis: usize) -> u32 {
+        if axis == 0 { 1 } else { u32::from(self.size.width()) }
+    }
+
+    /// Whether either side's moves might be removals.
+    #[inline(always)]
+    pub fn in_opening(&self, stones: Bitboard<N>) -> bool {
+        (self.all ^ stones).count() < 2
+    }
+
+    #[inline(always)]
+    pub fn hops(&self, state: State<N>, axis: usize) -> Hops<N> {
+        let (stride, empty) = (self.stride(axis), self.all ^ state.stones);
+        let enemy = state.stones & self.squares[!state.side & 1];
+        let before_enemy = if axis == 0 { enemy >> 1 & self.room_east } else { enemy >> stride };
+        Hops { up: before_enemy & empty >> (2 * stride), down: before_enemy & empty }
+    }
+
+    /// The low squares of the mover's jumps of one hop along an axis.
+    #[inline(always)]
+    pub fn single_jumps(&self, state: State<N>, axis: usize) -> Bitboard<N> {
+        let Hops { up, down } = self.hops(state, axis);
+        up & state.stones | down & state.stones >> (2 * self.stride(axis))
+    }
+
+    #[inline(always)]
+    pub fn can_jump(&self, state: State<N>) -> bool {
+        !(self.single_jumps(state, 0) | self.single_jumps(state, 1)).is_empty()
+    }
+
+    /// Hands out the mover's jumps as sets of low squares, with their axis and their number of hops.
+    /// The sets for one and two hops come even when empty, which spares callers a hard-to-predict branch.
+    #[inline(always)]
+    pub fn jump_sets(&self, state: State<N>, mut visit: impl FnMut(Bitboard<N>, usize, usize)) {
+        self.jump_sets_along(state, 0, &mut visit);
+        self.jump_sets_along(state, 1, &mut visit);
+    }
+
+    #[inline(always)]
+    fn jump_sets_along(
+        &self,
+        state: State<N>,
+        axis: usize,
+        visit: &mut impl FnMut(Bitboard<N>, usize, usize),
+    ) {
+        let (Hops { up, down }, hop) = (self.hops(state, axis), 2 * self.stride(axis));
+        // `runs` marks where enough hops follow one another, and `landings` where a stone comes down.
+        let (mut runs, mut landings) = (up, down & state.stones >> hop);
+        visit(runs & state.stones | landings, axis, 1);
+        (runs, landings) = (up & runs >> hop, down & landings >> hop);
+        visit(runs & state.stones | landings, axis, 2);
+        for hops in 3.. {
+            (runs, landings) = (up & runs >> hop, down & landings >> hop);
+            let lows = runs & state.stones | landings;
+            if lows.is_empty() {
+                break;
+            }
+            visit(lows, axis, hops);
+        }
+    }
+
+    /// The number of the mover's jumps.
+    #[inline(always)]
+    pub fn count_jumps(&self, state: State<N>) -> u32 {
+        let mut total = 0;
+        self.jump_sets(
+            state,
+            #[inline(always)]
+            |lows, _, _| total += lows.count(),
+        );
+        total
+    }
+
+    #[inline(always)]
+    pub fn each_jump(&self, state: State<N>, mut visit: impl FnMut(Step)) {
+        self.jump_sets(
+            state,
+            #[inline(always)]
+            |lows, axis, hops| {
+                lows.for_each(
+                    #[inline(always)]
+                    |low| visit(Step::new(low, axis, hops)),
+                );
+            },
+        );
+    }
+
+    /// Every legal move, removals included. The inner loops of a search use `each_jump`.
+    pub fn steps(&self, state: State<N>) -> Steps {
+        let (mut steps, gaps) = (Steps::new(), self.all ^ state.stones);
+        let mut gap = None;
+        if gaps.count() == 1 {
+            (gaps & self.squares[self.dark]).for_each(|index| gap = Some(self.size.square(index)));
+        }
+        if if state.side == self.dark { gaps.is_empty() } else { gap.is_some() } {
+            let squares = self.opening.removals(self.size, state.side, gap);
+            steps.extend(squares.into_iter().map(|square| Step::new(self.size.index(square), 0, 0)));
+        }
+        self.each_jump(state, |step| steps.push(step));
+        steps
+    }
+
+    /// Visits the index of each square that a move fills or empties.
+    #[inline(always)]
+    pub fn each_change(&self, step: Step, mut visit: impl FnMut(usize)) {
+        let stride = self.stride(step.axis()) as usize;
+        visit(step.low());
+        for hop in 0..step.hops() {
+            visit(step.low() + (2 * hop + 1) * stride);
+        }
+        if step.hops() > 0 {
+            visit(step.low() + 2 * step.hops() * stride);
+        }
+    }
+
+    #[inline(always)]
+    pub fn play(&self, state: State<N>, step: Step) -> State<N> {
+        let mut stones = state.stones;
+        if N == 1 || 2 * step.hops() * (self.stride(step.axis()) as usize) < 64 {
+            stones = stones ^ Bitboard::placed(self.patterns[step.shape()], step.low());
+        } else {
+            self.each_change(step, |index| stones.flip(index));
+        }
+        State { stones, side: state.side ^ 1 }
+    }
+
+    /// The public form of a move that is legal in `state`.
+    pub fn to_move(&self, state: State<N>, step: Step) -> Move {
+        let high = step.low() + 2 * step.hops() * self.stride(step.axis()) as usize;
+        let (from, to) = if state.stones.has(step.low()) { (step.low(), high) } else { (high, step.low()) };
+        Move::new(self.size.square(from), self.size.square(to))
+    }
+
+    /// The public form of a sequence of legal moves.
+    pub fn to_moves(&self, mut state: State<N>, steps: &[Step]) -> Vec<Move> {
+        let convert = |&step| {
+            let legal = self.to_move(state, step);
+            state = self.play(state, step);
+            legal
+        };
+        steps.iter().map(convert).collect()
+    }
+
+    /// Every legal move, in the order of [`Position::legal_moves`](super::Position::legal_moves).
+    pub fn sorted_steps(&self, state: State<N>) -> Steps {
+        let mut steps = self.steps(state);
+        steps.sort_unstable_by_key(|&step| self.to_move(state, step));
+        steps
+    }
+}

@@ -1,0 +1,68 @@
+//! Counts move sequences, to check and to time the move generator.
+
+use super::Position;
+use super::batch::{self, Batch};
+use super::bitboard::with_words;
+use super::cpu::{Cpu, Tier, with_cpu};
+use super::grid::{Grid, State};
+
+/// How many positions are gathered before their moves are counted.
+const GATHER: usize = 512;
+
+pub fn count(tier: Tier, position: &Position, depth: u32, stopped: &dyn Fn() -> bool) -> Option<u64> {
+    with_words!(position.size(), N => with_cpu!(tier, cpu => {
+        let (grid, state) = position.unpack::<N>();
+        let (parents, leaves) = (Batch::new(Batch::<N>::FAMILY), Batch::new(GATHER + Batch::<N>::FAMILY));
+        Counter { cpu, grid, parents, leaves, stopped }.count(state, depth)
+    }))
+}
+
+struct Counter<'a, const N: usize, C> {
+    cpu: C,
+    grid: Grid<N>,
+    parents: Batch<N>,
+    leaves: Batch<N>,
+    stopped: &'a dyn Fn() -> bool,
+}
+
+impl<const N: usize, C: Cpu> Counter<'_, N, C> {
+    fn count(&mut self, state: State<N>, depth: u32) -> Option<u64> {
+        match depth {
+            0 => Some(1),
+            // Every move takes a stone.
+            _ if depth > state.stones.count() => Some(0),
+            3 if !self.grid.in_opening(state.stones) => Some(self.cpu.run(
+                #[inline(always)]
+                || self.last_three_plies(state),
+            )),
+            4.. if (self.stopped)() => None,
+            _ => {
+                let steps = self.grid.steps(state);
+                steps.iter().map(|&step| self.count(self.grid.play(state, step), depth - 1)).sum()
+            }
+        }
+    }
+
+    /// Lists the positions two plies on, and counts their moves without making them.
+    #[inline(always)]
+    fn last_three_plies(&mut self, state: State<N>) -> u64 {
+        let (mut totals, mut next) = ([0; batch::LANES], 0);
+        self.parents.clear();
+        self.parents.push_children(&self.grid, state);
+        let parents = self.parents.positions();
+        while next < parents.len() {
+            self.leaves.clear();
+            while next < parents.len() && self.leaves.positions().len() < GATHER {
+                self.leaves.push_children(&self.grid, State { stones: parents[next], side: state.side ^ 1 });
+                next += 1;
+            }
+            // A full board has no jumps.
+            self.leaves.pad(self.grid.all);
+            for group in self.leaves.groups() {
+                let counts = batch::count_jumps(self.cpu, &self.grid, group, state.side);
+                totals = std::array::from_fn(|lane| totals[lane] + counts[lane]);
+            }
+        }
+        totals.iter().sum()
+    }
+}

@@ -1,0 +1,52 @@
+//! Moves as the searches hold them.
+
+use arrayvec::ArrayVec;
+
+/// The most moves that any position has. A move's last capture and its direction identify it, so there
+/// are at most four for each of the enemy's 313 stones.
+pub const MAX_STEPS: usize = 4 * 313;
+
+pub type Steps = ArrayVec<Step, MAX_STEPS>;
+
+/// A move in 15 bits:
+///
+/// ```text
+/// 14  11  10   9         0
+/// [hops] [axis] [low square]
+/// ```
+///
+/// The low square is the end with the smaller index. The move starts from whichever end has the stone, so
+/// the direction needs no bit. The axis is 0 along a rank and 1 along a file. A removal has no hops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step(pub u16);
+
+impl Step {
+    /// Stands for no move: no jump has 15 hops.
+    pub const NONE: Step = Step(0x7FFF);
+
+    #[inline(always)]
+    pub fn new(low: usize, axis: usize, hops: usize) -> Step {
+        Step((hops << 11 | axis << 10 | low) as u16)
+    }
+
+    #[inline(always)]
+    pub fn low(self) -> usize {
+        usize::from(self.0 & 1023)
+    }
+
+    #[inline(always)]
+    pub fn axis(self) -> usize {
+        usize::from(self.0 >> 10 & 1)
+    }
+
+    #[inline(always)]
+    pub fn hops(self) -> usize {
+        usize::from(self.0 >> 11 & 15)
+    }
+
+    /// The hops and the axis together, which fix the squares that change relative to the low one.
+    #[inline(always)]
+    pub fn shape(self) -> usize {
+        usize::from(self.0 >> 10 & 31)
+    }
+}

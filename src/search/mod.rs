@@ -1,0 +1,16 @@
+//! Alpha-beta search, split at the root and below it.
+
+pub mod classic;
+mod clock;
+mod limits;
+mod report;
+pub mod root;
+mod score;
+pub mod table;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+pub use clock::{Budget, Clock};
+pub use limits::Limits;
+pub use report::{Line, Report, Score};

@@ -1,0 +1,55 @@
+//! What a search found.
+
+use std::time::Duration;
+
+use crate::rules::Move;
+
+/// The value of a move for the side that plays it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Score {
+    /// An opinion, positive if the mover stands better. For `classic` it is 100 for each move that the
+    /// mover is ahead by. For `strong` it is 100 times the log-odds of a win.
+    Estimate(i32),
+    /// A proven win, with the plies that it takes at most if the proof counted them.
+    Win(Option<u32>),
+    /// A proven loss, with the plies that it takes at most if the proof counted them.
+    Loss(Option<u32>),
+}
+
+/// One move, its value and the play that is expected to follow.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Line {
+    /// The value for the side to move.
+    pub score: Score,
+    /// The mover's chance of winning, from 0 to 1. `classic` gives one only for a proven result.
+    pub win_probability: Option<f64>,
+    /// The move, then the best replies. Never empty.
+    pub moves: Vec<Move>,
+}
+
+/// The state of a search, while it runs or at its end.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The plies that the lines were searched to.
+    pub depth: u8,
+    /// The positions visited.
+    pub nodes: u64,
+    /// The time since the search was asked for.
+    pub time: Duration,
+    /// The best moves, best first. Empty only if the game is over.
+    pub lines: Vec<Line>,
+}
+
+impl Report {
+    /// The move to play, or `None` if the game is over.
+    pub fn best_move(&self) -> Option<Move> {
+        self.lines.first()?.moves.first().copied()
+    }
+
+    /// The speed of the search.
+    pub fn nodes_per_second(&self) -> u64 {
+        (self.nodes as f64 / self.time.as_secs_f64().max(1e-6)) as u64
+    }
+}

@@ -1,0 +1,179 @@
+//! Iterative deepening at the root: the first move alone, then the rest in parallel under a shared bound.
+
+use std::cmp::Reverse;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_xoshiro::SplitMix64;
+
+use super::Report;
+use super::score::{INFINITE, is_decided};
+use super::tree::{Query, Tree};
+use crate::parallel::{Split, Worker};
+use crate::rules::grid::State;
+use crate::rules::step::Step;
+
+/// How deep and how long to go, and what to find out.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    pub started: Instant,
+    pub depth: u8,
+    /// No iteration starts after this much time.
+    pub soft_time: Option<Duration>,
+    /// How many moves get an exact value.
+    pub lines: usize,
+    pub seed: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Candidate {
+    step: Step,
+    /// Of two moves with one value, the one with the lower rank is better.
+    rank: usize,
+    /// The latest exact values at even and at odd depths, which differ because the last mover gains.
+    values: [Option<i32>; 2],
+    /// The nodes that the move took last time. A move that is hard to refute is likely to be good.
+    effort: u64,
+}
+
+/// A move with its exact value at the current depth.
+#[derive(Clone, Copy, Debug)]
+struct Scored {
+    value: i32,
+    rank: usize,
+    step: Step,
+}
+
+/// Deepens until the plan or a limit says stop. `progress` hears of every finished iteration.
+pub fn deepen<const N: usize, T: Tree<N>>(
+    tree: &T,
+    state: State<N>,
+    plan: &Plan,
+    progress: &mut dyn FnMut(&Report),
+) -> Report {
+    let mut steps = tree.grid().sorted_steps(state);
+    if plan.seed != 0 {
+        steps.shuffle(&mut SplitMix64::seed_from_u64(plan.seed ^ state.stones.scatter()));
+    }
+    let candidate = |(rank, &step)| Candidate { step, rank, values: [None; 2], effort: 0 };
+    let candidates: Vec<_> = steps.iter().enumerate().map(candidate).collect();
+    let mut root = Root { tree, state, lines: plan.lines.min(candidates.len()), candidates };
+    let mut report = Report::default();
+    let stamp = |report: &mut Report| {
+        (report.nodes, report.time) = (tree.crew().watch.nodes(), plan.started.elapsed())
+    };
+
+    for depth in (1..=plan.depth).take_while(|_| !steps.is_empty()) {
+        let favourite = root.candidates[0].step;
+        let (leaders, finished) = tree.crew().with_worker(|worker| root.iterate(worker, depth.into()));
+        // Half an iteration counts if it has found a better move.
+        if finished || root.lines == 1 && leaders.first().is_some_and(|best| best.step != favourite) {
+            let lines =
+                |worker: &mut _| leaders.iter().map(|best| root.line(worker, best, depth.into())).collect();
+            report = Report { depth, lines: tree.crew().with_worker(lines), ..report };
+            stamp(&mut report);
+            progress(&report);
+        }
+        let out_of_time = plan.soft_time.is_some_and(|soft| plan.started.elapsed() >= soft);
+        if !finished
+            || out_of_time
+            || tree.crew().watch.expired()
+            || leaders.iter().all(|best| is_decided(best.value))
+        {
+            break;
+        }
+    }
+    stamp(&mut report);
+    report
+}
+
+struct Root<'a, const N: usize, T> {
+    tree: &'a T,
+    state: State<N>,
+    lines: usize,
+    /// In the order in which they are searched.
+    candidates: Vec<Candidate>,
+}
+
+impl<const N: usize, T: Tree<N>> Root<'_, N, T> {
+    /// Searches every move to `depth`. Returns the best ones, and whether all moves were seen. What it
+    /// returns does not depend on the order in which the threads finish.
+    fn iterate(&mut self, worker: &mut Worker<T::Scratch>, depth: i32) -> (Vec<Scored>, bool) {
+        let shared = Mutex::new((Vec::<Scored>::new(), vec![0; self.candidates.len()]));
+        let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let split = Split::default();
+        let job = |worker: &mut Worker<T::Scratch>, candidate: &Candidate| {
+            // To enter a full list a move must beat the last, or tie with it and rank before it.
+            let to_beat = || {
+                lock().0.get(self.lines - 1).map(|last| last.value - i32::from(candidate.rank < last.rank))
+            };
+            let before = worker.nodes;
+            let value = self.value_if_good(worker, candidate, depth, to_beat, &split)?;
+            let (leaders, efforts) = &mut *lock();
+            efforts[candidate.rank] = worker.nodes - before;
+            leaders.extend(value.map(|value| Scored { value, rank: candidate.rank, step: candidate.step }));
+            leaders.sort_by_key(|leader| (Reverse(leader.value), leader.rank));
+            leaders.truncate(self.lines);
+            Some(())
+        };
+        let finished = job(worker, &self.candidates[0])
+            .and_then(|()| self.tree.crew().share(worker, &split, &self.candidates[1..], job))
+            .is_some();
+
+        let (leaders, efforts) = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let place = |candidate: &Candidate| leaders.iter().position(|leader| leader.rank == candidate.rank);
+        for candidate in &mut self.candidates {
+            candidate.effort = efforts[candidate.rank];
+            candidate.values[depth as usize % 2] = place(candidate).map(|place| leaders[place].value);
+        }
+        self.candidates
+            .sort_by_key(|candidate| (place(candidate).unwrap_or(usize::MAX), Reverse(candidate.effort)));
+        (leaders, finished)
+    }
+
+    /// The exact value of a move, or `Some(None)` if it is no more than `to_beat`, which other threads raise.
+    fn value_if_good(
+        &self,
+        worker: &mut Worker<T::Scratch>,
+        candidate: &Candidate,
+        depth: i32,
+        to_beat: impl Fn() -> Option<i32>,
+        split: &Split,
+    ) -> Option<Option<i32>> {
+        let child = self.tree.grid().play(self.state, candidate.step);
+        let mut search = |alpha, beta| {
+            let query = Query { depth, ply: 0, alpha, beta };
+            self.tree.value(worker, child, query.child(alpha), split).map(|value| -value)
+        };
+        let mut guess = candidate.values[depth as usize % 2].or(candidate.values[!depth as usize % 2]);
+        if let Some(alpha) = to_beat() {
+            guess = Some(search(alpha, alpha + 1)?);
+            if guess <= Some(alpha) {
+                return Some(None);
+            }
+        }
+        // A narrow window around the guess is cheap. Each miss moves the guess and widens the window.
+        let (mut guess, mut margin) = guess.map_or((0, INFINITE), |guess| (guess, T::ASPIRATION));
+        loop {
+            let floor = to_beat().unwrap_or(-INFINITE);
+            let (alpha, beta) = ((guess - margin).max(floor), (guess.max(floor) + margin).min(INFINITE));
+            guess = search(alpha, beta)?;
+            if guess <= floor || alpha < guess && guess < beta {
+                return Some((guess > floor).then_some(guess));
+            }
+            margin = (2 * margin).min(2 * INFINITE);
+        }
+    }
+
+    fn line(&self, worker: &mut Worker<T::Scratch>, best: &Scored, depth: i32) -> super::Line {
+        let grid = self.tree.grid();
+        let (mut steps, mut state) = (vec![best.step], grid.play(self.state, best.step));
+        while let Some(step) = self.tree.follow(worker, state, depth - steps.len() as i32) {
+            steps.push(step);
+            state = grid.play(state, step);
+        }
+        self.tree.line(best.value, grid.to_moves(self.state, &steps))
+    }
+}

@@ -1,0 +1,119 @@
+use proptest::prelude::*;
+
+use crate::engine::{Engine, Limits, Options, Report, Score, Stop, Style};
+use crate::rules::testing::{config, positions, sizes, tiers};
+use crate::rules::{Game, Move, Position, Size};
+
+const WIN: i32 = 1_000_000;
+
+/// The definition of `classic`, with a win worth less for each ply that it takes.
+fn minimax(position: &Position, depth: u8, ply: i32) -> i32 {
+    let moves = position.legal_moves();
+    if depth == 0 && !moves.is_empty() {
+        return 100 * (moves.len() as i32 - position.with_turn(!position.turn()).legal_moves().len() as i32);
+    }
+    moves.iter().map(|&m| -minimax(&position.after(m), depth - 1, ply + 1)).max().unwrap_or(ply - WIN)
+}
+
+/// Every move with its minimax score, best first, and in the order of `legal_moves` among equals.
+fn ranked(position: &Position, depth: u8) -> Vec<(Move, Score)> {
+    let value = |m| (m, -minimax(&position.after(m), depth - 1, 1));
+    let mut values: Vec<_> = position.legal_moves().into_iter().map(value).collect();
+    values.sort_by_key(|&(_, value)| -value);
+    let score = |value: i32| match (WIN - value.abs()) as u32 {
+        plies @ ..1000 if value > 0 => Score::Win(Some(plies)),
+        plies @ ..1000 => Score::Loss(Some(plies)),
+        _ => Score::Estimate(value),
+    };
+    values.into_iter().map(|(m, value)| (m, score(value))).collect()
+}
+
+fn classic(position: Position, threads: usize, seed: u64) -> Engine {
+    let mut engine =
+        Engine::new(Options { style: Style::Classic, threads, seed, hash: 1, ..Options::default() });
+    *engine.game_mut() = Game::new(position);
+    engine
+}
+
+fn search(engine: &mut Engine, depth: u8, lines: usize) -> Vec<(Move, Score)> {
+    let report = engine.analyse(&Limits::default().with_depth(depth), lines, &Stop::new(), |_| {}).unwrap();
+    assert_lines_are_legal(engine.game().position(), &report);
+    report.lines.iter().map(|line| (line.moves[0], line.score)).collect()
+}
+
+fn assert_lines_are_legal(position: &Position, report: &Report) {
+    for line in &report.lines {
+        let mut game = Game::new(*position);
+        line.moves.iter().for_each(|&m| assert_eq!(game.play(&m.into()), Ok(m)));
+    }
+}
+
+/// The deepest search that plain minimax can check quickly.
+fn checkable_depth(position: &Position) -> u8 {
+    let affordable = 400_000 / position.size().area() as u64;
+    (2..12).take_while(|&depth| position.perft(depth.into()) < affordable).last().unwrap_or(1)
+}
+
+fn middlegame() -> Position {
+    "oxoxox../xoxox.xo/oxoxox.x/xox..o../o..x..../xoxoxoxo/oxox..o./xoxoxoxo x".parse().unwrap()
+}
+
+proptest! {
+    #![proptest_config(config(120))]
+
+    #[test]
+    fn classic_is_plain_minimax_on_any_threads_and_tier(
+        position in positions(prop_oneof![sizes(), (4..7usize, 4..7usize).prop_map(|(w, h)| Size::new(w, h).unwrap())]),
+        lines in prop_oneof![Just(1usize), Just(3), Just(usize::MAX)],
+    ) {
+        let depth = checkable_depth(&position);
+        let mut expected = ranked(&position, depth);
+        expected.truncate(lines);
+        for (threads, tier) in [1, 2, 8].into_iter().flat_map(|threads| tiers().map(|tier| (threads, tier))) {
+            let mut engine = classic(position, threads, 0).with_tier(tier);
+            prop_assert_eq!(&search(&mut engine, depth, lines), &expected, "{} at depth {}", position, depth);
+            // What a deeper search leaves in the table must not show.
+            search(&mut engine, depth + 2, 1);
+            prop_assert_eq!(&search(&mut engine, depth, lines), &expected);
+        }
+    }
+}
+
+#[test]
+fn a_deep_classic_search_is_the_same_on_any_threads() {
+    let mut position = middlegame();
+    for seed in 0..12 {
+        let alone = search(&mut classic(position, 1, seed), 10, 1);
+        for threads in [2, 8] {
+            assert_eq!(search(&mut classic(position, threads, seed), 10, 1), alone);
+        }
+        position = position.after(alone[0].0);
+    }
+}
+
+#[test]
+fn seeds_choose_among_the_best_moves_only() {
+    let position: Position = "oxoxox/xoxoxo/oxoxox/xoxoxo/oxoxox/xoxoxo x".parse().unwrap();
+    let all = ranked(&position, 3);
+    let best: Vec<_> = all.iter().copied().filter(|(_, score)| *score == all[0].1).collect();
+    let chosen: Vec<_> = (1..30).map(|seed| search(&mut classic(position, 1, seed), 3, 1)[0]).collect();
+    assert!(best.len() > 1 && best.len() < all.len());
+    assert!(
+        chosen.iter().all(|found| best.contains(found)) && best.iter().all(|wanted| chosen.contains(wanted))
+    );
+}
+
+#[test]
+fn a_search_that_is_stopped_at_once_still_has_a_move() {
+    let stop = Stop::new();
+    stop.raise();
+    let report = classic(middlegame(), 2, 0).choose(&Limits::default(), &stop, |_| {}).unwrap();
+    assert_eq!((report.depth, report.best_move()), (1, Some(ranked(&middlegame(), 1)[0].0)));
+}
+
+#[test]
+fn a_node_limit_holds() {
+    let limits = Limits::default().with_nodes(50_000);
+    let report = classic(middlegame(), 1, 0).choose(&limits, &Stop::new(), |_| {}).unwrap();
+    assert!((50_000..51_000).contains(&report.nodes), "{}", report.nodes);
+}
