@@ -13,6 +13,7 @@
 
 mod error;
 mod fen;
+mod lines;
 mod moves;
 mod names;
 #[cfg(test)]
@@ -20,3 +21,4 @@ mod tests;
 
 pub use error::{ParseError, excerpt};
 pub use fen::Diagram;
+pub use lines::{LineError, Lines};
