@@ -1,0 +1,142 @@
+"""The game in progress. Every change is saved before it is shown."""
+
+from __future__ import annotations
+
+import secrets
+import time
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from .connection import RefusedError
+from .engine import Engine, Position
+from .notation import Colour, Move
+from .record import write_record
+from .state import Game, Seat, Standing
+from .store import Store
+
+
+@dataclass(frozen=True)
+class Request:
+    """The game that the player asked for."""
+
+    seat: Seat
+    # For a practice seat only, where None is full strength.
+    depth: int | None = None
+    seed: int | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    won: bool
+    resigned: bool
+    record: str
+    path: Path
+
+
+class OvertakenError(Exception):
+    """Another copy changed the game first. The session has caught up with it, and made no change of its own."""
+
+    def __init__(self, *, ended: bool) -> None:
+        super().__init__(f"This game {'has ended' if ended else 'has moved on'} in another window.")
+        self.ended = ended
+
+
+class Session:
+    game: Game
+    position: Position
+    standing: Standing
+    result: Result | None
+    # The game as we last saw it in the file. A game with no move yet is not there.
+    _saved: Game | None
+
+    def __init__(self, store: Store, engine: Engine, request: Request) -> None:
+        self.store, self.engine, self.request = store, engine, request
+        self.open()
+
+    @property
+    def colour(self) -> Colour:
+        return self.request.seat.ladder.colour
+
+    @property
+    def begun(self) -> bool:
+        return self._saved is not None
+
+    @property
+    def players_turn(self) -> bool:
+        return self.result is None and self.position.board.turn is self.colour
+
+    @property
+    def can_undo(self) -> bool:
+        return self._last_own_ply() >= 0
+
+    def open(self) -> None:
+        """Resumes the unfinished game, or sets up the next one."""
+        seat, state = self.request.seat, self.store.read()
+        self._saved, self.standing, self.result = state.games.get(seat), state.standing(seat.ladder), None
+        game = self._saved or Game(
+            _new_name(), seat.ladder, self.standing.next_depth, 1 + secrets.randbits(31), seat.practice
+        )
+        if seat.practice:
+            game = replace(game, depth=self.request.depth)
+        self.game = game if self.request.seed is None else replace(game, seed=self.request.seed)
+        try:
+            self.position = self.engine.position(seat.ladder.size, game.moves)
+        except RefusedError as refusal:
+            if not game.moves:
+                raise
+            self.store.drop_damaged_game(seat, str(refusal))
+            self.open()
+        else:
+            if self.position.winner:
+                self._save(self.game)
+
+    def play(self, move: Move) -> None:
+        """Makes a legal move for the side whose turn it is."""
+        self._save(replace(self.game, moves=(*self.game.moves, move)))
+
+    def resign(self) -> None:
+        self._save(self.game, resigned=True)
+
+    def make_practice(self) -> None:
+        self._save(replace(self.game, practice=True))
+
+    def undo(self) -> None:
+        """Takes back the player's last move and any reply, which makes the game practice."""
+        self._save(replace(self.game, practice=True, moves=self.game.moves[: self._last_own_ply()]))
+
+    def retry(self, plies: int) -> None:
+        """Starts a practice game from the first `plies` moves of the finished one."""
+        self._save(replace(self.game, name=_new_name(), practice=True, moves=self.game.moves[:plies]))
+
+    def _last_own_ply(self) -> int:
+        return len(self.game.moves) - (2 if self.position.board.turn is self.colour else 1)
+
+    def _save(self, game: Game, *, resigned: bool = False) -> None:
+        """Replaces the saved game, provided that it is still the one we know. So a result counts just once."""
+        seat, result = self.request.seat, None
+        position = self.engine.position(seat.ladder.size, game.moves)
+        winner = self.colour.other if resigned else position.winner
+        try:
+            with self.store.edit() as state:
+                if state.games.get(seat) != self._saved:
+                    raise OvertakenError(ended=seat not in state.games)
+                standing = state.standing(seat.ladder)
+                if not (self.begun or game.practice):
+                    # Another copy may have played whole games while this board stood untouched.
+                    game = replace(game, depth=standing.next_depth)
+                state.games[seat] = game
+                if winner:
+                    del state.games[seat]
+                    won, record = winner is self.colour, write_record(game, winner, resigned=resigned)
+                    result = Result(won, resigned, record, self.store.keep_record(game.name, record))
+                    if not game.practice:
+                        standing = state.standings[seat.ladder] = standing.after(won=won)
+        except OvertakenError:
+            self.open()
+            raise
+        self.game, self.position, self.standing, self.result = game, position, standing, result
+        self._saved = None if result else game
+
+
+def _new_name() -> str:
+    return f"{time.strftime('%Y-%m-%d-%H%M%S')}-{secrets.token_hex(2)}"

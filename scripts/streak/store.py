@@ -1,0 +1,94 @@
+"""The save file and the folder of finished games, shared safely between running copies."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from . import files, savefile
+from .errors import FatalError, printable
+from .state import Seat, State
+
+LARGEST_FILE = 16 << 20
+
+
+class Store:
+    def __init__(self, path: Path | None) -> None:
+        # Through any link, so that a save replaces the file and leaves the link.
+        self.path = Path(os.path.realpath(path or files.state_folder() / "konane" / "streak.json"))
+        self._warnings: list[str] = []
+        # What the file last held, to go on from if it is damaged or deleted while we run.
+        self._known = savefile.encode(State())
+
+    def take_warnings(self) -> list[str]:
+        """What the player has yet to be told about the file."""
+        warnings, self._warnings = self._warnings, []
+        return warnings
+
+    def read(self) -> State:
+        if not os.path.exists(self.path):
+            return savefile.decode(self._known)
+        with self._locked():
+            return self._load()
+
+    @contextmanager
+    def edit(self) -> Iterator[State]:
+        """Reads, changes and writes as one step. An exception leaves the file as it was."""
+        with self._locked():
+            state = self._load()
+            yield state
+            data = savefile.encode(state)
+            files.write_whole(self.path, data)
+            self._known = data
+
+    def keep_record(self, name: str, text: str) -> Path:
+        """Writes a finished game's record. Call it within `edit`."""
+        path = self.path.with_name(f"{self.path.stem}-games") / f"{name}.pgn"
+        files.write_whole(path, text.encode())
+        return path
+
+    def drop_damaged_game(self, seat: Seat, cause: str) -> None:
+        """Sets a copy of the file aside, and goes on with all but that game."""
+        with self.edit() as state:
+            if state.games.pop(seat, None) and self.path.exists():
+                shutil.copyfile(self.path, self._place_aside(cause))
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        try:
+            if self.path.exists() and not self.path.is_file():
+                raise FatalError(f"cannot save in {printable(str(self.path))}: it is not a file")
+            with files.locked(self.path):
+                yield
+        except OSError as error:
+            place = printable(str(error.filename or self.path))
+            raise FatalError(f"cannot use {place}: {error.strerror}. --state chooses another save file") from error
+
+    def _load(self) -> State:
+        try:
+            with self.path.open("rb") as file:
+                data = file.read(LARGEST_FILE + 1)
+            if len(data) > LARGEST_FILE:
+                raise ValueError(f"it is larger than {LARGEST_FILE >> 20} MiB")
+            state, self._known = savefile.decode(data), data
+            return state
+        except FileNotFoundError:
+            pass
+        except savefile.NewerVersionError as version:
+            raise FatalError(
+                f"{printable(str(self.path))} is from a newer version of konane (format {version}, and this one "
+                f"reads {savefile.VERSION}): upgrade, or choose another file with --state"
+            ) from None
+        except ValueError as cause:
+            self.path.rename(self._place_aside(str(cause)))
+        return savefile.decode(self._known)
+
+    def _place_aside(self, cause: str) -> Path:
+        names = (files.beside(self.path, f".damaged-{number}") for number in itertools.count(1))
+        aside = next(name for name in names if not os.path.lexists(name))
+        self._warnings.append(printable(f"The save file is damaged ({cause}), and was set aside as {aside}"))
+        return aside

@@ -1,0 +1,57 @@
+"""What both faces of the game say to the player. All of it is ASCII."""
+
+from __future__ import annotations
+
+from .engine import Position
+from .notation import Colour, Size
+from .session import Result, Session
+from .state import Ladder, Standing
+
+# Light wins 6x6 with perfect play. From about this depth it leaves dark no chance: see docs/streak.md.
+TOP_DEPTH = 16
+TOPPED_LADDER = Ladder(Size(6, 6), Colour.DARK)
+WARNING_RUNGS = 4
+NEXT_SIZE = Size(8, 8)
+
+RULES = (
+    "Dark removes one of its stones from a corner or the centre. Light removes one of its own next to the gap.",
+    "Then take turns to jump: over an enemy stone, along a file or a rank, into the empty square beyond. "
+    "The jumped stone is taken.",
+    "A jump may go on in the same direction and stop at any landing. It never turns.",
+    "Whoever has no move loses. The number of stones taken does not matter.",
+)
+TIPS = (
+    "Count moves, not stones. Keep yours alive, and dry up the other side's.",
+    "A stone on the rim has fewer ways to jump, and is soon stranded.",
+    "Look at where you land: next to an enemy, you may have handed it a move.",
+    "The longest chain is often not the best. Stop short, and save a hop for later.",
+)
+PRACTICE_QUESTION = "makes this a practice game, which leaves your streak alone. Go on?"
+
+
+def nears_top(ladder: Ladder, standing: Standing) -> bool:
+    return ladder == TOPPED_LADDER and standing.next_depth >= TOP_DEPTH - WARNING_RUNGS
+
+
+TOP_NOTICE = f"Light wins 6x6 with perfect play, so this ladder ends near depth {TOP_DEPTH}."
+
+
+def task(position: Position) -> str:
+    """What the player has to do now."""
+    if not position.legal[0].is_removal:
+        return "Your move."
+    if position.board.turn is Colour.DARK:
+        return "Pick one of your corner or centre stones to remove."
+    return "Pick one of your stones next to the gap to remove."
+
+
+def outcome(session: Session, result: Result) -> str:
+    if result.won:
+        ending = f"You win: {session.colour.other} has no move."
+    else:
+        ending = "You lose: you resigned." if result.resigned else "You lose: you have no move."
+    if session.game.practice:
+        return f"{ending} It was practice, so your streak stands."
+    if result.won:
+        return f"{ending} Next comes depth {session.standing.next_depth}."
+    return f"{ending} The ladder starts again."
