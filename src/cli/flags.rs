@@ -59,6 +59,12 @@ impl EngineFlags {
 
     /// `options`, changed by the flags that were given.
     pub fn over(&self, mut options: Options) -> Result<Options, OptionError> {
+        self.given().try_for_each(|(name, value)| options.set(name, value))?;
+        Ok(options)
+    }
+
+    /// The option and the value of each flag that was given.
+    pub fn given(&self) -> impl Iterator<Item = (&'static str, &str)> {
         let Self {
             size,
             opening,
@@ -73,8 +79,7 @@ impl EngineFlags {
         } = self;
         let given =
             [size, opening, dark_corner, style, threads, hash, own_book, multi_pv, seed, move_overhead];
-        given.into_iter().flatten().try_for_each(|setting| options.set(setting.name, &setting.value))?;
-        Ok(options)
+        given.into_iter().flatten().map(|setting| (setting.name, setting.value.as_str()))
     }
 }
 

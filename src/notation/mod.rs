@@ -16,9 +16,11 @@ mod fen;
 mod lines;
 mod moves;
 mod names;
+mod record;
 #[cfg(test)]
 mod tests;
 
 pub use error::{ParseError, excerpt};
 pub use fen::Diagram;
 pub use lines::{LineError, Lines};
+pub use record::{Record, RecordError, Records, save_atomically};

@@ -14,9 +14,9 @@ use super::ParseError;
 use crate::rules::{Move, Path, Size, Square};
 
 /// Hyphens, dashes and the minus sign, as word processors substitute them, and the capture marks.
-const JOINERS: &str = "-‐‑‒–—−xX×";
+pub(super) const JOINERS: &str = "-‐‑‒–—−xX×";
 
-fn blanks(input: &str) -> IResult<&str, &str> {
+pub(super) fn blanks(input: &str) -> IResult<&str, &str> {
     take_while(char::is_whitespace)(input)
 }
 
@@ -30,7 +30,7 @@ fn whole<'a, T>(
     parsed.map(|(_, value)| value).map_err(|_| ParseError::unexpected(text.trim(), wanted))
 }
 
-fn square(input: &str) -> IResult<&str, Square> {
+pub(super) fn square(input: &str) -> IResult<&str, Square> {
     let file = satisfy(|c| c.is_ascii_alphabetic()).map(|c| c.to_ascii_lowercase() as u8 - b'a');
     map_opt((file, number::u8), |(file, rank)| Some(Square::new(file, rank.checked_sub(1)?))).parse(input)
 }

@@ -1,0 +1,189 @@
+//! A game as it was written, and how it becomes a checked record.
+
+use std::cmp::Reverse;
+
+use super::error::{Cause, RecordError};
+use super::{DERIVED_TAGS, Record, VERSION, put_tag, token};
+use crate::notation::{ParseError, excerpt};
+use crate::rules::{Colour, DarkCorner, Game, Opening, Path, Position, Size};
+
+/// Every move takes a stone off the board.
+const MAX_MOVES: usize = Size::MAX_SIDE as usize * Size::MAX_SIDE as usize;
+
+/// What a game is taken to have where its tags are silent.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Assumed {
+    pub size: Option<Size>,
+    pub likely_size: Option<Size>,
+    pub corner: DarkCorner,
+    pub opening: Opening,
+}
+
+pub struct Draft {
+    assumed: Assumed,
+    first_line: usize,
+    last_line: usize,
+    tags: Vec<(String, String)>,
+    /// A bit for each of the derived tags that has been seen.
+    seen: u8,
+    versioned: bool,
+    size: Option<Size>,
+    start: Option<Position>,
+    winner: Option<Colour>,
+    /// Each move with its line.
+    moves: Vec<(usize, Path)>,
+    past_tags: bool,
+    closed: bool,
+}
+
+/// How far the moves went on some board, and what stopped them.
+struct Stuck {
+    plies: usize,
+    error: RecordError,
+}
+
+impl Draft {
+    pub fn new(assumed: Assumed, line: usize) -> Draft {
+        Draft {
+            assumed,
+            first_line: line,
+            last_line: line,
+            tags: Vec::new(),
+            seen: 0,
+            versioned: false,
+            size: None,
+            start: None,
+            winner: None,
+            moves: Vec::new(),
+            past_tags: false,
+            closed: false,
+        }
+    }
+
+    /// Whether the moves have begun, so that a tag belongs to the next game.
+    pub fn is_past_tags(&self) -> bool {
+        self.past_tags
+    }
+
+    pub fn add_tag(&mut self, name: &str, value: &str, line: usize) -> Result<(), Cause> {
+        self.last_line = line;
+        let Some(index) = DERIVED_TAGS.iter().position(|derived| derived.eq_ignore_ascii_case(name)) else {
+            let earlier = put_tag(&mut self.tags, name, value)?;
+            return earlier.map_or(Ok(()), |_| Err(Cause::RepeatedTag(name.to_owned())));
+        };
+        if self.seen & 1 << index != 0 {
+            return Err(Cause::RepeatedTag(name.to_owned()));
+        }
+        self.seen |= 1 << index;
+        match DERIVED_TAGS[index] {
+            "Format" => match value.trim().parse() {
+                Ok(1..=VERSION) => self.versioned = true,
+                Ok(newer @ 1..) => return Err(Cause::NewerFormat(newer)),
+                _ => return Err(ParseError::unexpected(value, "a format version such as 1").into()),
+            },
+            "Size" => self.size = Some(value.parse()?),
+            "DarkCorner" => self.assumed.corner = value.parse()?,
+            "Opening" => self.assumed.opening = value.parse()?,
+            "Result" => self.winner = token::whole_result(value)?,
+            _ => {
+                let (start, moves) = token::split_fen(value);
+                self.start = start.map(str::parse).transpose()?;
+                moves.split_whitespace().try_for_each(|text| self.add_move(text.parse()?, line))?;
+                self.past_tags = false;
+            }
+        }
+        match (self.size, self.start.map(|start| start.size())) {
+            (Some(tag), Some(fen)) if tag != fen => Err(Cause::TwoSizes { tag, fen }),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn add_move(&mut self, path: Path, line: usize) -> Result<(), Cause> {
+        if self.moves.len() == MAX_MOVES {
+            return Err(Cause::TooManyMoves);
+        }
+        if path.landings().len() >= Size::MAX_SIDE.into() {
+            return Err(ParseError::unexpected(&path.to_string(), "a jump that fits on a board").into());
+        }
+        (self.last_line, self.past_tags) = (line, true);
+        self.moves.push((line, path));
+        Ok(())
+    }
+
+    /// Takes the result that follows the moves.
+    pub fn close(&mut self, winner: Option<Colour>, line: usize) -> Result<(), Cause> {
+        if self.winner.zip(winner).is_some_and(|(tag, closing)| tag != closing) {
+            return Err(Cause::TwoResults);
+        }
+        (self.winner, self.closed, self.last_line) = (self.winner.or(winner), true, line);
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Record, RecordError> {
+        let start = self.start.map(|start| start.with_opening(self.assumed.opening));
+        let game = match start.or(self.size.or(self.assumed.size).map(|size| self.full_board(size))) {
+            Some(start) => self.replay(start).map_err(|stuck| stuck.error)?,
+            None => self.replay_on_squares()?,
+        };
+        let winner = match (game.position().winner(), self.winner) {
+            (Some(real), Some(stated)) if real != stated => Err(Cause::WrongWinner(stated)),
+            // We always write the closing result, so one of our records without it has lost its end.
+            (None, _) if self.versioned && !self.closed => Err(Cause::CutShort),
+            (real, stated) => Ok(real.or(stated)),
+        };
+        Ok(Record { winner: winner.map_err(|cause| cause.at(self.last_line))?, game, tags: self.tags })
+    }
+
+    fn full_board(&self, size: Size) -> Position {
+        Position::start(size, self.assumed.corner, self.assumed.opening)
+    }
+
+    fn replay(&self, start: Position) -> Result<Game, Stuck> {
+        let mut game = Game::new(start);
+        for (plies, (line, path)) in self.moves.iter().enumerate() {
+            game.play(path).map_err(|reason| {
+                let (ply, written, size) = (plies + 1, excerpt(&path.to_string()), start.size());
+                Stuck { plies, error: Cause::Illegal { ply, written, size, reason }.at(*line) }
+            })?;
+        }
+        Ok(game)
+    }
+
+    /// Finds the board of a game that names none: the one square on which it is legal, or else the one on
+    /// which it is also over, or else the likely size.
+    fn replay_on_squares(&self) -> Result<Game, RecordError> {
+        let likely = self.assumed.likely_size;
+        let squares = (1..=Size::MAX_SIDE.into()).filter_map(|side| Size::new(side, side).ok());
+        let (mut fitting, mut failures) = (Vec::new(), Vec::new());
+        for size in likely.into_iter().chain(squares.filter(|&size| Some(size) != likely)) {
+            match self.replay(self.full_board(size)) {
+                Ok(game) => fitting.push(game),
+                Err(stuck) => failures.push((size, stuck)),
+            }
+        }
+        // A short game that is over on some tiny board only by chance has not stated that end.
+        let is_likely = |game: &Game| Some(game.start().size()) == likely;
+        let ends = |game: &Game| match self.winner {
+            Some(stated) => game.position().winner() == Some(stated),
+            None => game.position().winner().is_some() && game.start().size().width() >= 4,
+        };
+        let trusts_likely = self.winner.is_none() && fitting.first().is_some_and(is_likely);
+        if !trusts_likely && fitting.iter().any(ends) {
+            fitting.retain(ends);
+        }
+        let mut fitting = fitting.into_iter();
+        match (fitting.next(), fitting.next()) {
+            (Some(one), Some(other)) if !is_likely(&one) => {
+                Err(Cause::AmbiguousSize(one.start().size(), other.start().size()).at(self.first_line))
+            }
+            (Some(game), _) => Ok(game),
+            // The board on which the game got furthest is the one that was meant.
+            (None, _) => {
+                let usual = likely.unwrap_or_default();
+                let furthest =
+                    failures.into_iter().min_by_key(|(size, stuck)| (Reverse(stuck.plies), *size != usual));
+                Err(furthest.expect("a board that does not fit has failed").1.error)
+            }
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! What is wrong with a file of game records.
+
+use super::VERSION;
+use crate::notation::ParseError;
+use crate::rules::{Colour, IllegalMove, Size};
+
+/// A fault in a file of game records. It prints as the line and the cause.
+#[derive(Debug, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub struct RecordError {
+    line: usize,
+    cause: Cause,
+}
+
+impl RecordError {
+    /// The line with the fault, counted from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Cause {
+    #[error(transparent)]
+    Io(std::io::Error),
+    #[error("the line is longer than the limit of 1 MiB")]
+    LongLine,
+    #[error("the line is not valid UTF-8 or UTF-16")]
+    NotText,
+    #[error(transparent)]
+    Parse(#[from] ParseError),
+    #[error("this record has format {0}, and this konane reads up to format {VERSION}: use a newer konane")]
+    NewerFormat(u32),
+    #[error("the tag {0} comes twice in one game")]
+    RepeatedTag(String),
+    #[error("the '{0}' here is never closed")]
+    Unclosed(char),
+    #[error("the ')' here closes nothing")]
+    Unopened,
+    #[error("no game has this many moves: end each game with 1-0, 0-1 or *")]
+    TooManyMoves,
+    #[error("move {ply}, {written}, is illegal on {size}: {reason}")]
+    Illegal { ply: usize, written: String, size: Size, reason: IllegalMove },
+    #[error("the Size tag says {tag}, but the FEN is {fen}")]
+    TwoSizes { tag: Size, fen: Size },
+    #[error("the game names no size, and fits both {0} and {1}: give the size, or add a Size tag")]
+    AmbiguousSize(Size, Size),
+    #[error("the result here differs from the Result tag")]
+    TwoResults,
+    #[error("the result says that {0} won, but {0} is left with no move")]
+    WrongWinner(Colour),
+    #[error("the game is cut short: it is not over, and no result follows its moves")]
+    CutShort,
+}
+
+impl Cause {
+    pub fn at(self, line: usize) -> RecordError {
+        RecordError { line, cause: self }
+    }
+}

@@ -1,0 +1,169 @@
+//! Game records: tags and moves in the style of PGN.
+
+mod draft;
+mod error;
+mod reader;
+mod save;
+mod token;
+
+use std::fmt::{self, Display, Formatter};
+
+pub use self::error::RecordError;
+pub use self::reader::Records;
+pub use self::save::save_atomically;
+use self::token::Quoted;
+use super::ParseError;
+use crate::rules::{Colour, DarkCorner, Game, Position};
+
+/// The version of the format that is written, and the newest that is read.
+const VERSION: u32 = 1;
+/// The tags that follow from the game, so that they can never disagree with it.
+const DERIVED_TAGS: [&str; 6] = ["Format", "Size", "DarkCorner", "Opening", "FEN", "Result"];
+const MAX_TAGS: usize = 100;
+const MAX_TAG_BYTES: usize = 10_000;
+const LINE_WIDTH: usize = 80;
+
+/// A game with its result and its tags, such as the players' names in `Dark` and `Light`.
+///
+/// It prints with an empty line at its end, so records that are written one after another make a file that
+/// [`Records`] reads.
+///
+/// ```
+/// use konane::notation::{Record, Records};
+/// use konane::rules::Game;
+///
+/// let mut game = Game::new("xo.o. x".parse()?);
+/// game.play(&"a1-e1".parse()?)?;
+/// let mut record = Record::new(game);
+/// record.set_tag("Dark", "the \"new\" one")?;
+/// let text = record.to_string();
+/// assert!(text.ends_with("\n1. a1-c1-e1 1-0\n\n"));
+/// assert_eq!(Records::new(text.as_bytes()).next().transpose()?, Some(record));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    game: Game,
+    winner: Option<Colour>,
+    tags: Vec<(String, String)>,
+}
+
+impl Record {
+    /// A record with no tags. It has a winner if the game is over.
+    pub fn new(game: Game) -> Record {
+        Record { winner: game.position().winner(), game, tags: Vec::new() }
+    }
+
+    /// The start and the moves.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The game, without its tags and its result.
+    pub fn into_game(self) -> Game {
+        self.game
+    }
+
+    /// Who won, on the board or by the other side's resignation or forfeit.
+    pub fn winner(&self) -> Option<Colour> {
+        self.winner
+    }
+
+    /// Records that `loser` resigned or forfeited. A game that ended on the board keeps its winner.
+    pub fn concede(&mut self, loser: Colour) {
+        self.winner = self.game.position().winner().or(Some(!loser));
+    }
+
+    /// The value of a tag, which may be named in any case. `Black` is `Dark`, and `White` is `Light`.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.tags().find(|(known, _)| known.eq_ignore_ascii_case(usual_name(name))).map(|(_, value)| value)
+    }
+
+    /// The names and values of the tags, in order, less those that follow from the game.
+    pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.tags.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
+    /// Adds or replaces a tag. Its value may be any text of up to 10,000 bytes, and a record holds up to 100.
+    ///
+    /// `Format`, `Size`, `DarkCorner`, `Opening`, `FEN` and `Result` follow from the game, and are refused.
+    pub fn set_tag(&mut self, name: &str, value: &str) -> Result<(), ParseError> {
+        if DERIVED_TAGS.iter().any(|derived| derived.eq_ignore_ascii_case(name)) {
+            return Err(ParseError::unexpected(name, "a tag that can be set, as it follows from the game"));
+        }
+        put_tag(&mut self.tags, name, value).map(drop)
+    }
+
+    fn write_moves(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let light_starts = usize::from(self.game.start().turn() == Colour::Light);
+        let moves = self.game.moves().iter().zip(light_starts..).map(|(played, ply)| match ply % 2 {
+            0 => format!("{}. {played}", ply / 2 + 1),
+            _ if ply == light_starts => format!("1... {played}"),
+            _ => played.to_string(),
+        });
+        let mut column = 0;
+        for word in moves.chain([result_text(self.winner).to_owned()]) {
+            let gap = match column {
+                0 => "",
+                _ if column + 1 + word.len() > LINE_WIDTH => "\n",
+                _ => " ",
+            };
+            column = word.len() + if gap == " " { column + 1 } else { 0 };
+            write!(f, "{gap}{word}")?;
+        }
+        Ok(())
+    }
+}
+
+impl Display for Record {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let start = self.game.start();
+        writeln!(f, "[Format \"{VERSION}\"]")?;
+        self.tags().try_for_each(|(name, value)| writeln!(f, "[{name} {}]", Quoted(value)))?;
+        writeln!(f, "[Size \"{}\"]", start.size())?;
+        let is_full = |&corner: &DarkCorner| *start == Position::start(start.size(), corner, start.opening());
+        match [DarkCorner::BottomLeft, DarkCorner::TopLeft].into_iter().find(is_full) {
+            Some(corner) => writeln!(f, "[DarkCorner \"{corner}\"]")?,
+            None => writeln!(f, "[FEN \"{start}\"]")?,
+        }
+        writeln!(f, "[Opening \"{}\"]\n[Result \"{}\"]\n", start.opening(), result_text(self.winner))?;
+        self.write_moves(f)?;
+        f.write_str("\n\n")
+    }
+}
+
+fn result_text(winner: Option<Colour>) -> &'static str {
+    match winner {
+        Some(Colour::Dark) => "1-0",
+        Some(Colour::Light) => "0-1",
+        None => "*",
+    }
+}
+
+fn usual_name(name: &str) -> &str {
+    match name {
+        _ if name.eq_ignore_ascii_case("Black") => "Dark",
+        _ if name.eq_ignore_ascii_case("White") => "Light",
+        _ => name,
+    }
+}
+
+/// Sets a tag and returns the value that it had. Writing and reading share these limits, so whatever is
+/// written can be read.
+fn put_tag(tags: &mut Vec<(String, String)>, name: &str, value: &str) -> Result<Option<String>, ParseError> {
+    let name = usual_name(name);
+    if !token::is_tag_name(name) {
+        return Err(ParseError::unexpected(name, "a tag name of up to 64 letters, digits and underscores"));
+    }
+    if value.len() > MAX_TAG_BYTES {
+        return Err(ParseError::unexpected(value, "a tag value of at most 10,000 bytes"));
+    }
+    match tags.iter().position(|(known, _)| known.eq_ignore_ascii_case(name)) {
+        Some(index) => Ok(Some(std::mem::replace(&mut tags[index].1, value.to_owned()))),
+        None if tags.len() == MAX_TAGS => Err(ParseError::unexpected(name, "among a game's first 100 tags")),
+        None => {
+            tags.push((name.to_owned(), value.to_owned()));
+            Ok(None)
+        }
+    }
+}

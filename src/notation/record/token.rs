@@ -1,0 +1,144 @@
+//! The words of a game record.
+
+use std::fmt::{self, Display, Formatter, Write};
+
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_while_m_n, take_while1};
+use nom::character::complete::{anychar, char, digit1, one_of, satisfy};
+use nom::combinator::{map_opt, not, recognize, rest, value};
+use nom::multi::{fold_many0, many0};
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{IResult, Parser};
+
+use crate::notation::ParseError;
+use crate::notation::moves::{JOINERS, blanks, square};
+use crate::rules::{Colour, Path};
+
+#[derive(Clone, Debug)]
+pub enum Token {
+    Tag(String, String),
+    Move(Path),
+    /// The winner, or `None` for a game that is not finished.
+    Result(Option<Colour>),
+    OpenComment,
+    OpenVariation,
+    CloseVariation,
+    /// A move number, an annotation, a separator, or a comment that runs to the end of the line.
+    Nothing,
+}
+
+/// The first token of a text that is not empty, and the text after it.
+pub fn next(input: &str) -> Result<(&str, Token), ParseError> {
+    let separators = take_while1(|c: char| c.is_whitespace() || ",!?".contains(c));
+    let nothing = alt((
+        separators,
+        recognize((digit1, blanks, take_while1(|c| ".…".contains(c)))),
+        take_while1(|c| ".…".contains(c)),
+        preceded(char('$'), digit1),
+        preceded(one_of("#;%"), rest),
+    ));
+    let mut token = alt((
+        path.map(Token::Move),
+        value(Token::Nothing, nothing),
+        result.map(Token::Result),
+        tag_pair,
+        value(Token::OpenComment, char('{')),
+        value(Token::OpenVariation, char('(')),
+        value(Token::CloseVariation, char(')')),
+    ));
+    token.parse(input).map_err(|_| match input.split_whitespace().next().unwrap_or(input) {
+        _ if input.starts_with('[') => ParseError::unexpected(input, "a tag such as [Size \"8x8\"]"),
+        word if word.starts_with("1/2") => ParseError::unexpected(word, RESULTS),
+        word => ParseError::unexpected(word, "a move such as d4 or a3-a5"),
+    })
+}
+
+const RESULTS: &str = "a result: 1-0 if dark won, 0-1 if light won, or *";
+
+/// Reads the value of a `Result` tag.
+pub fn whole_result(text: &str) -> Result<Option<Colour>, ParseError> {
+    match result(text.trim()) {
+        Ok(("", winner)) => Ok(winner),
+        _ => Err(ParseError::unexpected(text, RESULTS)),
+    }
+}
+
+fn joiner(input: &str) -> IResult<&str, char> {
+    delimited(blanks, one_of(JOINERS), blanks).parse(input)
+}
+
+fn end_of_word(input: &str) -> IResult<&str, ()> {
+    not(satisfy(|c| c.is_alphanumeric() || JOINERS.contains(c))).parse(input)
+}
+
+/// In a list a blank parts two moves, so here it may stand only beside a joiner.
+fn path(input: &str) -> IResult<&str, Path> {
+    let landing = preceded(joiner, square).or(square);
+    let path = (square, many0(landing)).map(|(start, landings)| Path::new(start, landings));
+    terminated(path, end_of_word).parse(input)
+}
+
+fn result(input: &str) -> IResult<&str, Option<Colour>> {
+    let results = alt((
+        value(Some(Colour::Dark), (char('1'), joiner, char('0'))),
+        value(Some(Colour::Light), (char('0'), joiner, char('1'))),
+        value(None, char('*')),
+    ));
+    terminated(results, end_of_word).parse(input)
+}
+
+fn is_name_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+pub fn is_tag_name(name: &str) -> bool {
+    (1..=64).contains(&name.len()) && name.chars().all(is_name_character)
+}
+
+/// A value ends only at a quote that the bracket follows, as some programs do not escape their quotes.
+fn tag_pair(input: &str) -> IResult<&str, Token> {
+    let (input, name) = preceded((char('['), blanks), take_while1(is_name_character)).parse(input)?;
+    let (input, opening) = preceded(blanks, one_of("\"“")).parse(input)?;
+    let close = || (one_of(if opening == '"' { "\"" } else { "”\"" }), blanks, char(']'));
+    let text = fold_many0(preceded(not(close()), escape.or(anychar)), String::new, |mut text, c| {
+        text.push(c);
+        text
+    });
+    terminated(text, close()).map(|text| Token::Tag(name.to_owned(), text)).parse(input)
+}
+
+/// Any other backslash stands for itself.
+fn escape(input: &str) -> IResult<&str, char> {
+    let code = delimited(tag("u{"), take_while_m_n(1, 6, |c: char| c.is_ascii_hexdigit()), char('}'));
+    let coded = map_opt(code, |digits| char::from_u32(u32::from_str_radix(digits, 16).ok()?));
+    preceded(char('\\'), alt((one_of("\"\\"), value('\n', char('n')), coded))).parse(input)
+}
+
+/// Splits the value of a `FEN` tag into the position, which is `None` for `startpos`, and any moves after it.
+pub fn split_fen(text: &str) -> (Option<&str>, &str) {
+    let (position, moves) = match text.to_ascii_lowercase().find("moves") {
+        Some(at) => (text[..at].trim(), &text[at + "moves".len()..]),
+        None => (text.trim(), ""),
+    };
+    (Some(position).filter(|position| !position.eq_ignore_ascii_case("startpos")), moves)
+}
+
+/// Prints a tag's value in quotes, on one line.
+pub struct Quoted<'a>(pub &'a str);
+
+impl Display for Quoted<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_char('"')?;
+        for c in self.0.chars() {
+            match c {
+                '"' | '\\' => write!(f, "\\{c}")?,
+                '\n' => f.write_str("\\n")?,
+                _ if c.is_control() || "\u{200b}\u{2028}\u{2029}\u{feff}".contains(c) => {
+                    write!(f, "{}", c.escape_unicode())?;
+                }
+                _ => f.write_char(c)?,
+            }
+        }
+        f.write_char('"')
+    }
+}
