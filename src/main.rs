@@ -1,6 +1,7 @@
 //! The `konane` program: the protocols and tools around the library's engine.
 
 mod cli;
+mod protocol;
 
 fn main() -> std::process::ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();

@@ -1,6 +1,8 @@
 //! The command line, with one file for each subcommand.
 
 mod bench;
+mod completions;
+mod course;
 mod flags;
 mod perft;
 
@@ -9,10 +11,26 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+const EXAMPLES: &str = r"Examples:
+  konane --size 8                                     Speak the protocol on an 8x8 board
+  printf 'remove c3\ngenmove\nshowboard\n' | konane   Remove a stone and see the reply
+  echo solve | konane --size 4x5                      Prove who wins a small board
+  echo help | konane                                  List the native commands
+  konane help course                                  Explain a subcommand
+
+Exit status: 0 on success, 1 on failure, 2 for a wrong command line.
+Logs go to stderr when RUST_LOG is set, as in RUST_LOG=debug.";
+
 /// An engine for Kōnane, the Hawaiian jumping game
+///
+/// With no subcommand it answers commands on stdin and stdout: UGI if the first one is `ugi` or `uci`, and
+/// otherwise its native protocol, which is GTP with Kōnane's commands added.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, after_help = EXAMPLES)]
 struct Cli {
+    /// Ignored: cutergames passes it to every engine
+    #[arg(long, hide = true)]
+    game: Option<String>,
     #[command(flatten)]
     engine: flags::EngineFlags,
     #[command(subcommand)]
@@ -23,6 +41,12 @@ struct Cli {
 enum Command {
     Bench(bench::Bench),
     Perft(perft::Perft),
+    Course(course::Course),
+    Completions(completions::Completions),
+}
+
+fn speak(flags: &flags::EngineFlags) -> anyhow::Result<()> {
+    Ok(crate::protocol::speak(flags.options()?)?)
 }
 
 pub fn run() -> ExitCode {
@@ -30,7 +54,9 @@ pub fn run() -> ExitCode {
     let outcome = match cli.command {
         Some(Command::Bench(bench)) => bench.run(&cli.engine),
         Some(Command::Perft(perft)) => perft.run(&cli.engine),
-        None => Err(anyhow::anyhow!("give a subcommand")),
+        Some(Command::Course(course)) => course.run(&cli.engine),
+        Some(Command::Completions(completions)) => completions.run(),
+        None => speak(&cli.engine),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,0 +1,84 @@
+//! The thread that reads stdin, so that `stop` is heard while a search runs.
+
+use std::io::{self, BufReader};
+use std::sync::Arc;
+use std::thread;
+
+use konane::notation::{LineError, Lines};
+
+use super::inbox::{Inbox, Role};
+use super::{output, words};
+
+/// One line of input.
+pub struct Line {
+    /// Counted from 1.
+    pub number: usize,
+    /// The line, or its readable start if it has a fault.
+    pub text: String,
+    /// Why the line must be refused.
+    pub fault: Option<String>,
+}
+
+impl Line {
+    /// Whether there is nothing but blanks and a comment.
+    pub fn is_blank(&self) -> bool {
+        self.fault.is_none() && words::end(&self.text).is_ok()
+    }
+}
+
+/// What a dialect makes of a line.
+pub trait Message: Sized + Send + 'static {
+    /// `None` is a line that asks for nothing.
+    fn parse(line: Line) -> Option<Self>;
+
+    fn role(&self) -> Role;
+}
+
+pub fn stdin() -> impl Iterator<Item = io::Result<Line>> + Send {
+    Lines::new(BufReader::new(io::stdin())).map(line)
+}
+
+/// A fault inside a comment, such as a name in Latin-1, does no harm to the command before it.
+pub fn line(read: Result<(usize, String), LineError>) -> io::Result<Line> {
+    let error = match read {
+        Ok((number, text)) => return Ok(Line { number, text, fault: None }),
+        Err(error) => error,
+    };
+    let fault = Some(error.to_string());
+    match error {
+        LineError::NotText { number, start, .. } | LineError::TooLong { number, start, .. }
+            if start.trim_start().starts_with('#') =>
+        {
+            Ok(Line { number, text: String::new(), fault: None })
+        }
+        LineError::NotText { number, start, .. } => Ok(match start.split_once(" #") {
+            Some((command, _)) => Line { number, text: command.to_owned(), fault: None },
+            None => Line { number, text: start, fault },
+        }),
+        LineError::TooLong { number, start, .. } => Ok(Line { number, text: start, fault }),
+        LineError::Io(error) => Err(error),
+        other => Err(io::Error::other(other)),
+    }
+}
+
+/// Starts parsing `lines` into an inbox. The threads end with the process, as a read cannot be interrupted.
+pub fn spawn<M: Message>(
+    mut lines: impl Iterator<Item = io::Result<Line>> + Send + 'static,
+) -> io::Result<Arc<Inbox<M>>> {
+    let inbox = Arc::new(Inbox::new());
+    let (filled, watched) = (Arc::clone(&inbox), Arc::clone(&inbox));
+    thread::Builder::new().name("stdin".into()).spawn(move || {
+        let outcome = lines.try_for_each(|line| {
+            let line = line?;
+            log::debug!("line {}: {}", line.number, konane::notation::excerpt(&line.text));
+            let bytes = line.text.len();
+            if let Some(message) = M::parse(line) {
+                filled.push(message.role(), bytes, message);
+            }
+            Ok(())
+        });
+        filled.close(outcome);
+    })?;
+    output::when_unread(move || watched.abandon())?;
+    Ok(inbox)
+}

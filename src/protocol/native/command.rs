@@ -1,0 +1,271 @@
+//! The grammar of the native protocol.
+
+use std::time::Duration;
+
+use konane::notation::ParseError;
+use konane::rules::{Colour, Path, Position, Size, Square};
+use nom::Parser;
+use nom::branch::alt;
+use nom::combinator::{opt, recognize, value, verify};
+use nom::multi::many1_count;
+use nom::sequence::{preceded, terminated};
+
+use super::clocks::Period;
+use super::failure::Failure;
+use super::gogui::Query;
+use crate::protocol::inbox::Role;
+use crate::protocol::input::{Line, Message};
+use crate::protocol::text;
+use crate::protocol::words::{self, Parsed, Rule, bad, keyword, number, phrase, phrase_as, word, word_as};
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    NewGame(Option<Size>),
+    /// One number, which GoGui also sends for a rectangle.
+    BoardSide(Size),
+    Remove(Option<Colour>, Square),
+    Play(Option<Colour>, Path),
+    Pass(Option<Colour>),
+    GenMove(Option<Colour>),
+    Undo,
+    SetBoard(Box<Position>),
+    Stop,
+    SetDepth(Option<u8>),
+    SetTime(Option<Duration>),
+    TimeSettings(Duration, Period),
+    TimeLeft(Colour, Period),
+    SetOption(String, String),
+    Save(String),
+    /// A file, and the number of a game in it.
+    Load(String, usize),
+    Komi,
+    Quit,
+    Ask(Question),
+}
+
+/// A command that leaves the game alone and replies with text.
+#[derive(Clone, Debug)]
+pub enum Question {
+    Hint,
+    /// How many moves to score.
+    Analyze(Option<usize>),
+    Solve(Option<Duration>),
+    LastSearch,
+    Perft(u32),
+    GetBoard,
+    ShowBoard,
+    Legal(Whose),
+    Winner,
+    FinalScore,
+    ProtocolVersion,
+    Name,
+    Version,
+    Known(String),
+    ListCommands,
+    Help,
+    GoGui(Query),
+}
+
+/// The moves that `legal` lists.
+#[derive(Clone, Copy, Debug)]
+pub enum Whose {
+    Mover,
+    Side(Colour),
+    Stone(Square),
+}
+
+pub const RULES: &[Rule<Command>] = &[
+    Rule("newgame [SIZE]", |i| opt(size).map(Command::NewGame).parse(i)),
+    Rule("remove [COLOUR] SQUARE", |i| {
+        (mover, phrase_as).map(|(side, at)| Command::Remove(side, at)).parse(i)
+    }),
+    Rule("play [COLOUR] MOVE", play),
+    Rule("genmove [COLOUR]", |i| opt(word_as).map(Command::GenMove).parse(i)),
+    Rule("undo", |i| Ok((i, Command::Undo))),
+    Rule("setboard FEN", |i| phrase_as.map(Box::new).map(Command::SetBoard).parse(i)),
+    Rule("getboard", |i| ask(i, Question::GetBoard)),
+    Rule("showboard", |i| ask(i, Question::ShowBoard)),
+    Rule("legal [SQUARE|COLOUR]", |i| whose.map(Question::Legal).map(Command::Ask).parse(i)),
+    Rule("winner", |i| ask(i, Question::Winner)),
+    Rule("perft N", |i| number(0..=1000).map(Question::Perft).map(Command::Ask).parse(i)),
+    Rule("hint", |i| ask(i, Question::Hint)),
+    Rule("analyze [N|all]", analyze),
+    Rule("solve [MS]", |i| {
+        opt(time_limit).map(|time| Question::Solve(time.flatten())).map(Command::Ask).parse(i)
+    }),
+    Rule("lastsearch", |i| ask(i, Question::LastSearch)),
+    Rule("stop", |i| Ok((i, Command::Stop))),
+    Rule("setdepth N", |i| number(0..=255).map(|n: u8| Command::SetDepth((n > 0).then_some(n))).parse(i)),
+    Rule("settime MS", |i| time_limit.map(Command::SetTime).parse(i)),
+    Rule("setoption NAME VALUE", set_option),
+    Rule("save FILE", |i| file.map(Command::Save).parse(i)),
+    Rule("load FILE [N]", load),
+    Rule("help", |i| ask(i, Question::Help)),
+    Rule("quit", |i| Ok((i, Command::Quit))),
+    Rule("protocol_version", |i| ask(i, Question::ProtocolVersion)),
+    Rule("name", |i| ask(i, Question::Name)),
+    Rule("version", |i| ask(i, Question::Version)),
+    Rule("known_command NAME", |i| word.map(|name| Question::Known(name.into())).map(Command::Ask).parse(i)),
+    Rule("list_commands", |i| ask(i, Question::ListCommands)),
+    Rule("boardsize SIZE", board_size),
+    Rule("clear_board", |i| Ok((i, Command::NewGame(None)))),
+    Rule("komi NUMBER", komi),
+    Rule("final_score", |i| ask(i, Question::FinalScore)),
+    Rule("time_settings MAIN PERIOD MOVES", time_settings),
+    Rule("time_left COLOUR SECONDS MOVES", time_left),
+    Rule("gogui-interrupt", |i| ask(i, Question::GoGui(Query::Interrupt))),
+    Rule("gogui-analyze_commands", |i| ask(i, Question::GoGui(Query::AnalyzeCommands))),
+    Rule("gogui-rules_game_id", |i| ask(i, Question::GoGui(Query::GameId))),
+    Rule("gogui-rules_board_size", |i| ask(i, Question::GoGui(Query::BoardSize))),
+    Rule("gogui-rules_board", |i| ask(i, Question::GoGui(Query::Board))),
+    Rule("gogui-rules_board_gfx", |i| ask(i, Question::GoGui(Query::Marks))),
+    Rule("gogui-rules_side_to_move", |i| ask(i, Question::GoGui(Query::SideToMove))),
+    Rule("gogui-rules_legal_moves", |i| ask(i, Question::GoGui(Query::Clickable))),
+    Rule("gogui-rules_final_result", |i| ask(i, Question::GoGui(Query::FinalResult))),
+];
+
+/// A line that has an effect.
+pub enum Request {
+    /// GoGui's `# interrupt`, which is a comment and so gets no reply.
+    Interrupt,
+    Command {
+        id: Option<u64>,
+        command: Result<Command, Failure>,
+    },
+}
+
+impl Message for Request {
+    fn parse(line: Line) -> Option<Request> {
+        if line.is_blank() {
+            let comment = line.text.trim().trim_start_matches('#').trim_start();
+            return comment.eq_ignore_ascii_case("interrupt").then_some(Request::Interrupt);
+        }
+        let (text, id) = match number(0..=u64::MAX.into())(&line.text) {
+            Ok((text, id)) => (text, Some(id)),
+            Err(_) => (line.text.as_str(), None),
+        };
+        let command = line.fault.map_or_else(|| command(text), |fault| Err(Failure::Syntax(fault)));
+        Some(Request::Command { id, command })
+    }
+
+    fn role(&self) -> Role {
+        match self {
+            Request::Interrupt | Request::Command { command: Ok(Command::Stop), .. } => Role::Stop,
+            Request::Command { .. } => Role::Plain,
+        }
+    }
+}
+
+fn command(text: &str) -> Result<Command, Failure> {
+    let (arguments, name) = word(text).map_err(|_| Failure::Syntax("no command follows the id".into()))?;
+    let rule = words::find(RULES, name).ok_or_else(|| unknown(name))?;
+    let names_size = rule.0.contains("SIZE") && phrase(arguments).is_ok();
+    rule.parse(arguments).map_err(if names_size { Failure::Size } else { Failure::Syntax })
+}
+
+fn unknown(name: &str) -> Failure {
+    Failure::Unknown(match name.to_ascii_lowercase().as_str() {
+        greeting @ ("ugi" | "uci") => format!("{greeting} works only as the first command"),
+        _ => text::unknown(name, RULES.iter().map(Rule::name)),
+    })
+}
+
+fn ask(input: &str, question: Question) -> Parsed<'_, Command> {
+    Ok((input, Command::Ask(question)))
+}
+
+fn size(input: &str) -> Parsed<'_, Size> {
+    phrase_as(input)
+}
+
+fn board_size(input: &str) -> Parsed<'_, Command> {
+    let one_number = phrase(input)?.1.bytes().all(|byte| byte.is_ascii_digit());
+    size.map(|size| if one_number { Command::BoardSide(size) } else { Command::NewGame(Some(size)) })
+        .parse(input)
+}
+
+/// The colour before a move, if there is one. Every square has a digit, and no colour has.
+fn mover(input: &str) -> Parsed<'_, Option<Colour>> {
+    match word(input)? {
+        (_, first) if first.contains(|c: char| c.is_ascii_digit()) => Ok((input, None)),
+        (rest, first) if word(rest).is_err() && first.parse::<Colour>().is_err() => Ok((input, None)),
+        _ => word_as.map(Some).parse(input),
+    }
+}
+
+fn play(input: &str) -> Parsed<'_, Command> {
+    let (input, side) = mover(input)?;
+    alt((value(Command::Pass(side), keyword("pass")), phrase_as.map(|path| Command::Play(side, path))))
+        .parse(input)
+}
+
+fn whose(input: &str) -> Parsed<'_, Whose> {
+    let Ok((input, text)) = word(input) else { return Ok((input, Whose::Mover)) };
+    let whose: Result<_, ParseError> = match text.contains(|c: char| c.is_ascii_digit()) {
+        true => text.parse().map(Whose::Stone),
+        false => text.parse().map(Whose::Side),
+    };
+    Ok((input, whose.map_err(bad)?))
+}
+
+fn analyze(input: &str) -> Parsed<'_, Command> {
+    opt(alt((value(usize::MAX, keyword("all")), number(1..=2000))))
+        .map(Question::Analyze)
+        .map(Command::Ask)
+        .parse(input)
+}
+
+/// Zero is no limit.
+fn time_limit(input: &str) -> Parsed<'_, Option<Duration>> {
+    words::milliseconds.map(|time| (!time.is_zero()).then_some(time)).parse(input)
+}
+
+fn set_option(input: &str) -> Parsed<'_, Command> {
+    // People who know UGI bring its keywords along.
+    let (input, name) =
+        alt((preceded(keyword("name"), terminated(word, keyword("value"))), word)).parse(input)?;
+    let (input, value) = match words::takes_path(name) {
+        true => alt((words::quoted, spaced_path)).parse(input)?,
+        false => alt((words::quoted, phrase)).parse(input)?,
+    };
+    Ok((input, Command::SetOption(name.to_owned(), value.to_owned())))
+}
+
+/// A path that is the last argument needs no quotes. It runs up to a `#` that stands alone.
+fn spaced_path(input: &str) -> Parsed<'_, &str> {
+    recognize(many1_count(words::path)).map(str::trim_start).parse(input)
+}
+
+fn file(input: &str) -> Parsed<'_, String> {
+    let (input, path) = verify(words::path, |path: &str| !path.is_empty()).parse(input)?;
+    match word(input) {
+        Ok((_, next)) if !next.bytes().all(|byte| byte.is_ascii_digit()) => {
+            Err(bad("a path with spaces goes in double quotes"))
+        }
+        _ => Ok((input, path.to_owned())),
+    }
+}
+
+fn load(input: &str) -> Parsed<'_, Command> {
+    (file, opt(number(1..=u32::MAX.into())))
+        .map(|(path, game)| Command::Load(path, game.unwrap_or(1)))
+        .parse(input)
+}
+
+fn komi(input: &str) -> Parsed<'_, Command> {
+    value(Command::Komi, verify(word, |text: &str| text.parse::<f64>().is_ok())).parse(input)
+}
+
+fn moves(input: &str) -> Parsed<'_, u32> {
+    number(0..=u32::MAX.into())(input)
+}
+
+fn time_settings(input: &str) -> Parsed<'_, Command> {
+    let (input, (main, time, moves)) = (words::seconds, words::seconds, moves).parse(input)?;
+    Ok((input, Command::TimeSettings(main, Period { time, moves })))
+}
+
+fn time_left(input: &str) -> Parsed<'_, Command> {
+    let (input, (side, time, moves)) = (word_as, words::time_left(words::seconds), moves).parse(input)?;
+    Ok((input, Command::TimeLeft(side, Period { time, moves })))
+}

@@ -1,0 +1,59 @@
+//! `save` and `load`.
+
+use std::fs::{self, File};
+use std::io::BufReader;
+
+use anyhow::{anyhow, ensure};
+use konane::engine::Options;
+use konane::notation::{Record, Records, save_atomically};
+use konane::rules::Game;
+
+use super::failure::Failure;
+use crate::protocol::text::path_excerpt;
+
+const MOST_BYTES: u64 = 1 << 30;
+/// The tags that stay true when a loaded game goes on.
+const LASTING_TAGS: [&str; 6] = ["Event", "Site", "Date", "Round", "Dark", "Light"];
+
+/// Writes `game`, with the tags of the record that it was loaded from.
+pub fn save(path: &str, game: &Game, loaded: Option<&Record>) -> Result<(), Failure> {
+    let write = || -> anyhow::Result<()> {
+        let mut record = Record::new(game.clone());
+        match loaded {
+            Some(loaded) if loaded.game() == game => record = loaded.clone(),
+            Some(loaded) => {
+                for (name, value) in LASTING_TAGS.iter().filter_map(|name| Some((name, loaded.tag(name)?))) {
+                    record.set_tag(name, value)?;
+                }
+            }
+            None => {}
+        }
+        Ok(save_atomically(path, |file| file.write_all(record.to_string().as_bytes()))?)
+    };
+    write().map_err(|cause| Failure::Save { path: path_excerpt(path), cause: cause.to_string() })
+}
+
+/// Reads the game with this number, counted from 1.
+pub fn load(path: &str, number: usize, options: &Options) -> Result<Record, Failure> {
+    read(path, number, options)
+        .map_err(|cause| Failure::Load { path: path_excerpt(path), cause: cause.to_string() })
+}
+
+fn read(path: &str, number: usize, options: &Options) -> anyhow::Result<Record> {
+    // Opening a pipe or a terminal could wait for ever.
+    let metadata = fs::metadata(path)?;
+    ensure!(metadata.is_file(), "it is not a regular file");
+    ensure!(metadata.len() <= MOST_BYTES, "it is larger than the limit of 1 GiB");
+    let records = Records::new(BufReader::new(File::open(path)?))
+        .with_likely_size(options.size)
+        .with_rules(options.dark_corner, options.opening);
+    let mut count = 0;
+    for record in records {
+        let record = record?;
+        count += 1;
+        if count == number {
+            return Ok(record);
+        }
+    }
+    Err(if count == 0 { anyhow!("it holds no game") } else { anyhow!("its last game is number {count}") })
+}

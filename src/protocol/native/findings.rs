@@ -1,0 +1,55 @@
+//! What searches and proofs found, as key-value text.
+
+use konane::engine::{Line, Report, Score, Solution};
+use konane::rules::{Colour, Move};
+
+use crate::protocol::text::joined;
+
+/// The reply to `lastsearch` after a search, unless the game was over.
+pub fn search_summary(report: &Report) -> Option<String> {
+    let Report { depth, nodes, time, .. } = report;
+    let best = report.lines.first()?;
+    let (score, line) = (score(best.score), line(&best.moves));
+    Some(format!("depth {depth} score {score} nodes {nodes} time {} {line}", time.as_millis()))
+}
+
+/// The reply to `lastsearch` after `solve`. A proof has no depth.
+pub fn proof_summary(solution: &Solution, mover: Colour) -> String {
+    let proven = |winner| score(if winner == mover { Score::Win(None) } else { Score::Loss(None) });
+    let (score, line) =
+        (solution.winner.map_or("unknown".into(), proven), line(solution.winning_move.as_slice()));
+    format!("depth 0 score {score} nodes {} time {} {line}", solution.nodes, solution.time.as_millis())
+}
+
+/// The reply to `solve`.
+pub fn verdict(solution: &Solution) -> String {
+    match (solution.winner, solution.winning_move) {
+        (Some(winner), Some(winning)) => format!("{winner} {winning}"),
+        (Some(winner), None) => winner.to_string(),
+        (None, _) => "unknown".into(),
+    }
+}
+
+/// The reply to `analyze`.
+pub fn analysis(report: &Report) -> String {
+    let row = |scored: &Line| {
+        let chance = scored.win_probability.map_or(String::new(), |chance| format!(" winprob {chance:.3}"));
+        let (first, score, line) = (scored.moves[0], score(scored.score), line(&scored.moves));
+        format!("move {first} score {score}{chance} depth {} {line}", report.depth)
+    };
+    joined(report.lines.iter().map(row), "\n")
+}
+
+fn score(score: Score) -> String {
+    match score {
+        Score::Estimate(value) => format!("cp {value}"),
+        Score::Win(Some(plies)) => format!("mate {plies}"),
+        Score::Loss(Some(plies)) => format!("mate -{plies}"),
+        Score::Win(None) => "proven win".into(),
+        Score::Loss(None) => "proven loss".into(),
+    }
+}
+
+fn line(moves: &[Move]) -> String {
+    moves.iter().fold("line".into(), |text, played| format!("{text} {played}"))
+}

@@ -1,0 +1,95 @@
+//! GoGui's rules extension: its questions about the board, and its names for squares.
+
+use konane::rules::{Colour, Position, Size, Square};
+
+use super::failure::Failure;
+use crate::protocol::text::joined;
+
+/// GoGui's files.
+const FILES: &[u8; 25] = b"ABCDEFGHJKLMNOPQRSTUVWXYZ";
+const LANDING_COLOUR: &str = "#40c040";
+/// The entries of GoGui's analysis window, as `kind/label/command`.
+const ANALYZE_COMMANDS: &str = "string/Hint/hint
+string/Score every move/analyze all
+string/Solve, for up to 10 s/solve 10000
+string/Last search/lastsearch
+string/Position as FEN/getboard";
+
+#[derive(Clone, Copy, Debug)]
+pub enum Query {
+    Interrupt,
+    AnalyzeCommands,
+    GameId,
+    BoardSize,
+    Board,
+    Marks,
+    SideToMove,
+    Clickable,
+    FinalResult,
+}
+
+pub fn answer(query: Query, position: &Position, selected: Option<Square>) -> String {
+    match query {
+        Query::Interrupt => String::new(),
+        Query::AnalyzeCommands => ANALYZE_COMMANDS.into(),
+        Query::GameId => "Konane".into(),
+        Query::BoardSize => longer_side(position.size()).to_string(),
+        Query::Board => board(position),
+        Query::Marks => selected.map_or("CLEAR".into(), |stone| {
+            let jumps = position.legal_moves().into_iter().filter(|jump| jump.from() == stone);
+            let landings = joined(jumps.map(|jump| vertex(jump.to())), " ");
+            format!("COLOR {LANDING_COLOUR} {landings}\nSQUARE {}", vertex(stone))
+        }),
+        Query::SideToMove => name(position.turn()).to_ascii_lowercase(),
+        Query::Clickable => {
+            let moves = position.legal_moves().into_iter();
+            let mut squares: Vec<_> = moves
+                .map(|legal| if Some(legal.from()) == selected { legal.to() } else { legal.from() })
+                .collect();
+            squares.sort_unstable();
+            squares.dedup();
+            joined(squares.into_iter().map(vertex), " ")
+        }
+        Query::FinalResult => match position.winner() {
+            Some(winner) => format!("{} wins: {} has no move.", name(winner), name(!winner)),
+            None => "The game is not over.".into(),
+        },
+    }
+}
+
+/// The side of the square board that GoGui draws.
+pub fn longer_side(size: Size) -> u8 {
+    size.width().max(size.height())
+}
+
+/// GoGui's name for a square on the board.
+pub fn vertex(square: Square) -> String {
+    format!("{}{}", char::from(FILES[usize::from(square.file())]), square.rank() + 1)
+}
+
+/// The square that GoGui means by a name that was read in native notation.
+pub fn square(written: Square) -> Result<Square, Failure> {
+    let file = FILES.iter().position(|&letter| letter - b'A' == written.file()).ok_or(Failure::FileI)?;
+    Ok(Square::new(file as u8, written.rank()))
+}
+
+fn name(side: Colour) -> &'static str {
+    match side {
+        Colour::Dark => "Black",
+        Colour::Light => "White",
+    }
+}
+
+fn board(position: &Position) -> String {
+    let side = longer_side(position.size());
+    let point = |square| match position.stone(square) {
+        Some(Colour::Dark) => 'X',
+        Some(Colour::Light) => 'O',
+        None if position.size().contains(square) => '.',
+        None => '?',
+    };
+    joined(
+        (0..side).rev().map(|rank| joined((0..side).map(|file| point(Square::new(file, rank))), " ")),
+        "\n",
+    )
+}

@@ -1,0 +1,243 @@
+//! Carries out native commands. One that fails changes nothing.
+
+use std::time::Instant;
+
+use konane::engine::{Engine, Limits, Report, Stop};
+use konane::notation::{Diagram, Record};
+use konane::rules::{Colour, Move, Path, Position, Size, Square};
+
+use super::clicks::Clicks;
+use super::clocks::Clocks;
+use super::command::{Command, Question, RULES, Whose};
+use super::failure::Failure;
+use super::{files, findings, gogui};
+use crate::protocol::text::{self, joined};
+use crate::protocol::words::{self, Rule};
+
+pub struct Session {
+    engine: Engine,
+    /// What `setdepth` and `settime` have set.
+    limits: Limits,
+    clocks: Clocks,
+    /// Present once the client has shown that it speaks in GoGui's clicks.
+    clicks: Option<Clicks>,
+    /// The record that the game came from, whose tags `save` keeps.
+    loaded: Option<Record>,
+    last_search: Option<String>,
+}
+
+impl Session {
+    pub fn new(engine: Engine) -> Session {
+        let (limits, clocks) = (Limits::default(), Clocks::default());
+        Session { engine, limits, clocks, clicks: None, loaded: None, last_search: None }
+    }
+
+    /// Returns the text of the reply.
+    pub fn run(&mut self, command: Command, stop: &Stop) -> Result<String, Failure> {
+        match command {
+            Command::GenMove(side) => return self.generate(side, stop),
+            Command::Ask(question) => return self.answer(question, stop),
+            Command::NewGame(size) => self.new_game(size)?,
+            Command::BoardSide(square) => self.new_game(Some(self.meant_by(square)))?,
+            Command::SetBoard(position) => {
+                self.engine.set_position(*position);
+                self.forget_game();
+            }
+            Command::Load(path, number) => self.load(&path, number)?,
+            Command::Save(path) => files::save(&path, self.engine.game(), self.loaded.as_ref())?,
+            Command::Remove(side, square) => self.play(side, &Path::new(square, []))?,
+            Command::Play(side, path) if self.clicks.is_some() && path.landings().is_empty() => {
+                self.click(side, gogui::square(path.start())?)?;
+            }
+            Command::Play(side, path) => self.play(side, &path)?,
+            Command::Pass(side) if self.must_wait(side) => {}
+            Command::Pass(_) => return Err(Failure::Pass),
+            Command::Undo => self.undo()?,
+            Command::SetDepth(depth) => self.limits.depth = depth,
+            Command::SetTime(time) => self.limits.time = time,
+            Command::TimeSettings(main, byo_yomi) => self.clocks = Clocks::new(main, byo_yomi),
+            Command::TimeLeft(side, left) => self.clocks.set_left(side, left),
+            Command::SetOption(name, value) => {
+                text::set_option(&mut self.engine, &name, &value).map_err(Failure::Option)?;
+            }
+            // The reader has stopped the searches, and the caller quits.
+            Command::Stop | Command::Quit | Command::Komi => {}
+        }
+        Ok(String::new())
+    }
+
+    fn answer(&mut self, question: Question, stop: &Stop) -> Result<String, Failure> {
+        let position = *self.position();
+        Ok(match question {
+            Question::Hint => self.choose(stop)?.map_or("resign".into(), |best| best.to_string()),
+            Question::Analyze(lines) => {
+                findings::analysis(&self.analyse(lines.unwrap_or(self.engine.options().multi_pv), stop)?)
+            }
+            Question::Solve(time) => {
+                let solution = self.engine.solve(time, stop)?;
+                self.last_search = Some(findings::proof_summary(&solution, position.turn()));
+                findings::verdict(&solution)
+            }
+            Question::LastSearch => self.last_search.clone().ok_or(Failure::NoSearch)?,
+            Question::Perft(depth) => {
+                position.perft_until(depth, &|| stop.is_raised()).ok_or(Failure::Stopped)?.to_string()
+            }
+            Question::GetBoard => position.to_string(),
+            Question::ShowBoard => format!("\n{}", Diagram(&position)),
+            Question::Legal(whose) => joined(legal(&position, whose)?, " "),
+            Question::Winner => position.winner().map_or("none".into(), |winner| winner.to_string()),
+            Question::FinalScore => match position.winner().ok_or(Failure::NotOver)? {
+                Colour::Dark => "B+1".into(),
+                Colour::Light => "W+1".into(),
+            },
+            Question::ProtocolVersion => "2".into(),
+            Question::Name => env!("CARGO_PKG_NAME").into(),
+            Question::Version => env!("CARGO_PKG_VERSION").into(),
+            Question::Known(name) => words::find(RULES, &name).is_some().to_string(),
+            Question::ListCommands => joined(RULES.iter().map(Rule::name), "\n"),
+            Question::Help => joined(RULES.iter().map(|rule| rule.0), "\n"),
+            Question::GoGui(query) => {
+                let selected = self.clicks.get_or_insert_default().selected(self.engine.game());
+                gogui::answer(query, &position, selected)
+            }
+        })
+    }
+
+    fn position(&self) -> &Position {
+        self.engine.game().position()
+    }
+
+    fn new_game(&mut self, size: Option<Size>) -> Result<(), Failure> {
+        if let Some(size) = size {
+            text::set_option(&mut self.engine, "Size", &size.to_string()).map_err(Failure::Option)?;
+        }
+        self.engine.new_game();
+        self.clocks.reset();
+        self.forget_game();
+        Ok(())
+    }
+
+    /// GoGui knows a rectangle only by its longer side.
+    fn meant_by(&self, square: Size) -> Size {
+        let known = [self.engine.options().size, self.position().size()];
+        let is_meant = |&size: &Size| size != square && gogui::longer_side(size) == square.width();
+        known.into_iter().find(is_meant).filter(|_| self.clicks.is_some()).unwrap_or(square)
+    }
+
+    fn load(&mut self, path: &str, number: usize) -> Result<(), Failure> {
+        let record = files::load(path, number, self.engine.options())?;
+        *self.engine.game_mut() = record.game().clone();
+        self.forget_game();
+        self.loaded = Some(record);
+        Ok(())
+    }
+
+    /// Drops what belonged to a game that has been replaced.
+    fn forget_game(&mut self) {
+        self.clicks = self.clicks.is_some().then(Clicks::default);
+        self.loaded = None;
+    }
+
+    fn expect_turn(&self, side: Option<Colour>) -> Result<(), Failure> {
+        Ok(side.map_or(Ok(()), |side| self.engine.game().expect_turn(side))?)
+    }
+
+    fn selected(&self) -> Option<Square> {
+        self.clicks.as_ref()?.selected(self.engine.game())
+    }
+
+    /// Whether the other side is between two clicks. A runner that alternates colours then needs a pass.
+    fn must_wait(&self, side: Option<Colour>) -> bool {
+        self.selected().is_some() && side == Some(!self.position().turn())
+    }
+
+    fn play(&mut self, side: Option<Colour>, path: &Path) -> Result<(), Failure> {
+        self.expect_turn(side)?;
+        Ok(match &mut self.clicks {
+            Some(clicks) => clicks.play(self.engine.game_mut(), path),
+            None => self.engine.game_mut().play(path).map(drop),
+        }?)
+    }
+
+    fn click(&mut self, side: Option<Colour>, square: Square) -> Result<(), Failure> {
+        self.expect_turn(side)?;
+        self.clicks.get_or_insert_default().click(self.engine.game_mut(), square)
+    }
+
+    fn undo(&mut self) -> Result<(), Failure> {
+        match &mut self.clicks {
+            Some(clicks) => clicks.undo(self.engine.game_mut()),
+            None => self.engine.game_mut().undo().map(drop).ok_or(Failure::NothingToUndo),
+        }
+    }
+
+    fn generate(&mut self, side: Option<Colour>, stop: &Stop) -> Result<String, Failure> {
+        if self.must_wait(side) {
+            return Ok("pass".into());
+        }
+        self.expect_turn(side)?;
+        let (mover, started) = (self.position().turn(), Instant::now());
+        if let Some(landing) = self.clicks.as_ref().and_then(|clicks| clicks.planned(self.engine.game())) {
+            return self.click(side, landing).map(|()| gogui::vertex(landing));
+        }
+        let selected = self.selected();
+        let best = match selected {
+            Some(stone) => self.best_jump_of(stone, stop)?,
+            None => self.choose(stop)?,
+        };
+        let Some(best) = best else { return Ok("resign".into()) };
+        self.clocks.spend(mover, started.elapsed());
+        match &mut self.clicks {
+            None => self.play(side, &best.into()).map(|()| best.to_string()),
+            Some(clicks) if selected.is_none() && !best.is_removal() => {
+                clicks.begin(self.engine.game(), best);
+                Ok(gogui::vertex(best.from()))
+            }
+            Some(_) => self.click(side, best.to()).map(|()| gogui::vertex(best.to())),
+        }
+    }
+
+    /// Finishes a jump that the client began.
+    fn best_jump_of(&mut self, stone: Square, stop: &Stop) -> Result<Option<Move>, Failure> {
+        if let [only] = legal(self.position(), Whose::Stone(stone))?[..] {
+            return Ok(Some(only));
+        }
+        let report = self.analyse(usize::MAX, stop)?;
+        Ok(report.lines.iter().map(|line| line.moves[0]).find(|jump| jump.from() == stone))
+    }
+
+    fn choose(&mut self, stop: &Stop) -> Result<Option<Move>, Failure> {
+        let report = self.engine.choose(&self.search_limits(), stop, |_| {})?;
+        Ok(self.remember(report).best_move())
+    }
+
+    fn analyse(&mut self, lines: usize, stop: &Stop) -> Result<Report, Failure> {
+        let report = self.engine.analyse(&self.search_limits(), lines, stop, |_| {})?;
+        Ok(self.remember(report))
+    }
+
+    fn remember(&mut self, report: Report) -> Report {
+        self.last_search = findings::search_summary(&report).or(self.last_search.take());
+        report
+    }
+
+    fn search_limits(&self) -> Limits {
+        let mut limits = self.limits;
+        limits.clock = self.clocks.clock(self.position().turn());
+        crate::protocol::or_default_time(limits)
+    }
+}
+
+fn legal(position: &Position, whose: Whose) -> Result<Vec<Move>, Failure> {
+    Ok(match whose {
+        Whose::Mover => position.legal_moves(),
+        Whose::Side(side) => position.with_turn(side).legal_moves(),
+        Whose::Stone(square) if !position.size().contains(square) => {
+            return Err(Failure::OffBoard(square, position.size()));
+        }
+        Whose::Stone(square) => {
+            let moves = position.stone(square).map(|side| position.with_turn(side).legal_moves());
+            moves.into_iter().flatten().filter(|legal| legal.from() == square).collect()
+        }
+    })
+}

@@ -1,0 +1,209 @@
+//! The grammar of UGI. UCI's words for the same things work too.
+
+use std::time::Duration;
+
+use konane::engine::{Clock, Limits};
+use konane::rules::{Colour, Position};
+use nom::Parser;
+use nom::branch::alt;
+use nom::combinator::{not, opt, recognize, rest, value};
+use nom::multi::many1_count;
+use nom::sequence::preceded;
+
+use crate::protocol::inbox::Role;
+use crate::protocol::input::{Line, Message};
+use crate::protocol::text;
+use crate::protocol::words::{self, Parsed, Rule, Syntax, bad, keyword, number, phrase, word};
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    /// Holds the word that ends the reply.
+    Greet(&'static str),
+    IsReady,
+    SetOption(String, String),
+    NewGame,
+    /// The start, unless it is the full board, and the moves. Those stay text, which takes the least memory.
+    Position(Option<Box<Position>>, String),
+    Moves(String),
+    Go(Box<Go>),
+    Query(Query),
+    Debug,
+    Stop,
+    Quit,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Query {
+    P1Turn,
+    GameOver,
+    Result,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Go {
+    /// The limits that are the same whoever is to move.
+    limits: Limits,
+    /// Dark's, then light's.
+    times: [Option<Duration>; 2],
+    increments: [Duration; 2],
+    moves_to_go: Option<u32>,
+    pub infinite: bool,
+    /// The first thing that was wrong. The search runs all the same, as the client waits for a move.
+    pub fault: Option<String>,
+}
+
+impl Go {
+    pub fn limits(&self, mover: Colour) -> Limits {
+        let clock = self.times[mover as usize].map(|time| Clock::new(time, self.increments[mover as usize]));
+        let mut limits = self.limits;
+        limits.clock =
+            clock.map(|clock| self.moves_to_go.map_or(clock, |moves| clock.with_moves_to_go(moves)));
+        if self.infinite { limits } else { crate::protocol::or_default_time(limits) }
+    }
+
+    /// Reads the value of the argument `name`.
+    fn set<'a>(&mut self, name: &str, input: &'a str) -> Parsed<'a, ()> {
+        const NAMES: &str = "depth nodes movetime movestogo infinite p1time p2time p1inc p2inc";
+        let time = words::time_left(words::milliseconds);
+        match name.to_ascii_lowercase().as_str() {
+            "depth" => number(0..=255).map(|depth| self.limits.depth = Some(depth)).parse(input),
+            "nodes" => number(0..=u64::MAX.into()).map(|nodes| self.limits.nodes = Some(nodes)).parse(input),
+            "movetime" => time.map(|time| self.limits.time = Some(time)).parse(input),
+            "p1time" | "btime" => time.map(|time| self.times[0] = Some(time)).parse(input),
+            "p2time" | "wtime" => time.map(|time| self.times[1] = Some(time)).parse(input),
+            "p1inc" | "binc" => time.map(|time| self.increments[0] = time).parse(input),
+            "p2inc" | "winc" => time.map(|time| self.increments[1] = time).parse(input),
+            "movestogo" => {
+                number(0..=u32::MAX.into()).map(|n: u32| self.moves_to_go = (n > 0).then_some(n)).parse(input)
+            }
+            "infinite" => {
+                self.infinite = true;
+                Ok((input, ()))
+            }
+            _ => Err(bad(format!("go has no argument {}", text::unknown(name, NAMES.split(' '))))),
+        }
+    }
+}
+
+const RULES: &[Rule<Command>] = &[
+    Rule("ugi", |i| Ok((i, Command::Greet("ugiok")))),
+    Rule("uci", |i| Ok((i, Command::Greet("uciok")))),
+    Rule("isready", |i| Ok((i, Command::IsReady))),
+    Rule("setoption name NAME value VALUE", set_option),
+    Rule("uginewgame", |i| Ok((i, Command::NewGame))),
+    Rule("ucinewgame", |i| Ok((i, Command::NewGame))),
+    Rule("position startpos|fen FEN [moves MOVE...]", position),
+    Rule("moves MOVE...", |i| opt(phrase).map(|moves| Command::Moves(moves.unwrap_or("").into())).parse(i)),
+    Rule("go [LIMIT...]", go),
+    Rule("query p1turn|gameover|result", query),
+    Rule("debug on|off", |i| value(Command::Debug, alt((keyword("on"), keyword("off")))).parse(i)),
+    Rule("stop", |i| Ok((i, Command::Stop))),
+    Rule("quit", |i| Ok((i, Command::Quit))),
+];
+
+/// A command, or the reason why a line is none.
+pub struct Request {
+    pub line: usize,
+    pub command: Result<Command, String>,
+}
+
+impl Message for Request {
+    fn parse(line: Line) -> Option<Request> {
+        let command = match (line.fault, word(&line.text)) {
+            (Some(fault), _) => Err(format!("syntax error: {fault}")),
+            (None, Ok((arguments, name))) => match words::find(RULES, name) {
+                Some(rule) => rule.parse(arguments).map_err(|reason| format!("syntax error: {reason}")),
+                None => {
+                    Err(format!("unknown command: {}", text::unknown(name, RULES.iter().map(Rule::name))))
+                }
+            },
+            (None, Err(_)) => return None,
+        };
+        Some(Request { line: line.number, command })
+    }
+
+    fn role(&self) -> Role {
+        match &self.command {
+            Ok(Command::Stop | Command::Quit) => Role::Stop,
+            Ok(Command::Go(go)) if go.infinite => Role::Endless,
+            _ => Role::Plain,
+        }
+    }
+}
+
+pub fn is_greeting(line: &Line) -> bool {
+    alt((keyword("ugi"), keyword("uci"))).parse(&line.text).is_ok()
+}
+
+/// One or more words, up to the word `end`.
+fn words_before<'a>(end: &'static str) -> impl Parser<&'a str, Output = &'a str, Error = Syntax> {
+    recognize(many1_count(preceded(not(keyword(end)), word))).map(str::trim_start)
+}
+
+fn set_option(input: &str) -> Parsed<'_, Command> {
+    let (input, name) = preceded(keyword("name"), words_before("value")).parse(input)?;
+    let (input, value) = match words::takes_path(name) {
+        // GUIs send a path as it is, with no quotes.
+        true => opt(preceded(keyword("value"), alt((words::quoted, rest)))).parse(input)?,
+        false => opt(preceded(keyword("value"), alt((words::quoted, phrase)))).parse(input)?,
+    };
+    Ok((input, Command::SetOption(name.into(), value.unwrap_or("").into())))
+}
+
+fn position(input: &str) -> Parsed<'_, Command> {
+    // cutegames sends `position fen startpos`.
+    let full_board = value(None, (opt(keyword("fen")), keyword("startpos")));
+    let (input, fen) =
+        alt((full_board, preceded(keyword("fen"), words_before("moves")).map(Some))).parse(input)?;
+    let start = fen.map(|fen| fen.parse().map(Box::new)).transpose().map_err(bad)?;
+    let (input, moves) = opt(preceded(keyword("moves"), opt(phrase))).parse(input)?;
+    Ok((input, Command::Position(start, moves.flatten().unwrap_or("").into())))
+}
+
+/// Splits a list into its moves, each of which may have spaces around its dashes. The word `moves` may come
+/// again, as cutegames adds its own list to an opening's.
+pub fn split_moves(mut list: &str) -> impl Iterator<Item = &str> {
+    fn one_move(input: &str) -> Parsed<'_, &str> {
+        let is_dash = |c: char| !c.is_ascii_alphanumeric();
+        let (mut rest, mut last) = word(input)?;
+        while let Ok((after, next)) = word(rest)
+            && (last.ends_with(is_dash)
+                || last.ends_with(['x', 'X'])
+                || next.starts_with(is_dash)
+                || next.len() == 1)
+        {
+            (rest, last) = (after, next);
+        }
+        Ok((rest, input[..input.len() - rest.len()].trim_start()))
+    }
+    let next = move || {
+        let (rest, found) = one_move(list).ok()?;
+        list = rest;
+        Some(found)
+    };
+    std::iter::from_fn(next).filter(|found| !found.eq_ignore_ascii_case("moves"))
+}
+
+fn go(mut input: &str) -> Parsed<'_, Command> {
+    let mut go = Go::default();
+    while let Ok((rest, name)) = word(input) {
+        input = match go.set(name, rest) {
+            Ok((rest, ())) => rest,
+            Err(error) => {
+                go.fault.get_or_insert_with(|| words::explain(error, &format!("go {name} N")));
+                rest
+            }
+        };
+    }
+    Ok((input, Command::Go(Box::new(go))))
+}
+
+fn query(input: &str) -> Parsed<'_, Command> {
+    alt((
+        value(Query::P1Turn, keyword("p1turn")),
+        value(Query::GameOver, keyword("gameover")),
+        value(Query::Result, keyword("result")),
+    ))
+    .map(Command::Query)
+    .parse(input)
+}

@@ -1,0 +1,100 @@
+//! UGI, the Universal Game Interface, and UCI.
+
+mod command;
+mod replies;
+
+use std::io;
+use std::sync::Arc;
+
+use konane::engine::{Engine, Report, Stop};
+use konane::rules::{Game, Path};
+
+pub use self::command::is_greeting;
+use self::command::{Command, Go, Request};
+use super::inbox::Inbox;
+use super::output::send;
+use super::text::{self, joined};
+
+pub fn serve(mut engine: Engine, inbox: Arc<Inbox<Request>>) -> io::Result<()> {
+    while let Some((Request { line, command }, stop)) = inbox.next()? {
+        let report =
+            |outcome: Result<(), String>| outcome.or_else(|reason| send(replies::error(line, &reason)));
+        match command {
+            Err(reason) => report(Err(reason))?,
+            Ok(Command::Greet(last_word)) => send(replies::greeting(engine.options(), last_word))?,
+            Ok(Command::IsReady) => {
+                report(engine.prepare().map_err(|error| format!("cannot search: {error}")))?;
+                send("readyok")?;
+            }
+            Ok(Command::SetOption(name, value)) => report(text::set_option(&mut engine, &name, &value))?,
+            Ok(Command::NewGame) => engine.new_game(),
+            Ok(Command::Position(start, moves)) => {
+                let start =
+                    start.map_or(engine.start_position(), |fen| fen.with_opening(engine.options().opening));
+                report(replay(Game::new(start), &moves).map(|game| *engine.game_mut() = game))?;
+            }
+            Ok(Command::Moves(moves)) => {
+                report(replay(engine.game().clone(), &moves).map(|game| *engine.game_mut() = game))?;
+            }
+            Ok(Command::Go(go)) => {
+                report(go.fault.as_ref().map_or(Ok(()), |fault| Err(format!("syntax error: {fault}"))))?;
+                search(&mut engine, &go, line, &inbox, &stop)?;
+            }
+            Ok(Command::Query(query)) => send(replies::response(query, engine.game().position()))?,
+            // The reader has stopped the searches.
+            Ok(Command::Stop | Command::Debug) => {}
+            Ok(Command::Quit) => break,
+        }
+    }
+    Ok(())
+}
+
+fn replay(mut game: Game, moves: &str) -> Result<Game, String> {
+    for (text, number) in command::split_moves(moves).zip(1..) {
+        let path: Path = text.parse().map_err(|error| format!("syntax error: move {number}: {error}"))?;
+        game.play(&path).map_err(|illegal| {
+            format!("illegal move: move {number}, {}: {illegal}", konane::notation::excerpt(text))
+        })?;
+    }
+    Ok(game)
+}
+
+/// Whatever happens, the search ends in one `bestmove`.
+fn search(engine: &mut Engine, go: &Go, line: usize, inbox: &Inbox<Request>, stop: &Stop) -> io::Result<()> {
+    let (position, infinite, numbered) =
+        (*engine.game().position(), go.infinite, engine.options().multi_pv > 1);
+    // A write that fails in the two closures fails again at `bestmove`, which reports it.
+    let attendant = move |request: &Request, is_next: bool| {
+        let reply = match request.command {
+            Ok(Command::IsReady) => "readyok".into(),
+            Ok(Command::Query(query)) if infinite && is_next => replies::response(query, &position),
+            _ => return false,
+        };
+        drop(send(reply));
+        true
+    };
+    let mut nodes_shown = None;
+    let progress = |report: &Report| {
+        nodes_shown = Some(report.nodes);
+        if !report.lines.is_empty() && send(joined(replies::info(report, numbered), "\n")).is_err() {
+            stop.raise();
+        }
+    };
+    let outcome = inbox.attended(attendant, || {
+        let outcome = engine.choose(&go.limits(position.turn()), stop, progress);
+        if infinite {
+            inbox.wait_for(stop);
+        }
+        outcome
+    });
+    let (mut lines, best) = match outcome {
+        Ok(report) if nodes_shown == Some(report.nodes) => (Vec::new(), report.best_move()),
+        Ok(report) => (replies::info(&report, numbered).collect(), report.best_move()),
+        Err(error) => {
+            let reason = replies::error(line, &format!("cannot search: {error}"));
+            (vec![reason], position.legal_moves().first().copied())
+        }
+    };
+    lines.push(best.map_or("bestmove none".into(), |best| format!("bestmove {best}")));
+    send(lines.join("\n"))
+}

@@ -1,0 +1,68 @@
+//! The lines that UGI sends.
+
+use konane::engine::{Line, OptionInfo, OptionKind, Options, Report, Score};
+use konane::rules::{Colour, Position};
+
+use super::command::Query;
+use crate::protocol::text::joined;
+
+/// Stands for a proof that did not count its plies. No estimate comes near it.
+const PROVEN: i32 = 20_000;
+
+pub fn greeting(options: &Options, last_word: &str) -> String {
+    let (name, version) = (env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
+    let options = joined(options.list().into_iter().map(option), "\n");
+    format!("id name {name} {version}\nid author the {name} project\n{options}\n{last_word}")
+}
+
+fn option(OptionInfo { name, value, kind, .. }: OptionInfo) -> String {
+    let (kind, values) = match kind {
+        OptionKind::Switch => ("check", String::new()),
+        OptionKind::Number(range) => ("spin", format!(" min {} max {}", range.start(), range.end())),
+        OptionKind::Choice(words) => ("combo", format!(" var {}", words.join(" var "))),
+        OptionKind::Text => ("string", String::new()),
+    };
+    // A path from the command line may hold anything.
+    format!("option name {name} type {kind} default {}{values}", value.replace(char::is_control, "?"))
+}
+
+pub fn response(query: Query, position: &Position) -> String {
+    let answer = match (query, position.winner()) {
+        (Query::P1Turn, _) => (position.turn() == Colour::Dark).to_string(),
+        (Query::GameOver, winner) => winner.is_some().to_string(),
+        (Query::Result, Some(Colour::Dark)) => "p1win".into(),
+        (Query::Result, Some(Colour::Light)) => "p2win".into(),
+        (Query::Result, None) => "none".into(),
+    };
+    format!("response {answer}")
+}
+
+/// Most commands have no reply, so an error says which line it is about.
+pub fn error(line: usize, reason: &str) -> String {
+    format!("info string error in line {line}: {reason}")
+}
+
+/// One line for each scored move, numbered if more than one was asked for.
+pub fn info(report: &Report, numbered: bool) -> impl Iterator<Item = String> {
+    let Report { depth, nodes, .. } = report;
+    let (speed, time) = (report.nodes_per_second(), report.time.as_millis());
+    report.lines.iter().zip(1..).map(move |(line, place)| {
+        let place = if numbered { format!(" multipv {place}") } else { String::new() };
+        let (score, moves) = (score(line), joined(&line.moves, " "));
+        format!("info depth {depth}{place} score {score} nodes {nodes} nps {speed} time {time} pv {moves}")
+    })
+}
+
+fn score(line: &Line) -> String {
+    let score = match line.score {
+        Score::Estimate(value) => format!("cp {value}"),
+        Score::Win(Some(plies)) => format!("mate {plies}"),
+        Score::Loss(Some(plies)) => format!("mate -{plies}"),
+        Score::Win(None) => format!("cp {PROVEN}"),
+        Score::Loss(None) => format!("cp -{PROVEN}"),
+    };
+    match line.win_probability.map(|chance| (1000.0 * chance).round() as i32) {
+        Some(wins) => format!("{score} wdl {wins} 0 {}", 1000 - wins),
+        None => score,
+    }
+}
