@@ -1,5 +1,6 @@
 //! The `konane` program: the protocols and tools around the library's engine.
 
+mod arena;
 mod cli;
 mod protocol;
 

@@ -1,9 +1,12 @@
 //! The command line, with one file for each subcommand.
 
 mod bench;
+mod columns;
 mod completions;
 mod course;
 mod flags;
+mod input;
+mod matches;
 mod perft;
 
 use std::io;
@@ -40,6 +43,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Bench(bench::Bench),
+    Match(Box<matches::Match>),
     Perft(perft::Perft),
     Course(course::Course),
     Completions(completions::Completions),
@@ -53,6 +57,7 @@ pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
         Some(Command::Bench(bench)) => bench.run(&cli.engine),
+        Some(Command::Match(contest)) => contest.run(&cli.engine),
         Some(Command::Perft(perft)) => perft.run(&cli.engine),
         Some(Command::Course(course)) => course.run(&cli.engine),
         Some(Command::Completions(completions)) => completions.run(),

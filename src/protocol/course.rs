@@ -93,7 +93,7 @@ fn read_board(file: &std::path::Path, size: Size, turn: Colour) -> anyhow::Resul
             .collect::<Result<_, _>>()
             .with_context(|| format!("line {number}"))?;
         ensure!(
-            row.len() == size.width().into(),
+            row.len() == usize::from(size.width()),
             "line {number} has {} squares, but the board is {size} (see --size)",
             row.len()
         );

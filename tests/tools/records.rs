@@ -5,7 +5,7 @@ use konane::notation::{Record, Records, save_atomically};
 use konane::rules::{Colour, DarkCorner, Game, Opening, Position, Size};
 use proptest::prelude::*;
 
-use crate::support::{config, full_board, random_game};
+use crate::support::{config, full_board, random_game, windows_forms};
 
 fn read(text: impl AsRef<[u8]>) -> Result<Vec<Record>, String> {
     Records::new(text.as_ref()).collect::<Result<_, _>>().map_err(|error| error.to_string())
@@ -44,8 +44,7 @@ fn records_are_read_as_people_type_and_save_them() {
     let expected = read(SAMPLE).unwrap();
     let typed = "# by hand\n [ black\t“Ana” ][SIZE \"6 x 6\"]\n\n\n1.C3, D3! {a comment\nof two lines}\n\
                  2. A3 – C3 (2. c1xc3 {or} (c5c3)) 2... b5xb3?! $2 ; resigns\n0–1";
-    let utf16: Vec<u8> = format!("\u{feff}{SAMPLE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [typed.into(), SAMPLE.replace('\n', "\r\n").into(), SAMPLE.trim_end().into(), utf16] {
+    for bytes in [typed.into(), SAMPLE.trim_end().into()].into_iter().chain(windows_forms(SAMPLE)) {
         assert_eq!(read(bytes).unwrap(), expected);
     }
 }

@@ -1,0 +1,49 @@
+//! Why an engine gave no usable answer.
+
+use std::fmt::{self, Display, Formatter};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    /// The engine loses the game. The text has what it did, to follow its name.
+    #[error("{1}")]
+    Forfeit(Offence, String),
+    /// The match is ending, through no fault of the engine's.
+    #[error("was interrupted")]
+    Halted,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Offence {
+    Crash,
+    Flood,
+    Hang,
+    Illegal,
+    Time,
+}
+
+impl Offence {
+    pub fn named(name: &str) -> Option<Offence> {
+        let all = [Offence::Crash, Offence::Flood, Offence::Hang, Offence::Illegal, Offence::Time];
+        all.into_iter().find(|offence| offence.name().eq_ignore_ascii_case(name.trim()))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Offence::Crash => "crash",
+            Offence::Flood => "flood",
+            Offence::Hang => "hang",
+            Offence::Illegal => "illegal",
+            Offence::Time => "time",
+        }
+    }
+
+    pub fn because(self, reason: impl Into<String>) -> Fault {
+        Fault::Forfeit(self, reason.into())
+    }
+}
+
+impl Display for Offence {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

@@ -1,0 +1,161 @@
+//! What an engine may spend on a move.
+
+use std::fmt::{self, Display, Formatter};
+use std::num::NonZeroU64;
+use std::str::FromStr;
+use std::time::Duration;
+
+use clap::Args;
+use konane::notation::excerpt;
+use konane::rules::Colour;
+
+/// Far above real use, and low enough that no sum of times overflows.
+const LONGEST: Duration = Duration::from_secs(1_000_000);
+
+/// The first of these to be reached ends a search.
+#[derive(Args, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Limit {
+    /// Seconds for the game, and seconds added after each move: 1+0.01
+    #[arg(long, value_name = "BASE+INC")]
+    clock: Option<Clock>,
+    /// Milliseconds a move [default with no other limit: 100]
+    #[arg(long, value_name = "MS", value_parser = move_time)]
+    movetime: Option<Duration>,
+    /// Plies to search
+    #[arg(long, value_name = "N", value_parser = count)]
+    depth: Option<NonZeroU64>,
+    /// Positions to visit a move
+    #[arg(long, value_name = "N", value_parser = count)]
+    nodes: Option<NonZeroU64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clock {
+    pub remaining: Duration,
+    pub increment: Duration,
+}
+
+/// How long the referee waits beyond the limits.
+#[derive(Clone, Copy, Debug)]
+pub struct Patience {
+    /// The overrun of a clock or a move time that is let pass.
+    pub margin: Option<Duration>,
+    /// The wait for an answer that no time limit governs.
+    pub timeout: Duration,
+}
+
+impl Limit {
+    /// Sets the limit that `key` names, and returns false if it names none.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<bool, String> {
+        match key {
+            "clock" => self.clock = Some(value.parse()?),
+            "movetime" => self.movetime = Some(move_time(value)?),
+            "depth" => self.depth = Some(count(value)?),
+            "nodes" => self.nodes = Some(count(value)?),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// This limit if it has any part, or else `shared` if that has, or else the default.
+    pub fn or(self, shared: Limit) -> Limit {
+        let usual = Limit { movetime: Some(Duration::from_millis(100)), ..Limit::default() };
+        [self, shared].into_iter().find(|limit| *limit != Limit::default()).unwrap_or(usual)
+    }
+
+    pub fn clock(&self) -> Option<Clock> {
+        self.clock
+    }
+
+    /// The `go` command for `side`, given its clock and the other side's as they stand.
+    pub fn go(&self, side: Colour, own: Option<Clock>, other: Option<Clock>) -> String {
+        let clocks = own.map(|own| {
+            // Engines expect both clocks, even when the other side plays without one.
+            let other = other.unwrap_or(own);
+            let (dark, light) = if side == Colour::Dark { (own, other) } else { (other, own) };
+            let [a, b, c, d] = [dark.remaining, light.remaining, dark.increment, light.increment]
+                .map(|time| time.as_millis());
+            format!("p1time {a} p2time {b} p1inc {c} p2inc {d}")
+        });
+        format!("go {}", self.words(clocks))
+    }
+
+    /// The time after which a move is late, if a clock or a move time governs it.
+    pub fn allowance(&self, own: Option<Clock>, patience: Patience) -> Option<Duration> {
+        // An engine keeps a reserve on its clock, but uses a move time whole and so always overruns it a little.
+        let by_clock = own.map(|clock| clock.remaining + patience.margin.unwrap_or(Duration::ZERO));
+        let by_move = self.movetime.map(|time| time + patience.margin.unwrap_or(Duration::from_secs(1)));
+        by_clock.into_iter().chain(by_move).min()
+    }
+
+    fn words(&self, clock: Option<String>) -> String {
+        let parts = [
+            clock,
+            self.movetime.map(|time| format!("movetime {}", time.as_millis())),
+            self.depth.map(|depth| format!("depth {depth}")),
+            self.nodes.map(|nodes| format!("nodes {nodes}")),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Display for Limit {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let text = |clock: Clock| {
+            format!("clock {}+{}", clock.remaining.as_secs_f64(), clock.increment.as_secs_f64())
+        };
+        f.write_str(&self.words(self.clock.map(text)))
+    }
+}
+
+impl FromStr for Clock {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Clock, String> {
+        let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
+        match (seconds(base)?, seconds(increment)?) {
+            (remaining, _) if remaining.as_millis() == 0 => {
+                Err("a clock needs at least 1 ms to start with".into())
+            }
+            (remaining, increment) => Ok(Clock { remaining, increment }),
+        }
+    }
+}
+
+/// Reads a time in which a bare number counts seconds.
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    duration(text, 1e6)
+}
+
+/// Reads a time in which a bare number counts milliseconds.
+pub fn milliseconds(text: &str) -> Result<Duration, String> {
+    duration(text, 1e3)
+}
+
+fn duration(text: &str, usual_micros: f64) -> Result<Duration, String> {
+    let plain = text.trim().to_ascii_lowercase();
+    let with_unit = [("ms", 1e3), ("s", 1e6)]
+        .into_iter()
+        .find_map(|(unit, micros)| Some((plain.strip_suffix(unit)?, micros)));
+    let (number, unit) = with_unit.unwrap_or((&plain, usual_micros));
+    let micros = number.trim().parse::<f64>().ok().map(|number| (number * unit).round());
+    let micros = micros.filter(|micros| (0.0..=LONGEST.as_micros() as f64).contains(micros));
+    micros.map(|micros| Duration::from_micros(micros as u64)).ok_or_else(|| {
+        format!(
+            "'{}' is not a time such as 2, 0.5s or 10ms, of at most {} s",
+            excerpt(text),
+            LONGEST.as_secs()
+        )
+    })
+}
+
+fn move_time(text: &str) -> Result<Duration, String> {
+    let whole = |time: &Duration| !time.is_zero() && time.as_micros().is_multiple_of(1000);
+    Some(milliseconds(text)?)
+        .filter(whole)
+        .ok_or_else(|| format!("'{}' is not a whole number of milliseconds, from 1 up", excerpt(text)))
+}
+
+fn count(text: &str) -> Result<NonZeroU64, String> {
+    text.trim().parse().map_err(|_| format!("'{}' is not a whole number from 1 up", excerpt(text)))
+}

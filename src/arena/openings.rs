@@ -1,0 +1,141 @@
+//! The starts of the games: seeded and roughly balanced, or from a list.
+
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hasher};
+
+use konane::engine::{Engine, Limits, Options, ResourceError, Score, Stop, Style};
+use konane::rules::{Game, Position, Square};
+use rand::SeedableRng;
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+/// The depth of the `classic` search that judges an opening, and the lead that it may find: one move.
+const JUDGING_DEPTH: u8 = 4;
+const BALANCED: u32 = 100;
+/// After this many tries the best so far must do, as a small board has only so many openings.
+const TRIES: usize = 100;
+
+pub enum Openings {
+    /// Random moves from `start`.
+    Random { start: Position, plies: usize, seed: u64 },
+    /// Never empty. Used in order, and again from the top when it runs out.
+    Listed(Vec<Position>),
+}
+
+impl Openings {
+    /// Without `plies`, enough for thousands of different games and too few to decide them.
+    pub fn random(start: Position, plies: Option<usize>, seed: u64) -> Openings {
+        Openings::Random { start, plies: plies.unwrap_or((start.size().area() / 6).min(10)), seed }
+    }
+
+    /// Any seed but 0 shuffles the list. An empty list gives `None`.
+    pub fn listed(mut positions: Vec<Position>, seed: u64) -> Option<Openings> {
+        if seed != 0 {
+            positions.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+        }
+        (!positions.is_empty()).then_some(Openings::Listed(positions))
+    }
+
+    /// Text that differs whenever the openings do.
+    pub fn description(&self) -> Box<dyn Iterator<Item = String> + '_> {
+        let describe = |position: &Position| format!("{position} {}", position.opening());
+        match self {
+            Openings::Random { start, plies, seed } => {
+                Box::new([describe(start), format!("{plies} {seed}")].into_iter())
+            }
+            Openings::Listed(positions) => Box::new(positions.iter().map(describe)),
+        }
+    }
+
+    /// One opening for each round, without end, and the same ones on every run.
+    pub fn games(&self) -> Box<dyn Iterator<Item = Result<Game, ResourceError>> + Send + '_> {
+        match *self {
+            Openings::Random { start, plies, seed } => {
+                let mut dealer = Dealer::new(start, plies, seed);
+                Box::new(std::iter::repeat_with(move || dealer.deal()))
+            }
+            Openings::Listed(ref positions) => {
+                Box::new(positions.iter().cycle().map(|&start| Ok(Game::new(start))))
+            }
+        }
+    }
+}
+
+struct Dealer {
+    start: Position,
+    plies: usize,
+    rng: Xoshiro256PlusPlus,
+    judge: Engine,
+    dealt: HashSet<u64>,
+}
+
+impl Dealer {
+    fn new(start: Position, plies: usize, seed: u64) -> Dealer {
+        let mut options = Options::default();
+        (options.style, options.threads, options.hash, options.opening) =
+            (Style::Classic, 1, 1, start.opening());
+        let (rng, judge) = (Xoshiro256PlusPlus::seed_from_u64(seed), Engine::new(options));
+        Dealer { start, plies, rng, judge, dealt: HashSet::new() }
+    }
+
+    /// A new opening is worth more than a balanced one, as swapping colours evens out any lead.
+    fn deal(&mut self) -> Result<Game, ResourceError> {
+        let mut best = (u32::MAX, Game::new(self.start));
+        for _ in 0..TRIES {
+            let game = self.walk();
+            let is_new = !self.dealt.contains(&shape(game.position()));
+            let flaw = if is_new { self.lead(game.position())? } else { u32::MAX - 1 };
+            if flaw < best.0 {
+                best = (flaw, game);
+            }
+            if flaw <= BALANCED {
+                break;
+            }
+        }
+        self.dealt.insert(shape(best.1.position()));
+        Ok(best.1)
+    }
+
+    /// Stops short of the end, so that the engines have something to play.
+    fn walk(&mut self) -> Game {
+        let mut game = Game::new(self.start);
+        for _ in 0..self.plies {
+            let Some(&chosen) = game.position().legal_moves().choose(&mut self.rng) else {
+                break;
+            };
+            game.play(&chosen.into()).expect("a generated move is legal");
+        }
+        if game.position().winner().is_some() {
+            game.undo();
+        }
+        game
+    }
+
+    fn lead(&mut self, position: &Position) -> Result<u32, ResourceError> {
+        self.judge.set_position(*position);
+        let report =
+            self.judge.analyse(&Limits::default().with_depth(JUDGING_DEPTH), 1, &Stop::new(), |_| {})?;
+        Ok(match report.lines.first().map(|line| line.score) {
+            Some(Score::Estimate(value)) => value.unsigned_abs(),
+            _ => u32::MAX - 2,
+        })
+    }
+}
+
+/// A key that a position shares with its turned and mirrored twins, in which engines play the same game.
+pub fn shape(position: &Position) -> u64 {
+    let size = position.size();
+    let (last_file, last_rank) = (size.width() - 1, size.height() - 1);
+    let view = |symmetry: u8| {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(&[last_file, last_rank]);
+        for square in size.squares() {
+            let file = if symmetry & 1 == 0 { square.file() } else { last_file - square.file() };
+            let rank = if symmetry & 2 == 0 { square.rank() } else { last_rank - square.rank() };
+            let seen = if symmetry & 4 == 0 { Square::new(file, rank) } else { Square::new(rank, file) };
+            hasher.write_u8(position.stone(seen).map_or(0, |colour| 1 + u8::from(colour == position.turn())));
+        }
+        hasher.finish()
+    };
+    (0..if last_file == last_rank { 8 } else { 4 }).map(view).fold(u64::MAX, u64::min)
+}

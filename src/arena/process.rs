@@ -1,0 +1,210 @@
+//! An engine's process and its pipes. Nothing that it does can block the runner or fill its memory.
+
+use std::collections::VecDeque;
+use std::io::{self, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use konane::notation::{LineError, Lines, excerpt};
+
+use super::fault::{Fault, Offence};
+
+/// The output that may follow one command.
+const FLOOD_BYTES: usize = 32 << 20;
+/// A line counts as at least this, so that a flood of short ones is caught as soon.
+const LEAST_LINE_BYTES: usize = 128;
+/// How often a wait looks whether the match is ending.
+const HALT_POLL: Duration = Duration::from_millis(50);
+/// How long a process gets to end in good order.
+const FAREWELL: Duration = Duration::from_millis(500);
+
+/// Raised to end a match. The games in progress are dropped.
+#[derive(Clone, Default)]
+pub struct Halt(Arc<AtomicBool>);
+
+impl Halt {
+    /// One that Ctrl-C, a plain `kill` and a closed terminal raise.
+    pub fn on_signals() -> io::Result<Halt> {
+        use signal_hook::{consts, flag};
+        let halt = Halt::default();
+        flag::register(consts::SIGINT, halt.0.clone())?;
+        flag::register(consts::SIGTERM, halt.0.clone())?;
+        // With no terminal there is none to close, and `nohup` must keep working.
+        #[cfg(unix)]
+        if io::IsTerminal::is_terminal(&io::stderr()) {
+            flag::register(consts::SIGHUP, halt.0.clone())?;
+        }
+        Ok(halt)
+    }
+
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+pub struct Reply {
+    pub line: String,
+    /// Taken by the thread that read the line, so that the referee's own delay is charged to nobody.
+    pub at: Instant,
+}
+
+/// Dropping it ends the process, and on Unix all that it started.
+pub struct Process {
+    child: Child,
+    ended: Option<ExitStatus>,
+    input: ChildStdin,
+    output: Receiver<Result<Reply, Fault>>,
+    /// The output since the last command.
+    volume: Arc<AtomicUsize>,
+    last_errors: Receiver<VecDeque<String>>,
+    halt: Halt,
+}
+
+impl Process {
+    /// Lines that `wanted` refuses are dropped without waking the referee.
+    pub fn start(
+        program: &Path,
+        arguments: &[String],
+        wanted: fn(&str) -> bool,
+        halt: &Halt,
+    ) -> io::Result<Process> {
+        let mut command = Command::new(program);
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        // A group of its own keeps Ctrl-C from looking like a crash, and lets one signal reach a wrapper's children.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child = command.spawn()?;
+        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+        let (Some(input), Some(stdout), Some(stderr)) = pipes else { unreachable!("all three are piped") };
+        let ((replies, output), (errors, last_errors)) = (mpsc::sync_channel(16), mpsc::channel());
+        let volume = Arc::new(AtomicUsize::new(0));
+        let process = Process {
+            child,
+            ended: None,
+            input,
+            output,
+            volume: volume.clone(),
+            last_errors,
+            halt: halt.clone(),
+        };
+        #[cfg(unix)]
+        rustix::io::ioctl_fionbio(&process.input, true)?;
+        let id = process.child.id();
+        thread::Builder::new().spawn(move || read_output(id, stdout, wanted, &volume, &replies))?;
+        thread::Builder::new().spawn(move || errors.send(last_lines(id, stderr)))?;
+        Ok(process)
+    }
+
+    /// Sends one or more lines in one write.
+    pub fn send(&mut self, lines: &str) -> Result<(), Fault> {
+        lines.lines().for_each(|line| log::debug!("{} > {line}", self.child.id()));
+        self.volume.store(0, Ordering::Relaxed);
+        match self.input.write_all(format!("{lines}\n").as_bytes()) {
+            Ok(()) => Ok(()),
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                Err(Offence::Hang.because("stopped reading its input"))
+            }
+            Err(_) => Err(self.crash()),
+        }
+    }
+
+    /// The next line, or `None` if none came by `deadline`.
+    pub fn receive(&mut self, deadline: Instant) -> Result<Option<Reply>, Fault> {
+        while !self.halt.is_raised() {
+            let left = deadline.saturating_duration_since(Instant::now());
+            match self.output.recv_timeout(left.min(HALT_POLL)) {
+                Ok(reply) => return reply.map(|reply| (reply.at <= deadline).then_some(reply)),
+                Err(RecvTimeoutError::Disconnected) => return Err(self.crash()),
+                Err(RecvTimeoutError::Timeout) if left.is_zero() => return Ok(None),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+        Err(Fault::Halted)
+    }
+
+    /// Gives a process that was asked to quit a moment to do so.
+    pub fn await_exit(self) {
+        let deadline = Instant::now() + FAREWELL;
+        let left = || deadline.checked_duration_since(Instant::now());
+        while left().is_some_and(|left| self.output.recv_timeout(left).is_ok()) {}
+    }
+
+    fn crash(&mut self) -> Fault {
+        let status = self.end().map_or(String::new(), |status| format!(" ({status})"));
+        let errors = Vec::from(self.last_errors.recv_timeout(FAREWELL).unwrap_or_default()).join(" | ");
+        let words = if errors.is_empty() { errors } else { format!(", saying: {errors}") };
+        Offence::Crash.because(format!("ended{status}{words}"))
+    }
+
+    fn end(&mut self) -> Option<ExitStatus> {
+        // The group's number is sure to be ours only until its leader has been waited for.
+        if self.ended.is_none() {
+            #[cfg(unix)]
+            {
+                use rustix::process::{Pid, Signal, kill_process_group};
+                kill_process_group(Pid::from_child(&self.child), Signal::KILL).ok();
+            }
+            self.child.kill().ok();
+            self.ended = self.child.wait().ok();
+        }
+        self.ended
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+fn read_output(
+    id: u32,
+    stdout: impl Read,
+    wanted: fn(&str) -> bool,
+    volume: &AtomicUsize,
+    replies: &SyncSender<Result<Reply, Fault>>,
+) {
+    // The pipe stays open after a flood, or the engine's death by it could be taken for the cause.
+    let mut flooded = false;
+    for line in Lines::new(BufReader::new(stdout)) {
+        let at = Instant::now();
+        let line = match line {
+            Ok((_, line)) | Err(LineError::NotText { start: line, .. }) => Some(line),
+            Err(LineError::TooLong { .. }) => None,
+            Err(_) => return,
+        };
+        let bytes = line.as_ref().map_or(FLOOD_BYTES, |line| line.len().max(LEAST_LINE_BYTES));
+        flooded = flooded || volume.fetch_add(bytes, Ordering::Relaxed) + bytes >= FLOOD_BYTES;
+        let reply = match line.filter(|_| !flooded).inspect(|line| log::debug!("{id} < {line}")) {
+            Some(line) if !wanted(&line) => continue,
+            Some(line) => Ok(Reply { line, at }),
+            None => Err(Offence::Flood.because("flooded its output")),
+        };
+        if replies.send(reply).is_err() {
+            return;
+        }
+    }
+}
+
+/// Drains `stderr`, and keeps enough to explain a crash.
+fn last_lines(id: u32, stderr: impl Read) -> VecDeque<String> {
+    let mut last = VecDeque::new();
+    let lines = Lines::new(BufReader::new(stderr)).take_while(|line| !matches!(line, Err(LineError::Io(_))));
+    for (_, line) in lines.flatten().filter(|(_, line)| !line.trim().is_empty()) {
+        log::debug!("{id} ! {line}");
+        if last.len() == 4 {
+            last.pop_front();
+        }
+        last.push_back(excerpt(line.trim()));
+    }
+    last
+}

@@ -1,0 +1,137 @@
+//! Playing games between engines, one at a time, under the rules and the clocks.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::time::Duration;
+
+use konane::notation::{Record, excerpt};
+use konane::rules::{Colour, Game};
+
+use super::fault::{Fault, Offence};
+use super::limit::Clock;
+use super::plan::Slot;
+use super::{Client, Halt, Plan, tags, times};
+
+const SIDES: [Colour; 2] = [Colour::Dark, Colour::Light];
+
+/// Keeps its engines running from one game to the next.
+pub struct Referee<'a> {
+    plan: &'a Plan,
+    halt: &'a Halt,
+    /// By the entrant's index.
+    clients: HashMap<usize, Client>,
+}
+
+/// A game in progress. The arrays are indexed by colour.
+struct Board {
+    slot: Slot,
+    game: Game,
+    clocks: [Option<Clock>; 2],
+    times: [Vec<Duration>; 2],
+}
+
+impl<'a> Referee<'a> {
+    pub fn new(plan: &'a Plan, halt: &'a Halt) -> Referee<'a> {
+        Referee { plan, halt, clients: HashMap::new() }
+    }
+
+    /// Plays on from `opening`, and gives `None` if the match was halted first.
+    pub fn play(&mut self, slot: Slot, opening: Game) -> Option<Record> {
+        // Idle engines would hold on to their tables.
+        let is_idle = |&index: &usize, _: &mut Client| SIDES.iter().all(|&side| slot.player(side) != index);
+        self.clients.extract_if(is_idle).for_each(|(_, client)| client.quit());
+
+        let opening_plies = opening.moves().len();
+        let clocks = SIDES.map(|side| self.plan.entrants[slot.player(side)].limit.clock());
+        let mut board = Board { slot, game: opening, clocks, times: Default::default() };
+        let forfeit = match self.play_out(&mut board) {
+            Ok(()) => None,
+            Err((_, Fault::Halted)) => return None,
+            Err((side, Fault::Forfeit(offence, reason))) => {
+                // Whatever state it is in, the next game gets a new process.
+                self.clients.remove(&slot.player(side));
+                Some((side, offence, reason))
+            }
+        };
+        Some(self.record(board, opening_plies, forfeit))
+    }
+
+    fn play_out(&mut self, board: &mut Board) -> Result<(), (Colour, Fault)> {
+        for side in SIDES {
+            self.client(board.slot.player(side)).and_then(Client::new_game).map_err(|fault| (side, fault))?;
+        }
+        while board.game.position().winner().is_none() {
+            let side = board.game.position().turn();
+            self.take_turn(board, side).map_err(|fault| (side, fault))?;
+        }
+        Ok(())
+    }
+
+    fn take_turn(&mut self, board: &mut Board, side: Colour) -> Result<(), Fault> {
+        let (index, clock) = (board.slot.player(side), board.clocks[side as usize]);
+        let limit = self.plan.entrants[index].limit;
+        let go = limit.go(side, clock, board.clocks[!side as usize]);
+        let allowance = limit.allowance(clock, self.plan.patience);
+        let (written, time) = self.client(index)?.search(board.game.position(), &go, allowance)?;
+        let illegal = |reason: String| {
+            Offence::Illegal.because(format!("played '{}', but {reason}", excerpt(&written)))
+        };
+        let path = written.parse().map_err(|_| illegal("that is not a move".into()))?;
+        board.game.play(&path).map_err(|reason| illegal(reason.to_string()))?;
+        board.times[side as usize].push(time);
+        if let Some(clock) = &mut board.clocks[side as usize] {
+            clock.remaining = clock.remaining.saturating_sub(time) + clock.increment;
+        }
+        Ok(())
+    }
+
+    fn client(&mut self, index: usize) -> Result<&mut Client, Fault> {
+        Ok(match self.clients.entry(index) {
+            Entry::Occupied(running) => running.into_mut(),
+            Entry::Vacant(place) => place.insert(Client::start(
+                &self.plan.entrants[index],
+                self.plan.patience.timeout,
+                self.halt,
+            )?),
+        })
+    }
+
+    fn record(
+        &self,
+        board: Board,
+        opening_plies: usize,
+        forfeit: Option<(Colour, Offence, String)>,
+    ) -> Record {
+        let Board { slot, game, times, .. } = board;
+        let mut record = Record::new(game);
+        // The journal knows a torn game of its own by this first tag.
+        let mut values = vec![
+            (tags::MATCH, self.plan.id().to_owned()),
+            (tags::ROUND, slot.round.to_string()),
+            (tags::LEG, slot.leg().to_string()),
+        ];
+        for side in SIDES {
+            let (tag, entrant) = (tags::of(side), &self.plan.entrants[slot.player(side)]);
+            values.push((tag.name, entrant.name.clone()));
+            values.push((tag.limit, entrant.limit.to_string()));
+            values.push((tag.times, times::list(&times[side as usize])));
+        }
+        values.push((tags::OPENING_PLIES, opening_plies.to_string()));
+        values
+            .push((tags::TERMINATION, forfeit.as_ref().map_or("normal", |forfeit| forfeit.1.name()).into()));
+        if let Some((side, _, reason)) = forfeit {
+            record.concede(side);
+            values.push((tags::REASON, reason.chars().take(1000).collect()));
+        }
+        for (name, value) in values {
+            record.set_tag(name, &value).expect("names, limits and times are short enough for a tag");
+        }
+        record
+    }
+}
+
+impl Drop for Referee<'_> {
+    fn drop(&mut self) {
+        self.clients.drain().for_each(|(_, client)| client.quit());
+    }
+}

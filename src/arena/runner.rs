@@ -1,0 +1,55 @@
+//! Playing a match's games side by side.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::sync::{Mutex, mpsc};
+use std::thread;
+
+use konane::notation::Record;
+
+use super::plan::Slot;
+use super::referee::Referee;
+use super::{Halt, Plan};
+
+/// Plays the games that are not `done`, and hands each to `finished`, until that breaks off or `halt` is raised.
+/// When this returns, no engine is running.
+pub fn play(
+    plan: &Plan,
+    done: &HashSet<Slot>,
+    concurrency: usize,
+    halt: &Halt,
+    mut finished: impl FnMut(&Record) -> anyhow::Result<ControlFlow<()>>,
+) -> anyhow::Result<()> {
+    let fixtures = Mutex::new(plan.fixtures(done));
+    let next = || fixtures.lock().ok()?.next();
+    thread::scope(|scope| {
+        // With no room in the channel, a referee starts no game until its last one is being saved.
+        let (sender, records) = mpsc::sync_channel(0);
+        let started = (0..concurrency).try_for_each(|_| {
+            let sender = sender.clone();
+            let work = move || {
+                let mut referee = Referee::new(plan, halt);
+                std::iter::from_fn(next)
+                    .map_while(|fixture| {
+                        fixture.map(|(slot, opening)| referee.play(slot, opening)).transpose()
+                    })
+                    .try_for_each(|record| sender.send(record).ok())
+            };
+            thread::Builder::new().spawn_scoped(scope, work).map(drop)
+        });
+        drop(sender);
+        let collect = || {
+            started?;
+            for record in records {
+                // The signal that stops the runner may have reached an engine too, which is no crash of its own.
+                if halt.is_raised() || finished(&record?)?.is_break() {
+                    break;
+                }
+            }
+            Ok(())
+        };
+        let outcome = collect();
+        halt.raise();
+        outcome
+    })
+}

@@ -1,0 +1,42 @@
+//! The tags that a match adds to its game records.
+
+use konane::notation::{Record, excerpt};
+use konane::rules::Colour;
+
+use super::fault::Offence;
+
+pub const MATCH: &str = "Match";
+pub const ROUND: &str = "Round";
+pub const LEG: &str = "Leg";
+pub const OPENING_PLIES: &str = "OpeningPlies";
+pub const TERMINATION: &str = "Termination";
+pub const REASON: &str = "Reason";
+
+/// The tags that each side has.
+pub struct SideTags {
+    pub name: &'static str,
+    pub limit: &'static str,
+    pub times: &'static str,
+}
+
+pub fn of(side: Colour) -> SideTags {
+    match side {
+        Colour::Dark => SideTags { name: "Dark", limit: "DarkLimit", times: "DarkTimes" },
+        Colour::Light => SideTags { name: "Light", limit: "LightLimit", times: "LightTimes" },
+    }
+}
+
+pub fn player(record: &Record, side: Colour) -> Option<&str> {
+    record.tag(of(side).name)
+}
+
+/// What the loser did, if the game was forfeited.
+pub fn offence(record: &Record) -> Option<Offence> {
+    Offence::named(record.tag(TERMINATION)?)
+}
+
+/// A line about a game of our own that was forfeited.
+pub fn forfeit_notice(record: &Record) -> Option<String> {
+    let (reason, round) = (record.tag(REASON)?, record.tag(ROUND)?);
+    Some(format!("{} forfeits in round {round}: it {reason}", excerpt(player(record, !record.winner()?)?)))
+}
