@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from . import plain
+from . import plain, words
 from .connection import RefusedError
 from .engine import Engine
 from .errors import FatalError, excerpt
@@ -123,6 +123,14 @@ def _run(options: argparse.Namespace, store: Store) -> None:
     with closing(Engine(find_engine())) as engine:
         session = Session(store, engine, request)
         notice = _resign_unfinished(session) if options.new else ""
+        if sys.platform != "win32" and not options.plain and _has_screen():
+            from .screen import app  # It needs termios, which Windows lacks.
+
+            app.run(session, notice)
+            if session.begun:
+                plain.say(words.SAVED)
+            plain.say(str(session.standing))
+            return
         if notice:
             plain.say(notice)
         source = open(sys.stdin.fileno() if sys.stdin else os.devnull, "rb", closefd=not sys.stdin)  # noqa: SIM115
@@ -138,3 +146,7 @@ def _resign_unfinished(session: Session) -> str:
             resigned = True
     session.open()
     return "You resigned the unfinished game." if resigned else ""
+
+
+def _has_screen() -> bool:
+    return os.isatty(0) and os.isatty(1) and os.environ.get("TERM", "") not in ("", "dumb", "unknown")

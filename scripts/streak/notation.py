@@ -94,6 +94,12 @@ class Move:
         return self.stops[-1]
 
     @property
+    def passed(self) -> tuple[Square, ...]:
+        """The square midway between each two stops."""
+        hops = zip(self.stops, self.stops[1:])
+        return tuple(Square((a.file + b.file) // 2, (a.rank + b.rank) // 2) for a, b in hops)
+
+    @property
     def is_removal(self) -> bool:
         return len(self.stops) == 1
 

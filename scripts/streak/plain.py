@@ -64,7 +64,7 @@ class PlainGame:
         if session.result:
             self.conclude(session.result)
         elif session.begun:
-            say("The game is saved, and resumes on the next run.")
+            say(words.SAVED)
 
     def greet(self) -> None:
         session, game = self.session, self.session.game

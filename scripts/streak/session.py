@@ -9,9 +9,9 @@ from pathlib import Path
 
 from .connection import RefusedError
 from .engine import Engine, Position
-from .notation import Colour, Move
+from .notation import Colour, Move, Size
 from .record import write_record
-from .state import Game, Seat, Standing
+from .state import Game, Ladder, Seat, Standing
 from .store import Store
 
 
@@ -89,6 +89,12 @@ class Session:
         else:
             if self.position.winner:
                 self._save(self.game)
+
+    def change_size(self, size: Size) -> None:
+        """Goes to another board's ladder. An unfinished game waits where it is."""
+        seat = self.request.seat
+        self.request = replace(self.request, seat=seat._replace(ladder=Ladder(size, self.colour)))
+        self.open()
 
     def play(self, move: Move) -> None:
         """Makes a legal move for the side whose turn it is."""

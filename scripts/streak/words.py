@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .engine import Position
-from .notation import Colour, Size
+from .notation import Colour, Move, Size
 from .session import Result, Session
 from .state import Ladder, Standing
 
@@ -26,6 +26,7 @@ TIPS = (
     "Look at where you land: next to an enemy, you may have handed it a move.",
     "The longest chain is often not the best. Stop short, and save a hop for later.",
 )
+SAVED = "The game is saved, and resumes on the next run."
 PRACTICE_QUESTION = "makes this a practice game, which leaves your streak alone. Go on?"
 
 
@@ -43,6 +44,14 @@ def task(position: Position) -> str:
     if position.board.turn is Colour.DARK:
         return "Pick one of your corner or centre stones to remove."
     return "Pick one of your stones next to the gap to remove."
+
+
+def deed(move: Move) -> str:
+    return f"{'removed' if move.is_removal else 'played'} {move}"
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:].rstrip('.')}."
 
 
 def outcome(session: Session, result: Result) -> str:

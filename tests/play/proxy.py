@@ -1,0 +1,33 @@
+"""The real engine, with faults on demand. Usage: proxy.py FOLDER ENGINE [ARGUMENTS]
+
+It logs each command in FOLDER/commands. `genmove` waits while FOLDER/hold exists, and dies once for
+FOLDER/die. With FOLDER/hurry, any time cap becomes 1 ms. With FOLDER/no-review, `review` fails.
+"""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+folder, engine = Path(sys.argv[1]), sys.argv[2:]
+if len(engine) > 1:
+    if (folder / "no-review").exists():
+        sys.exit("out of memory")
+    os.execv(engine[0], engine)
+
+parent = os.getppid()
+with subprocess.Popen(engine, stdin=subprocess.PIPE, text=True) as process:
+    for line in sys.stdin:
+        with (folder / "commands").open("a") as log:
+            log.write(line)
+        if line.startswith("genmove"):
+            while (folder / "hold").exists() and os.getppid() == parent:
+                time.sleep(0.02)
+            if (folder / "die").exists():
+                (folder / "die").unlink()
+                process.kill()
+                break
+        hurried = line.startswith("settime") and line.split()[1] != "0" and (folder / "hurry").exists()
+        process.stdin.write("settime 1\n" if hurried else line)
+        process.stdin.flush()
