@@ -17,14 +17,14 @@ RULES = (
     "Dark removes one of its stones from a corner or the centre. Light removes one of its own next to the gap.",
     "Then take turns to jump: over an enemy stone, along a file or a rank, into the empty square beyond. "
     "The jumped stone is taken.",
-    "A jump may go on in the same direction and stop at any landing. It never turns.",
+    "A jump may go on in a straight line, and may stop at any landing.",
     "Whoever has no move loses. The number of stones taken does not matter.",
 )
 TIPS = (
     "Count moves, not stones. Keep yours alive, and dry up the other side's.",
     "A stone on the rim has fewer ways to jump, and is soon stranded.",
     "Look at where you land: next to an enemy, you may have handed it a move.",
-    "The longest chain is often not the best. Stop short, and save a hop for later.",
+    "The longest chain is often not the best. Stop short, and save a hop.",
 )
 SAVED = "The game is saved, and resumes on the next run."
 PRACTICE_QUESTION = "makes this a practice game, which leaves your streak alone. Go on?"

@@ -13,7 +13,7 @@ from support import PATIENCE, PLAY
 
 FRAME_END, LEAVES_SCREEN = b"\x1b[?2026l", b"\x1b[?1049l"
 UP, DOWN, RIGHT, LEFT = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"
-GREEN, YELLOW, BLUE, RED = "00af00", "ffd700", "5f87af", "af5f5f"
+GREEN, YELLOW, BLUE, RED = "00af00", "ffaf00", "5f87af", "d75f5f"
 
 
 class Window:
@@ -116,7 +116,7 @@ class Window:
         stones = {}
         for name, (x, y) in self.squares().items():
             cell = self.screen.buffer[y][x]
-            colour = cell.bg if cell.data == " " else cell.fg if cell.data in "●▆" else cell.data
+            colour = cell.bg if cell.data == " " else cell.fg if cell.data in "●▅" else cell.data
             if stone := {"000000": "x", "ffffff": "o", "X": "x", "O": "o"}.get(colour):
                 stones[name] = stone
         return stones

@@ -11,7 +11,7 @@ from functools import partial
 from ..notation import Board, Colour, Move, Square, file_letter
 from .canvas import Area, Canvas, Style
 from .layout import LARGE, MEDIUM, Layout
-from .theme import Theme
+from .theme import EIGHTHS, Theme
 
 
 class Mark(Enum):
@@ -25,14 +25,14 @@ class Mark(Enum):
     TAKEN = auto()
 
 
-WOOD = (137, 101)
-PAPERS = {Mark.MOVABLE: 180, Mark.SELECTED: 220, Mark.TARGET: 34, Mark.TRAIL: 67, Mark.TAKEN: 131}
+WOOD = (137, 94)
+PAPERS = {Mark.MOVABLE: 180, Mark.SELECTED: 214, Mark.TARGET: 34, Mark.TRAIL: 67, Mark.TAKEN: 167}
 INKS = {Colour.DARK: 16, Colour.LIGHT: 231, None: 16}
 LETTERS = {Colour.DARK: "X", Colour.LIGHT: "O"}
 # Without colour, these stand on either side of a marked square.
 SIDES = {Mark.SELECTED: "<>", Mark.TARGET: "**", Mark.TRAIL: "()"}
-# A stone as rows of block characters. No font has upper quarters, so `^` is a lower one in reverse.
-SHAPES = {LARGE: (" ▄▄▄ ", "█████", " ▀▀▀ "), MEDIUM: ("▄▆▄", "▀^▀")}
+# The top of a round stone: how many eighths of its first row each column fills.
+DOMES = {LARGE: (1, 4, 5, 4, 1), MEDIUM: (4, 5, 4)}
 
 
 @dataclass(frozen=True)
@@ -87,9 +87,9 @@ def _draw_square(canvas: Canvas, layout: Layout, theme: Theme, picture: Picture,
     for row in range(area.top, area.top + area.height):
         canvas.put(area.left, row, " " * area.width, style)
     reach = 1
-    if stone and theme.colour and theme.unicode and layout.cell in SHAPES:
+    if stone and theme.colour and theme.unicode and layout.cell in DOMES:
         reach = area.width // 2
-        _draw_shape(canvas, area, SHAPES[layout.cell], style)
+        _draw_round_stone(canvas, area, DOMES[layout.cell], style)
     elif stone:
         canvas.put(x, y, glyph(theme, stone), style._replace(bold=style.bold or theme.colour))
     else:
@@ -99,13 +99,14 @@ def _draw_square(canvas: Canvas, layout: Layout, theme: Theme, picture: Picture,
         canvas.put(column, y, side, style._replace(bold=True))
 
 
-def _draw_shape(canvas: Canvas, area: Area, shape: tuple[str, ...], style: Style) -> None:
-    swapped = Style(style.paper, style.ink)
-    for y, row in enumerate(shape, area.top):
-        for x, block in enumerate(row, area.left + 1):
-            # As background, a full block has no seams in any font.
-            character, look = {"█": (" ", swapped), "^": ("▂", swapped)}.get(block, (block, style))
-            canvas.put(x, y, character, look)
+def _draw_round_stone(canvas: Canvas, area: Area, dome: tuple[int, ...], style: Style) -> None:
+    # Blocks only grow from below, so the rest of the stone is background. That has no seams in any font.
+    swapped, bottom = Style(style.paper, style.ink), area.top + area.height - 1
+    for x, eighths in enumerate(dome, area.left + 1):
+        canvas.put(x, area.top, EIGHTHS[eighths], style)
+        for y in range(area.top + 1, bottom):
+            canvas.put(x, y, " ", swapped)
+        canvas.put(x, bottom, EIGHTHS[8 - eighths], swapped)
 
 
 def _empty_glyph(theme: Theme, mark: Mark | None) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from .canvas import BOLD, Area, Canvas
-from .theme import Theme
+from .theme import EIGHTHS, Theme
 
 ROWS = 3
 LABELS = ("won ", "    ", "lost")
@@ -21,7 +21,7 @@ def draw_chart(
     clicked: Callable[[int], None],
 ) -> Area:
     """One bar for the chance after each move, with a flag under some. Returns the room below."""
-    levels = theme.choose(" ▁▂▃▄▅▆▇█", " _#")
+    levels = theme.choose(EIGHTHS, " _#")
     steps, left = len(levels) - 1, area.left + len(LABELS[0]) + 1
     columns = min(len(chances), area.left + area.width - left)
     for row, label in enumerate(LABELS):

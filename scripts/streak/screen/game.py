@@ -267,7 +267,7 @@ class GamePage(Page):
         """The prompt, and above it as much of the news as there is room for."""
         prompt, news = self.prompt(), self.news
         if self.nears_top() and (self.session.result or len(self.session.game.moves) < 2):
-            news = f"{news} {words.TOP_NOTICE} Press + to try {words.NEXT_SIZE}."
+            news = f"{news} {words.TOP_NOTICE} Press + to try {words.NEXT_SIZE}.".strip()
         typing = self.typed and not (self.question or self.session.result)
         prompt_rows = 1 if typing else len(wrap(prompt, area.width))
         room = max(0, area.height - max(prompt_rows, 1))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 # In an ASCII locale Python turns on its UTF-8 mode, and sets LC_CTYPE to one of these for itself.
 COERCED_LOCALES = ("C.UTF-8", "C.utf8", "UTF-8")
+EIGHTHS = " ▁▂▃▄▅▆▇█"
 
 
 class Theme(NamedTuple):
