@@ -5,25 +5,21 @@ from __future__ import annotations
 import argparse
 import io
 import os
-import re
 import sys
-from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import TypeVar
 
 from . import plain, words
+from .arguments import argument, number
 from .connection import RefusedError
 from .engine import Engine
-from .errors import FatalError, excerpt
+from .errors import FatalError
 from .lines import read_lines
 from .locate import find_engine
 from .notation import Colour, Size
 from .session import OvertakenError, Request, Session
 from .state import DEEPEST, LARGEST_SEED, Ladder, Seat
 from .store import Store
-
-T = TypeVar("T")
 
 INTERRUPTED = 130
 EXAMPLES = """examples:
@@ -32,27 +28,6 @@ EXAMPLES = """examples:
   %(prog)s --practice 4         a game at depth 4 that leaves the streak alone
 
 The engine is $KONANE if that is set. NO_COLOR turns the colours off."""
-
-
-def argument(parse: Callable[[str], T]) -> Callable[[str], T]:
-    """Lets argparse show a parser's own reason for refusing a value."""
-
-    def checked(text: str) -> T:
-        try:
-            return parse(text)
-        except ValueError as error:
-            raise argparse.ArgumentTypeError(str(error)) from error
-
-    return checked
-
-
-def number(least: int, most: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not (re.fullmatch(r"\s*[0-9]{1,20}\s*", text) and least <= int(text) <= most):
-            raise ValueError(f"'{excerpt(text)}' is not a whole number from {least} to {most}")
-        return int(text)
-
-    return argument(parse)
 
 
 def _level(text: str) -> int | None:
