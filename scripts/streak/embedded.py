@@ -7,27 +7,29 @@ from __future__ import annotations
 
 import importlib
 import importlib.abc
-import importlib.util
 import json
 import os
 import subprocess
 import sys
 from importlib.machinery import ModuleSpec
+from types import ModuleType
 
 
-class Embedded(importlib.abc.MetaPathFinder, importlib.abc.SourceLoader):
+class Embedded(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def __init__(self, sources: dict[str, str]) -> None:
         self.sources = sources
 
     def find_spec(self, name: str, *_: object, **_named: object) -> ModuleSpec | None:
-        return importlib.util.spec_from_loader(name, self) if self.get_filename(name) in self.sources else None
-
-    def get_filename(self, name: str) -> str:
         stem = name.replace(".", "/")
-        return f"{stem}/__init__.py" if f"{stem}/__init__.py" in self.sources else f"{stem}.py"
+        for path, is_package in ((f"{stem}.py", False), (f"{stem}/__init__.py", True)):
+            if path in self.sources:
+                return ModuleSpec(name, self, origin=path, is_package=is_package)
+        return None
 
-    def get_data(self, path: str) -> bytes:
-        return self.sources[path].encode()
+    def exec_module(self, module: ModuleType) -> None:
+        assert module.__spec__ and module.__spec__.origin
+        path = module.__spec__.origin
+        exec(compile(self.sources[path], path, "exec", dont_inherit=True), module.__dict__)
 
 
 if __name__ == "__main__":

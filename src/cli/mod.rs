@@ -8,6 +8,7 @@ mod flags;
 mod input;
 mod matches;
 mod perft;
+mod play;
 
 use std::io;
 use std::process::ExitCode;
@@ -42,6 +43,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Play(play::Play),
     Bench(bench::Bench),
     Match(Box<matches::Match>),
     Perft(perft::Perft),
@@ -56,6 +58,7 @@ fn speak(flags: &flags::EngineFlags) -> anyhow::Result<()> {
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
+        Some(Command::Play(play)) => play.run(&cli.engine),
         Some(Command::Bench(bench)) => bench.run(&cli.engine),
         Some(Command::Match(contest)) => contest.run(&cli.engine),
         Some(Command::Perft(perft)) => perft.run(&cli.engine),

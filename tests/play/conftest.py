@@ -1,4 +1,5 @@
 import pytest
+
 from support import Player, Referee
 from terminal import Window
 

@@ -9,6 +9,7 @@ import termios
 from contextlib import suppress
 
 import pyte
+
 from support import PATIENCE, PLAY
 
 FRAME_END, LEAVES_SCREEN = b"\x1b[?2026l", b"\x1b[?1049l"

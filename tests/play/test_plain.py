@@ -5,6 +5,7 @@ import os
 import subprocess
 
 import pytest
+
 from support import ENGINE, PATIENCE, PLAY, read_until, send
 
 

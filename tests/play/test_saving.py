@@ -6,6 +6,7 @@ import signal
 import sys
 
 import pytest
+
 from support import PATIENCE, ROOT, read_until, send, typed
 
 # Runs the game, and kills it just before its Nth renaming of a new file over an old one.

@@ -4,6 +4,7 @@ import re
 import signal
 
 import pytest
+
 from support import ENGINE, PATIENCE
 from terminal import BLUE, DOWN, GREEN, LEAVES_SCREEN, LEFT, RED, RIGHT, UP, YELLOW
 

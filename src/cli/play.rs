@@ -1,0 +1,139 @@
+//! `konane play`: the streak game of `scripts/play`, carried inside the binary.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, bail};
+use clap::Args;
+
+use super::flags::EngineFlags;
+
+macro_rules! modules {
+    ($($name:literal,)*) => {
+        &[$((concat!("streak/", $name, ".py"), include_str!(concat!("../../scripts/streak/", $name, ".py")))),*]
+    };
+}
+
+/// Each module's path under `scripts/`, and its source.
+const MODULES: &[(&str, &str)] = modules![
+    "__init__",
+    "arguments",
+    "cli",
+    "connection",
+    "engine",
+    "errors",
+    "files",
+    "lines",
+    "locate",
+    "notation",
+    "plain",
+    "record",
+    "review",
+    "savefile",
+    "screen/__init__",
+    "screen/app",
+    "screen/board",
+    "screen/canvas",
+    "screen/chart",
+    "screen/coach",
+    "screen/game",
+    "screen/job",
+    "screen/keys",
+    "screen/layout",
+    "screen/page",
+    "screen/panel",
+    "screen/picker",
+    "screen/reading",
+    "screen/replay",
+    "screen/terminal",
+    "screen/theme",
+    "session",
+    "state",
+    "store",
+    "words",
+];
+
+/// The program that Python is given. It asks for the modules with `--print-modules`, since they are too
+/// long for a command line, and temporary files would outlive a kill.
+const LOADER: &str = include_str!("../../scripts/streak/embedded.py");
+
+/// Play against the engine and keep a streak (needs Python 3.9 or later)
+#[derive(Args)]
+#[command(disable_help_flag = true)]
+pub struct Play {
+    #[arg(long, hide = true)]
+    print_modules: bool,
+    /// The game's options, which `konane play --help` lists
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    arguments: Vec<OsString>,
+}
+
+impl Play {
+    pub fn run(self, flags: &EngineFlags) -> anyhow::Result<()> {
+        if self.print_modules {
+            let sources: BTreeMap<_, _> = MODULES.iter().copied().collect();
+            return Ok(writeln!(io::stdout(), "{}", serde_json::to_string(&sources)?)?);
+        }
+        let mut game = Command::new(python()?);
+        // Isolated, so that no file in the current folder can stand in for a standard module.
+        game.args(["-I", "-c", LOADER]).arg(std::env::current_exe().context("cannot find this program")?);
+        for (option, value) in flags.given() {
+            match option {
+                "Size" => game.args(["--size", value]),
+                "Seed" => game.args(["--seed", value]),
+                _ => bail!("the game sets the engine's {option} itself: see konane play --help"),
+            };
+        }
+        Err(hand_over(game.args(self.arguments))).context("cannot start Python")
+    }
+}
+
+/// Each name is tried, as Windows and macOS ship a `python3` that only offers to install one.
+fn python() -> anyhow::Result<&'static str> {
+    let works = |name: &&str| {
+        let mut probe = Command::new(name);
+        probe.args(["-I", "-c", "import sys; sys.exit(sys.version_info < (3, 9))"]);
+        probe.stdin(Stdio::null()).output().is_ok_and(|probed| probed.status.success())
+    };
+    let found = ["python3", "python", "py"].into_iter().find(works);
+    found.context("the game needs Python 3.9 or later, and none is on the PATH as python3, python or py")
+}
+
+/// Becomes the command, so that signals and the exit code are its own. Returns only if it cannot start.
+#[cfg(unix)]
+fn hand_over(command: &mut Command) -> io::Error {
+    std::os::unix::process::CommandExt::exec(command)
+}
+
+/// Runs the command and exits with its code. Returns only if it cannot start.
+#[cfg(not(unix))]
+fn hand_over(command: &mut Command) -> io::Error {
+    match command.status() {
+        Ok(status) => std::process::exit(status.code().unwrap_or(1)),
+        Err(error) => error,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+    use std::path::{Path, PathBuf};
+
+    use super::MODULES;
+
+    fn python_files(folder: &Path) -> BTreeSet<PathBuf> {
+        let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+        let files = paths.flat_map(|path| if path.is_dir() { python_files(&path) } else { [path].into() });
+        files.filter(|path| path.extension().is_some_and(|ending| ending == "py")).collect()
+    }
+
+    #[test]
+    fn every_module_is_embedded() {
+        let scripts = Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts");
+        let mut left_out = python_files(&scripts.join("streak"));
+        left_out.retain(|path| !MODULES.iter().any(|(name, _)| *path == scripts.join(name)));
+        assert_eq!(left_out, [scripts.join("streak/embedded.py")].into(), "only the loader may be left out");
+    }
+}
