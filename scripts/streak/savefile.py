@@ -90,6 +90,8 @@ def _field(fields: object, key: str, kind: type[T]) -> T:
     if not isinstance(fields, dict) or key not in fields:
         raise ValueError(f"'{key}' is missing")
     value = fields[key]
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
     # The exact type, since to `isinstance` true is a number.
     if type(value) is not kind:
         raise ValueError(f"'{key}' is not {KIND_NAMES[kind]}")

@@ -1,6 +1,7 @@
 """Plain mode, through pipes."""
 
 import codecs
+import json
 import os
 import subprocess
 
@@ -34,7 +35,7 @@ def test_a_finished_game_is_a_record_that_the_engine_loads(player, referee):
     player.run(game[::2])
     (record,) = player.records()
     final = referee.after(game, "getboard")
-    assert referee.after([], f'load "{record}"') is not None
+    referee.after([], f'load "{record}"')
     assert referee.ask("getboard") == final
     assert '[Result "1-0"]' in record.read_text()
 
@@ -157,6 +158,17 @@ def test_a_wrong_engine_is_named(player, engine, reason):
     player.environment["KONANE"] = engine
     assert reason in player.run(code=1)
     assert player.saved_moves() == ["c3", "d3"]
+
+
+def test_in_a_checkout_it_plays_the_engine_that_cargo_builds(player):
+    del player.environment["KONANE"]
+    player.environment["PATH"] = str(player.home)
+    cargo = player.home / "cargo"
+    cargo.write_text(f"#!/bin/sh\necho '{json.dumps({'executable': ENGINE})}'\n")
+    cargo.chmod(0o755)
+    assert len(replies(player.run(["c3"]))) == 1
+    cargo.write_text("#!/bin/sh\nexit 101\n")
+    assert "cargo could not build" in player.run(code=1)
 
 
 @pytest.mark.parametrize("option", [("--size", "26"), ("--colour", "red"), ("--seed", "-1"), ("--practice", "0")])

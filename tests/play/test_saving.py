@@ -131,5 +131,5 @@ def test_a_file_from_a_newer_version_is_refused(player):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_by_an_editor_is_read(player, encoding):
     player.save(streak=2, best=5)
-    player.file.write_bytes(player.file.read_text().replace(", ", ",\r\n\t").encode(encoding))
+    player.file.write_bytes(player.file.read_text().replace(", ", ",\r\n\t").replace("5", "5.0").encode(encoding))
     assert player.status() == "streak 2, best 5, next depth 3"

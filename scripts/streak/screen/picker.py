@@ -37,7 +37,7 @@ class Picker:
         """The move that ends on the square. Failing that, it selects the stone there, or else nothing."""
         if move := self.targets.get(square):
             return move
-        self.selected = square if square in self.movable and square != self.selected else None
+        self.selected = square if square in self.movable else None
         return None
 
     def step(self, key: Key) -> None:
