@@ -1,0 +1,64 @@
+//! UGI and UCI. `pitfalls` has more.
+
+use crate::process::{Konane, script};
+use crate::{new_game, play, transcript};
+
+#[test]
+fn uci_words_and_errors() {
+    transcript::run(include_str!("transcripts/uci.txt"));
+}
+
+#[test]
+fn each_side_is_timed_by_its_own_clock() {
+    let mut engine = Konane::ugi(&["--size", "16"]);
+    let endless = "900000000000";
+    for (moves, own, other) in [("", "p1", "p2"), ("a1", "p2", "p1"), ("", "b", "w"), ("a1", "w", "b")] {
+        engine.send(format!("position startpos moves {moves}"));
+        engine.send(format!("go {own}time 20 {other}time {endless} {other}inc {endless}"));
+        let mut game = new_game("16");
+        moves.split_terminator(' ').for_each(|text| play(&mut game, text));
+        play(&mut game, &engine.best_move());
+    }
+}
+
+#[test]
+fn a_node_limit_repeats_exactly_on_one_thread() {
+    let mut engine = Konane::ugi(&["--size", "8", "--threads", "1", "--hash", "1"]);
+    let mut search = || {
+        engine.send("uginewgame\nposition startpos moves d4 d5\ngo nodes 5000");
+        let last = engine.until("bestmove").into_iter().nth_back(1).unwrap();
+        let (start, rest) = last.split_once(" nps ").unwrap();
+        format!("{start} {}", rest.split_once(" pv ").unwrap().1)
+    };
+    assert_eq!(search(), search());
+}
+
+#[test]
+fn a_script_is_answered_in_order_and_to_its_end() {
+    let output =
+        script(&["--style", "classic"], "ugi\ngo infinite\nstop\nisready\ngo depth 7\nquery gameover");
+    let first_words = output.lines().filter_map(|line| line.split(' ').next());
+    let replies = first_words.filter(|word| !["id", "option", "info"].contains(word));
+    assert_eq!(replies.collect::<Vec<_>>(), ["ugiok", "bestmove", "readyok", "bestmove", "response"]);
+    assert!(output.split_once("readyok").unwrap().1.contains("info depth 7 "));
+}
+
+#[test]
+fn an_infinite_search_answers_queries_and_ends_at_quit() {
+    let mut engine = Konane::ugi(&["--size", "16"]);
+    engine.send("go infinite\nquery p1turn");
+    assert_eq!(engine.until("response").pop().unwrap(), "response true");
+    // This query is about the next position, so it has to wait.
+    engine.send("position startpos moves a1\nquery p1turn\nisready");
+    assert!(engine.until("readyok").iter().rev().skip(1).all(|line| line.starts_with("info")));
+    engine.send("quit");
+    let mut rest = engine.wait();
+    assert_eq!(rest.pop().unwrap(), "response false");
+    assert!(rest.pop().unwrap().starts_with("bestmove "));
+}
+
+#[test]
+fn an_infinite_search_ends_when_no_stop_could_be_read() {
+    let output = script(&[], format!("ugi\ngo infinite\n{}query result\n", "debug off\n".repeat(200_000)));
+    assert!(output.contains("\nbestmove ") && output.ends_with("\nresponse none\n"));
+}
