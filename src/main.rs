@@ -3,6 +3,7 @@
 mod arena;
 mod cli;
 mod protocol;
+mod review;
 
 fn main() -> std::process::ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();

@@ -9,6 +9,7 @@ mod input;
 mod matches;
 mod perft;
 mod play;
+mod review;
 
 use std::io;
 use std::process::ExitCode;
@@ -46,6 +47,7 @@ enum Command {
     Play(play::Play),
     Bench(bench::Bench),
     Match(Box<matches::Match>),
+    Review(review::Review),
     Perft(perft::Perft),
     Course(course::Course),
     Completions(completions::Completions),
@@ -61,6 +63,7 @@ pub fn run() -> ExitCode {
         Some(Command::Play(play)) => play.run(&cli.engine),
         Some(Command::Bench(bench)) => bench.run(&cli.engine),
         Some(Command::Match(contest)) => contest.run(&cli.engine),
+        Some(Command::Review(review)) => review.run(&cli.engine),
         Some(Command::Perft(perft)) => perft.run(&cli.engine),
         Some(Command::Course(course)) => course.run(&cli.engine),
         Some(Command::Completions(completions)) => completions.run(),

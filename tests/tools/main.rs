@@ -9,6 +9,7 @@ mod ratings;
 mod records;
 #[cfg(unix)]
 mod resuming;
+mod review;
 #[cfg(unix)]
 mod stand_in;
 mod support;

@@ -1,0 +1,72 @@
+//! `konane review`.
+
+mod chart;
+mod json;
+mod text;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::ensure;
+use clap::Args;
+use indicatif::{ProgressBar, ProgressFinish};
+
+use super::flags::EngineFlags;
+use super::input;
+use crate::review::Judge;
+
+const EXAMPLES: &str = "\
+Examples:
+  konane review game.pgn
+  konane review match.pgn --game 7 --time 1000
+  echo 'c3 b3 e3-c3' | konane review - --size 6 --json";
+
+/// Go through recorded games, and find the move that lost each
+///
+/// A verdict is exact where the solver reaches, which on 6x6 is everywhere, and a chance of winning elsewhere.
+#[derive(Args)]
+#[command(after_help = EXAMPLES, next_help_heading = None::<&str>)]
+pub struct Review {
+    /// Game records or a bare list of moves; - is standard input
+    file: PathBuf,
+    /// Review only the file's Nth game
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    game: Option<u64>,
+    /// Milliseconds for each position of a board with more than 36 squares
+    #[arg(long, value_name = "MS", default_value = "200", value_parser = crate::arena::milliseconds)]
+    time: Duration,
+    /// Print one JSON object a line for each game
+    #[arg(long)]
+    json: bool,
+}
+
+impl Review {
+    pub fn run(self, flags: &EngineFlags) -> anyhow::Result<()> {
+        let (mut judge, mut out) = (Judge::new(flags.options()?, self.time), io::stdout().lock());
+        let mut number = 0;
+        for record in input::records(&self.file, flags)? {
+            let record = record?;
+            number += 1;
+            if self.game.is_some_and(|wanted| wanted != number) {
+                continue;
+            }
+            let bar =
+                ProgressBar::new(record.game().moves().len() as u64).with_finish(ProgressFinish::AndClear);
+            let review = judge.review(&record, move || bar.inc(1))?;
+            if self.json {
+                writeln!(out, "{}", json::line(number, &record, &review)?)?;
+            } else {
+                out.write_all(if number > self.game.unwrap_or(1) { b"\n" } else { b"" })?;
+                text::write(&mut out, number, &record, &review)?;
+            }
+            if self.game.is_some() {
+                return Ok(());
+            }
+        }
+        let name = input::name(&self.file);
+        ensure!(number > 0, "{name} has no game in it");
+        ensure!(self.game.is_none(), "{name} ends with game {number}");
+        Ok(())
+    }
+}

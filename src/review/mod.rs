@@ -1,0 +1,69 @@
+//! Going through a game to find who stood better, and where it was lost.
+
+mod judge;
+mod verdict;
+
+use konane::rules::{Colour, Move, Position};
+
+pub use self::judge::Judge;
+pub use self::verdict::Verdict;
+
+/// The loss of winning chances from which a better move is named. Less is within the noise of a search.
+const NOTABLE_LOSS: f64 = 0.05;
+/// The loss of winning chances that makes a mistake.
+const MISTAKEN_LOSS: f64 = 0.2;
+
+pub struct Review {
+    pub steps: Vec<Step>,
+    /// The verdict on the last position.
+    pub end: Verdict,
+    /// The index of the step that lost the game, if one did.
+    pub losing: Option<usize>,
+}
+
+/// One move, and the verdicts on the positions before and after it.
+pub struct Step {
+    pub side: Colour,
+    pub played: Move,
+    /// The move that `before` rests on, if that is another one.
+    rival: Option<Move>,
+    pub reached: Position,
+    pub before: Verdict,
+    pub after: Verdict,
+}
+
+impl Step {
+    pub fn better(&self) -> Option<Move> {
+        self.rival.filter(|_| self.loss() >= NOTABLE_LOSS)
+    }
+
+    /// Whether the verdicts on both sides of the move are exact.
+    pub fn is_proven(&self) -> bool {
+        self.before.winner().is_some() && self.after.winner().is_some()
+    }
+
+    fn loss(&self) -> f64 {
+        self.rival.map_or(0.0, |_| self.before.chance(self.side) - self.after.chance(self.side))
+    }
+}
+
+impl Review {
+    fn new(steps: Vec<Step>, end: Verdict, winner: Option<Colour>) -> Review {
+        // A side that resigns or forfeits while it is ahead has not lost by any move.
+        let loser = winner.map(|winner| !winner).filter(|&loser| end.chance(loser) < 0.5);
+        Review { losing: loser.and_then(|loser| losing_step(&steps, loser)), steps, end }
+    }
+
+    pub fn is_mistake(&self, index: usize) -> bool {
+        self.losing == Some(index) || self.steps[index].loss() >= MISTAKEN_LOSS
+    }
+}
+
+/// The costliest move since the loser last stood even or better. Among exact verdicts, that is the last one
+/// that turned a win into a loss.
+fn losing_step(steps: &[Step], loser: Colour) -> Option<usize> {
+    let last_hope = steps.iter().rposition(|step| step.before.chance(loser) >= 0.5).unwrap_or(0);
+    let slips = steps.iter().enumerate().skip(last_hope).filter(|(_, step)| step.side == loser);
+    let costliest = slips.max_by(|(_, a), (_, b)| a.loss().total_cmp(&b.loss()));
+    costliest.filter(|(_, step)| step.better().is_some()).map(|(index, _)| index)
+}

@@ -1,0 +1,186 @@
+//! `konane review`, against a solver too plain to be wrong.
+
+use std::collections::HashMap;
+use std::fs::File;
+
+use konane::notation::Record;
+use konane::rules::{Colour, Game, Opening, Position};
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use crate::support::{Folder, Run, config, full_board, random_game, scale};
+
+const LIGHTWEIGHT: &str = "--threads 1 --hash 4";
+
+#[derive(Default)]
+struct Oracle(HashMap<Position, Colour>);
+
+impl Oracle {
+    fn winner(&mut self, position: Position) -> Colour {
+        if let Some(&known) = self.0.get(&position) {
+            return known;
+        }
+        let side = position.turn();
+        let wins = position.legal_moves().into_iter().any(|first| self.winner(position.after(first)) == side);
+        *self.0.entry(position).or_insert(if wins { side } else { !side })
+    }
+}
+
+fn review(text: &str, flags: &str) -> Run {
+    let folder = Folder::new();
+    folder.write("games", text);
+    folder.run(&format!("review games {LIGHTWEIGHT} {flags}"))
+}
+
+fn reviews(records: &[Record], flags: &str) -> Vec<Value> {
+    let run = review(&records.iter().map(Record::to_string).collect::<String>(), &format!("--json {flags}"));
+    run.text().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn proven(winner: Colour) -> Value {
+    json!({ "winner": winner.to_string(), "dark_win_probability": f64::from(winner == Colour::Dark) })
+}
+
+fn assert_is_exact(game: &Game, review: &Value, oracle: &mut Oracle) {
+    let (winner, mut losing_ply) = (game.position().winner().unwrap(), None);
+    assert_eq!(review["moves"].as_array().unwrap().len(), game.moves().len());
+    for (index, (position, played)) in game.history().enumerate() {
+        let (side, reached, found) = (position.turn(), position.after(played), &review["moves"][index]);
+        let (before, after) = (oracle.winner(*position), oracle.winner(reached));
+        let better = found["better"].as_str().map(|text| position.check(&text.parse().unwrap()).unwrap());
+        assert_eq!(
+            better.map(|better| oracle.winner(position.after(better))),
+            (before != after).then_some(side)
+        );
+        let expected = json!({
+            "ply": index + 1, "side": side.to_string(), "move": played.to_string(), "position": reached.to_string(),
+            "before": proven(before), "after": proven(after), "better": found["better"], "mistake": before != after,
+        });
+        assert_eq!(*found, expected);
+        losing_ply = (before != after && side != winner).then_some(index + 1).or(losing_ply);
+    }
+    assert_eq!((&review["winner"], &review["losing_ply"]), (&json!(winner.to_string()), &json!(losing_ply)));
+}
+
+#[test]
+fn every_verdict_on_a_small_board_is_exact() {
+    let game = |seed: u64| {
+        let start = match seed % 5 {
+            0 => full_board("4"),
+            1 => full_board("4").with_opening(Opening::Any),
+            2 => full_board("5x4"),
+            3 => full_board("3x7").with_opening(Opening::Centre),
+            _ => *random_game(full_board("6"), 11, seed).position(),
+        };
+        Record::new(random_game(start, usize::MAX, seed))
+    };
+    let records: Vec<_> = (0..30 * u64::from(scale())).map(game).collect();
+    let (found, mut oracle) = (reviews(&records, "--time 0"), Oracle::default());
+    assert!(found.len() == records.len() && found.iter().any(|review| review["losing_ply"].is_u64()));
+    for ((record, review), number) in records.iter().zip(&found).zip(1..) {
+        assert_eq!((&review["version"], &review["game"]), (&json!(1), &json!(number)));
+        assert_eq!(review["start"], record.game().start().to_string());
+        assert_is_exact(record.game(), review, &mut oracle);
+    }
+}
+
+#[test]
+fn a_large_board_gets_chances_early_and_proofs_late() {
+    let record = Record::new(random_game(full_board("12"), usize::MAX, 1));
+    let review = &reviews(std::slice::from_ref(&record), "--time 2")[0];
+    let moves = review["moves"].as_array().unwrap();
+    assert!(moves[4]["before"]["winner"].is_null());
+    assert_eq!(moves[moves.len() - 1]["before"], proven(record.winner().unwrap()));
+    assert!(moves.windows(2).all(|pair| pair[0]["after"] == pair[1]["before"]));
+    for ((position, played), found) in record.game().history().zip(moves) {
+        let chance = found["before"]["dark_win_probability"].as_f64().unwrap();
+        assert_eq!(found["before"]["winner"].is_null(), 0.0 < chance && chance < 1.0);
+        let better = found["better"].as_str().map(|text| position.check(&text.parse().unwrap()).unwrap());
+        assert!(better != Some(played) && (better.is_some() || found["mistake"] == false));
+    }
+    let text = self::review(&record.to_string(), "--time 1");
+    assert!(text.text().contains('%') && text.text().lines().all(|line| line.len() <= 100), "{}", text.out);
+}
+
+/// Dark wins by taking both stones, and loses by stopping after one.
+const SLIP: &str = "[Dark \"A\\nB\"] [FEN \"xo.o. x\"] a1-c1 d1-b1 0-1";
+
+#[test]
+fn the_text_names_the_move_that_lost_and_draws_the_game() {
+    let expected = "\
+Game 1: A\\nB (dark) against light on 5x1, light won
+
+Ply  Side   Move   Before      After       Better
+  1  dark   a1-c1  dark wins   light wins  a1-c1-e1  lost the game
+  2  light  d1-b1  light wins  light wins
+
+ dark |
+      |
+      |
+ even |--
+      |
+      |
+light |##
+       ^ ply 1
+       # proven, * estimated, after every ply
+
+The move that lost: dark's a1-c1 at ply 1, where a1-c1-e1 would have won.
+";
+    assert_eq!(review(SLIP, "").text(), expected);
+    assert_eq!(review(SLIP, "--json").json()["dark"], "A\nB");
+}
+
+#[test]
+fn a_game_that_no_move_lost_says_why() {
+    for (moves, conclusion) in [
+        ("a1-e1 1-0", "No move lost the game: light never had a win against best play.\n"),
+        ("0-1", "No move lost the game: dark resigned or forfeited, at 'dark wins'.\n"),
+        ("a1-c1 *", "With best play from here: light wins.\n"),
+    ] {
+        let game = format!("[FEN \"xo.o. x\"] {moves}");
+        assert!(review(&game, "").text().ends_with(conclusion), "{moves}");
+        assert!(review(&game, "--json").json()["losing_ply"].is_null());
+    }
+}
+
+#[test]
+fn a_bare_list_comes_through_standard_input() {
+    let folder = Folder::new();
+    folder.write("moves", "A1 b1\r\n");
+    let mut command = folder.command("review - --size 4x3 --json");
+    let review = Run::from(command.stdin(File::open(folder.path("moves")).unwrap()).output().unwrap()).json();
+    assert_eq!(
+        (&review["size"], &review["dark"], &review["moves"][1]["move"]),
+        (&json!("4x3"), &json!(null), &json!("b1"))
+    );
+}
+
+#[test]
+fn one_game_can_be_picked_and_a_fault_keeps_the_games_before_it() {
+    let games = format!("{SLIP}\n{SLIP}\n[FEN \"xo. x\"] a1-b1");
+    assert_eq!(review(&games, "--json --game 2").json()["game"], 2);
+    let run = review(&games, "--json");
+    run.assert_fails(1, "games: line 3: move 1, a1-b1, is illegal on 3x1");
+    assert_eq!(run.out.lines().count(), 2);
+    review(SLIP, "--game 2").assert_fails(1, "games ends with game 1");
+    review("# nothing", "").assert_fails(1, "games has no game in it");
+}
+
+proptest! {
+    #![proptest_config(config(30))]
+
+    #[test]
+    fn any_game_and_any_name_are_printed_in_good_order(
+        (width, height) in (1..=5u8, 1..=4u8),
+        (plies, seed) in (0..20usize, any::<u64>()),
+        name in "(?s).{0,8}",
+    ) {
+        let mut record = Record::new(random_game(full_board(&format!("{width}x{height}")), plies, seed));
+        record.set_tag("Light", &name).unwrap();
+        if seed % 2 == 0 {
+            record.concede(Colour::Light);
+        }
+        let run = review(&record.to_string(), "");
+        prop_assert!(run.is_orderly() && run.text().ends_with(".\n"), "{:?}", run);
+    }
+}
