@@ -24,13 +24,13 @@ pub struct Client {
 impl Client {
     pub fn start(entrant: &Entrant, timeout: Duration, halt: &Halt) -> Result<Client, Fault> {
         let process = Process::start(&entrant.program, &entrant.arguments, is_wanted, halt)
-            .map_err(|error| Offence::Crash.because(format!("cannot be run: {error}")))?;
+            .map_err(|error| Fault::Unusable(format!("cannot be run: {error}")))?;
         let mut client = Client { process, timeout, options: Vec::new(), remarks: Vec::new() };
         client.options =
             client.ask("ugi", "ugiok")?.iter().filter_map(|line| Declared::parse(line)).collect();
         let mut commands = String::new();
         for setting in &entrant.options {
-            commands += &client.setoption(setting).map_err(|reason| Offence::Crash.because(reason))?;
+            commands += &client.setoption(setting).map_err(Fault::Unusable)?;
         }
         let said = client.ask(&(commands + "isready"), "readyok")?;
         client.remarks =

@@ -1,18 +1,28 @@
 //! Why an engine gave no usable answer.
 
-use std::fmt::{self, Display, Formatter};
+use konane::notation::excerpt;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
     /// The engine loses the game. The text has what it did, to follow its name.
     #[error("{1}")]
     Forfeit(Offence, String),
+    /// The program cannot be run as it was given, which no result should rest on.
+    #[error("{0}")]
+    Unusable(String),
     /// The match is ending, through no fault of the engine's.
     #[error("was interrupted")]
     Halted,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+impl Fault {
+    /// The fault as the end of the match, with the engine that it came from.
+    pub fn blame(self, name: &str) -> anyhow::Error {
+        anyhow::anyhow!("the engine '{}' {self}", excerpt(name))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Offence {
     Crash,
     Flood,
@@ -39,11 +49,5 @@ impl Offence {
 
     pub fn because(self, reason: impl Into<String>) -> Fault {
         Fault::Forfeit(self, reason.into())
-    }
-}
-
-impl Display for Offence {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
     }
 }

@@ -36,7 +36,7 @@ impl<'a> Referee<'a> {
     }
 
     /// Plays on from `opening`, and gives `None` if the match was halted first.
-    pub fn play(&mut self, slot: Slot, opening: Game) -> Option<Record> {
+    pub fn play(&mut self, slot: Slot, opening: Game) -> anyhow::Result<Option<Record>> {
         // Idle engines would hold on to their tables.
         let is_idle = |&index: &usize, _: &mut Client| SIDES.iter().all(|&side| slot.player(side) != index);
         self.clients.extract_if(is_idle).for_each(|(_, client)| client.quit());
@@ -46,14 +46,17 @@ impl<'a> Referee<'a> {
         let mut board = Board { slot, game: opening, clocks, times: Default::default() };
         let forfeit = match self.play_out(&mut board) {
             Ok(()) => None,
-            Err((_, Fault::Halted)) => return None,
+            Err((_, Fault::Halted)) => return Ok(None),
+            Err((side, fault @ Fault::Unusable(_))) => {
+                return Err(fault.blame(&self.plan.entrants[slot.player(side)].name));
+            }
             Err((side, Fault::Forfeit(offence, reason))) => {
                 // Whatever state it is in, the next game gets a new process.
                 self.clients.remove(&slot.player(side));
                 Some((side, offence, reason))
             }
         };
-        Some(self.record(board, opening_plies, forfeit))
+        Ok(Some(self.record(board, opening_plies, forfeit)))
     }
 
     fn play_out(&mut self, board: &mut Board) -> Result<(), (Colour, Fault)> {

@@ -29,10 +29,12 @@ pub fn play(
             let sender = sender.clone();
             let work = move || {
                 let mut referee = Referee::new(plan, halt);
+                let mut play = |fixture: Result<_, _>| {
+                    let (slot, opening) = fixture?;
+                    referee.play(slot, opening)
+                };
                 std::iter::from_fn(next)
-                    .map_while(|fixture| {
-                        fixture.map(|(slot, opening)| referee.play(slot, opening)).transpose()
-                    })
+                    .map_while(|fixture| play(fixture).transpose())
                     .try_for_each(|record| sender.send(record).ok())
             };
             thread::Builder::new().spawn_scoped(scope, work).map(drop)

@@ -2,8 +2,8 @@
 //!
 //! The two games of a pair share an opening and so are not independent, but pairs are. With no draws a pair is
 //! lost, split or won. Both the interval and the test come from one function: the log-likelihood of the three
-//! counts under the most likely chances that have a given mean score. It assumes no normal law, so it holds for
-//! a handful of pairs and for a clean sweep.
+//! counts under the most likely chances that have a given mean score. It assumes no normal law, so it claims no
+//! certainty when all pairs end alike.
 
 use std::f64::consts::LN_10;
 use std::str::FromStr;

@@ -79,6 +79,17 @@ fn an_engine_that_cannot_start_is_an_error_and_no_game_is_played() {
 }
 
 #[test]
+fn a_program_that_is_gone_stops_the_match_and_forfeits_no_more_games() {
+    let folder = stage();
+    std::os::unix::fs::symlink("/bin/sh", folder.path("shell")).unwrap();
+    let engines = "'name=a ./shell stand_in.sh a vanish' 'sh stand_in.sh b'";
+    let run = folder.run(&format!("match {engines} --openings openings --depth 1"));
+    run.assert_fails(1, "the engine 'a' cannot be run");
+    assert_eq!(folder.records("match.pgn").len(), 1);
+    assert_no_process_is_left(&folder);
+}
+
+#[test]
 fn the_sequential_test_ends_the_match_at_its_bound() {
     let folder = stage();
     let report = folder.run(&duel("", "illegal", "--sprt -100,100 --depth 1 --json")).json();

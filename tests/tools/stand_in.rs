@@ -22,8 +22,13 @@ pub fn duel(settings: &str, fault: &str, flags: &str) -> String {
 
 #[track_caller]
 pub fn wait_until(condition: impl Fn() -> bool) {
-    let mut tries = (0..6000).map(|_| condition() || (sleep(Duration::from_millis(10)), false).1);
-    assert!(tries.any(|holds| holds), "it never happened");
+    for _ in 0..6000 {
+        if condition() {
+            return;
+        }
+        sleep(Duration::from_millis(10));
+    }
+    panic!("it never happened");
 }
 
 /// A killed orphan may stay listed as a zombie, where nothing adopts it.

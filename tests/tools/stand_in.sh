@@ -18,6 +18,7 @@ go() {
     fi
     case $fault in
         crash) echo 'out of cheese' >&2; exit 3 ;;
+        vanish) rm shell; exit ;;
         hang) hang ;;
         flood) yes 'info depth 1' ;;
         endless-line) yes | tr -d '\n' ;;

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, ensure};
 use clap::{Args, value_parser};
 use konane::engine::Options;
 use konane::notation::excerpt;
@@ -161,8 +161,8 @@ impl Match {
         let mut threads = 1;
         for entrant in &plan.entrants {
             let name = excerpt(&entrant.name);
-            let client = Client::start(entrant, self.timeout, halt)
-                .map_err(|fault| anyhow!("the engine '{name}' {fault}"))?;
+            let client =
+                Client::start(entrant, self.timeout, halt).map_err(|fault| fault.blame(&entrant.name))?;
             client.remarks().iter().for_each(|remark| progress::say(&format!("{name} says: {remark}")));
             threads = client.threads().max(threads);
             client.quit();
