@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from support import ENGINE, PATIENCE
+from support import ENGINE, PATIENCE, PLAY
 from terminal import BLUE, DOWN, GREEN, LEAVES_SCREEN, LEFT, RED, RIGHT, UP, YELLOW
 
 # Dark's stone on a1 can stop on a3 or go on to a5.
@@ -223,16 +223,18 @@ def test_a_failure_restores_the_terminal_and_is_named(player, open_window):
     assert "newer version" in words
 
 
-def test_ctrl_z_gives_the_terminal_back_and_the_game_returns(open_window):
-    window = open_window()
+@pytest.mark.parametrize("then", ["fg", "bg; wait %1; fg"])
+def test_ctrl_z_gives_the_terminal_back_and_the_game_returns(open_window, then):
+    window = open_window(program=["bash", "-mc", f'"$@"; {then}', "bash", *PLAY])
     window.wait_for("corner or centre")
     window.type("\x1a")
     window.wait_for_output(LEAVES_SCREEN)
     window.screen.reset()
-    window.process.send_signal(signal.SIGCONT)
     window.wait_for("corner or centre")
     window.click("c3")
     window.wait_for("You removed c3")
+    window.type("q\r")
+    assert window.finish()[0] == 0
 
 
 @pytest.mark.parametrize("ending", ["kill", "closed terminal"])

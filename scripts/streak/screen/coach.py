@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from .. import words
+from ..notation import Colour
 from ..review import Review, Reviewer, ReviewError, Step, Verdict
 from ..session import Session
 from .board import Mark, Picture, draw_board
-from .canvas import BOLD, Area, Canvas
+from .canvas import BOLD, Area, Canvas, wrap
 from .chart import draw_chart
 from .job import Job
 from .keys import Key, Press
@@ -90,8 +91,10 @@ class CoachPage(Page):
             marks |= dict.fromkeys(step.better.stops, Mark.TARGET)
         draw_board(canvas, layout, theme, Picture(self.board, marks))
         self.draw_course(canvas, canvas.paragraph(panel, self.summary(self.review)), self.review)
-        area = canvas.paragraph(layout.text.below(1), self.headline(self.review, step), BOLD)
-        canvas.paragraph(area, f"Before: {self.describe(step.before)}. After: {self.describe(step.after)}.")
+        headline = self.headline(self.review, step)
+        verdicts = f"Before: {self.describe(step.before)}. After: {self.describe(step.after)}."
+        spare = layout.text.height - sum(len(wrap(text, layout.text.width)) for text in (headline, verdicts))
+        canvas.paragraph(canvas.paragraph(layout.text.below(max(0, spare)), headline, BOLD), verdicts)
 
     def draw_course(self, canvas: Canvas, area: Area, review: Review) -> None:
         chances = [step.after.chance(self.session.colour) for step in review.steps]
@@ -99,20 +102,23 @@ class CoachPage(Page):
         area = draw_chart(canvas, area.below(1), self.desk.theme, chances, flags, self.go_to)
         draw_moves(canvas, area, self.session.game.moves, self.index)
 
-    def name(self, step: Step) -> str:
-        return "You" if step.side is self.session.colour else str(step.side).capitalize()
+    def name(self, side: Colour) -> str:
+        return "You" if side is self.session.colour else str(side).capitalize()
 
     def summary(self, review: Review) -> str:
         if review.losing_index is not None:
             step = review.steps[review.losing_index]
-            return f"{self.name(step)} lost the game with move {review.losing_index // 2 + 1}, {step.move}."
+            return f"{self.name(step.side)} lost the game with move {review.losing_index // 2 + 1}, {step.move}."
+        winner = review.steps[0].before.winner
+        if winner and all(step.after.winner is winner for step in review.steps):
+            return f"{self.name(winner)} had a forced win all along."
         return "No single move lost this game."
 
     def headline(self, review: Review, step: Step) -> str:
         remark = ", which lost the game" if self.index == review.losing_index else ", a mistake" * step.mistake
         shown = "in green" if self.desk.theme.colour else "starred"
         better = f" Better: {step.better}, {shown}." if step.better else ""
-        return f"{self.index // 2 + 1}. {self.name(step)} {words.deed(step.move)}{remark}.{better}"
+        return f"{self.index // 2 + 1}. {self.name(step.side)} {words.deed(step.move)}{remark}.{better}"
 
     def describe(self, verdict: Verdict) -> str:
         colour = self.session.colour

@@ -33,12 +33,18 @@ class Question(NamedTuple):
     if_yes: Callable[[], None]
 
 
+def _greeting(session: Session) -> str:
+    if session.begun:
+        return "Welcome back. The game is as you left it."
+    return "" if session.standing.best else "Whoever cannot jump loses. Press ? for the rules and some tips."
+
+
 class GamePage(Page):
     def __init__(self, desk: Desk, session: Session, news: str = "") -> None:
         self.desk, self.session = desk, session
         # The engine's move on its turn, and a hint on the player's.
         self.search: Job[Choice] | None = None
-        self.reset(news or ("Welcome back. The game is as you left it." if session.begun else ""))
+        self.reset(news or _greeting(session))
 
     def reset(self, news: str = "") -> None:
         """Starts afresh from the session's game."""

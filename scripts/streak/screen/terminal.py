@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import os
 import select
 import signal
@@ -28,6 +29,7 @@ class Terminal:
         self._encoding = "utf-8" if unicode else "ascii"
         self._decoder = Decoder()
         self._shown: list[str] = []
+        self._taken = False
         self._usual_modes = termios.tcgetattr(KEYBOARD)
         # Signals and finished jobs write here, to end a wait. It stays open, as a job may outlive the game.
         self._alarm, self._bell = os.pipe()
@@ -91,19 +93,27 @@ class Terminal:
             self._shown = []
 
     def _take_over(self) -> None:
-        modes = termios.tcgetattr(KEYBOARD)
+        modes = copy.deepcopy(self._usual_modes)
         modes[0] &= ~termios.IXON
         modes[3] &= ~(termios.ICANON | termios.ECHO)
         modes[6][termios.VMIN], modes[6][termios.VTIME] = 1, 0
+        # After `bg` the system stops us here. A signal that woke us then would make the call fail.
+        signal.signal(signal.SIGCONT, signal.SIG_DFL)
         termios.tcsetattr(KEYBOARD, termios.TCSANOW, modes)
+        signal.signal(signal.SIGCONT, _note)
+        self._taken = True
         self._write(TAKE_OVER)
         self._shown = []
 
     def _give_back(self) -> None:
+        if not self._taken:
+            # Killed while suspended: the terminal is the shell's.
+            return
         self._write(GIVE_BACK)
         # Dropping unread input keeps stray clicks from reaching the shell.
         with suppress(termios.error):
             termios.tcsetattr(KEYBOARD, termios.TCSAFLUSH, self._usual_modes)
+        self._taken = False
 
     def _read(self) -> bytes:
         with suppress(OSError):
