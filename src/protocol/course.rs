@@ -1,7 +1,7 @@
 //! The convention of course referees: a board in a file, and then moves in turn on stdout and stdin.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read, Write};
 
 use anyhow::{Context, bail, ensure};
 use konane::engine::{Engine, Limits, Options, Stop};
@@ -67,8 +67,8 @@ fn hear_move(engine: &mut Engine, inbox: &Inbox<Heard>) -> anyhow::Result<bool> 
             .and_then(|path| engine.game_mut().play(&path).map_err(|cause| format!("illegal move: {cause}")));
         match played {
             Ok(_) => return Ok(true),
-            // Stdout is for moves alone.
-            Err(reason) => eprintln!("error in line {line}: {reason}"),
+            // Stdout is for moves alone, and a closed stderr is no reason to leave the game.
+            Err(reason) => drop(writeln!(io::stderr(), "error in line {line}: {reason}")),
         }
     }
     Ok(false)

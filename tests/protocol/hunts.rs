@@ -1,4 +1,5 @@
-//! Seeded random command sequences in every dialect. `KONANE_TEST_SCALE` multiplies their number.
+//! Seeded random command sequences in every dialect. `KONANE_TEST_SCALE` multiplies their number, and
+//! `PROPTEST_RNG_SEED` picks others.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -31,7 +32,8 @@ const STRAYS: &str = "0|2|-1|99999999999999999999|1e3|b|w|x|a1|z25|a0|a256|a1-|-
     moves|fen|startpos|infinite|depth|xo|26x1|=|?";
 
 fn config(cases: u32) -> Config {
-    let (cases, rng_seed) = (cases * scale(), RngSeed::Fixed(1));
+    let (cases, given) = (cases * scale(), Config::default().rng_seed);
+    let rng_seed = if given == RngSeed::Random { RngSeed::Fixed(1) } else { given };
     Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 300, ..Config::default() }
 }
 

@@ -7,13 +7,13 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
 use crate::process::Konane;
-use crate::{new_game, play, position_command};
+use crate::{new_game, play, position_command, scale};
 
 const HASH: u64 = 4;
 
 #[test]
 fn a_few_games() {
-    soak(6);
+    soak(6 * scale());
 }
 
 #[test]
@@ -22,7 +22,7 @@ fn ten_thousand_games() {
     soak(10_000);
 }
 
-fn soak(games: usize) {
+fn soak(games: u32) {
     let flags = ["--hash", &HASH.to_string()];
     let (mut native, mut ugi, mut rng) =
         (Konane::start(&flags), Konane::ugi(&flags), SplitMix64::seed_from_u64(1));

@@ -269,3 +269,19 @@ fn time_left(input: &str) -> Parsed<'_, Command> {
     let (input, (side, time, moves)) = (word_as, words::time_left(words::seconds), moves).parse(input)?;
     Ok((input, Command::TimeLeft(side, Period { time, moves })))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_path_keeps_its_hash_signs() {
+        for (line, wanted) in [
+            (r"setoption weights C:\my nets\#2.bin # why", r"C:\my nets\#2.bin"),
+            ("setoption Weights \"a # b\"# why", "a # b"),
+            ("setoption Seed 2#why", "2"),
+        ] {
+            assert!(matches!(command(line), Ok(Command::SetOption(_, value)) if value == wanted), "{line}");
+        }
+    }
+}

@@ -144,7 +144,7 @@ fn set_option(input: &str) -> Parsed<'_, Command> {
     let (input, name) = preceded(keyword("name"), words_before("value")).parse(input)?;
     let (input, value) = match words::takes_path(name) {
         // GUIs send a path as it is, with no quotes.
-        true => opt(preceded(keyword("value"), alt((words::quoted, rest)))).parse(input)?,
+        true => opt(preceded(keyword("value"), alt((words::quoted, rest.map(str::trim))))).parse(input)?,
         false => opt(preceded(keyword("value"), alt((words::quoted, phrase)))).parse(input)?,
     };
     Ok((input, Command::SetOption(name.into(), value.unwrap_or("").into())))
@@ -206,4 +206,24 @@ fn query(input: &str) -> Parsed<'_, Command> {
     ))
     .map(Command::Query)
     .parse(input)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_path_keeps_its_hash_signs() {
+        for (arguments, wanted) in [
+            ("name weights value my nets/# 2 value.bin", "my nets/# 2 value.bin"),
+            ("name Weights value \"a # b\" # why", "a # b"),
+            ("name Seed value 2#why", "2"),
+        ] {
+            let parsed = set_option(arguments);
+            assert!(
+                matches!(parsed, Ok((_, Command::SetOption(_, value))) if value == wanted),
+                "{arguments}"
+            );
+        }
+    }
 }
