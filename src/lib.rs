@@ -22,3 +22,4 @@ mod parallel;
 pub mod rules;
 mod search;
 mod solve;
+mod train;

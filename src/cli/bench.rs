@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use clap::Args;
-use konane::engine::{Engine, Limits, Options, Stop};
+use konane::engine::{Engine, Limits, Options, Stop, Style};
 
 use super::flags::EngineFlags;
 
@@ -20,7 +20,9 @@ pub struct Bench {
     depth: Option<u8>,
 }
 
-/// One position a line, after its depth.
+/// `strong` goes this much deeper than `classic` in about the same time.
+const SELECTIVE_PLIES: u8 = 7;
+/// One position a line, after its depth for `classic`.
 const POSITIONS: &str = include_str!("bench.txt");
 
 impl Bench {
@@ -28,12 +30,13 @@ impl Bench {
         let mut defaults = Options::default();
         defaults.threads = 1;
         let mut engine = Engine::new(flags.over(defaults)?);
+        let extra = if engine.options().style == Style::Strong { SELECTIVE_PLIES } else { 0 };
         let (mut out, mut nodes, mut time) = (io::stdout().lock(), 0, Duration::ZERO);
         for (depth, fen) in POSITIONS.lines().filter_map(|line| line.split_once(' ')) {
             engine.new_game();
             engine.set_position(fen.parse()?);
             engine.prepare()?;
-            let limits = Limits::default().with_depth(self.depth.unwrap_or(depth.parse()?));
+            let limits = Limits::default().with_depth(self.depth.unwrap_or(depth.parse::<u8>()? + extra));
             let report = engine.choose(&limits, &Stop::new(), |_| {})?;
             let (size, best) =
                 (engine.game().position().size(), report.best_move().map(|best| best.to_string()));

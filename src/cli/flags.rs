@@ -49,6 +49,9 @@ pub struct EngineFlags {
     /// Time held back from a clock for the runner's delay [default: 10]
     #[arg(long, global = true, value_name = "MS", value_parser = option("MoveOverhead"))]
     move_overhead: Option<Setting>,
+    /// A file from `konane train`, used on the boards that it serves [default: built-in]
+    #[arg(long, global = true, value_name = "FILE", value_parser = option("Weights"))]
+    weights: Option<Setting>,
 }
 
 impl EngineFlags {
@@ -76,9 +79,21 @@ impl EngineFlags {
             multi_pv,
             seed,
             move_overhead,
+            weights,
         } = self;
-        let given =
-            [size, opening, dark_corner, style, threads, hash, own_book, multi_pv, seed, move_overhead];
+        let given = [
+            size,
+            opening,
+            dark_corner,
+            style,
+            threads,
+            hash,
+            own_book,
+            multi_pv,
+            seed,
+            move_overhead,
+            weights,
+        ];
         given.into_iter().flatten().map(|setting| (setting.name, setting.value.as_str()))
     }
 }

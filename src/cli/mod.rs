@@ -10,6 +10,8 @@ mod matches;
 mod perft;
 mod play;
 mod review;
+mod solve;
+mod train;
 
 use std::io;
 use std::process::ExitCode;
@@ -19,7 +21,7 @@ use clap::{Parser, Subcommand};
 const EXAMPLES: &str = r"Examples:
   konane --size 8                                     Speak the protocol on an 8x8 board
   printf 'remove c3\ngenmove\nshowboard\n' | konane   Remove a stone and see the reply
-  echo solve | konane --size 4x5                      Prove who wins a small board
+  konane solve 6 --moves                              Prove who wins a small board
   echo help | konane                                  List the native commands
   konane help course                                  Explain a subcommand
 
@@ -45,12 +47,14 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Play(play::Play),
+    Solve(solve::Solve),
     Bench(bench::Bench),
     Match(Box<matches::Match>),
     Review(review::Review),
     Perft(perft::Perft),
     Course(course::Course),
     Completions(completions::Completions),
+    Train(train::Train),
 }
 
 fn speak(flags: &flags::EngineFlags) -> anyhow::Result<()> {
@@ -67,6 +71,8 @@ pub fn run() -> ExitCode {
         Some(Command::Perft(perft)) => perft.run(&cli.engine),
         Some(Command::Course(course)) => course.run(&cli.engine),
         Some(Command::Completions(completions)) => completions.run(),
+        Some(Command::Solve(solve)) => solve.run(&cli.engine),
+        Some(Command::Train(train)) => train.run(&cli.engine),
         None => speak(&cli.engine),
     };
     match outcome {

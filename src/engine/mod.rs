@@ -12,12 +12,18 @@
 
 mod options;
 mod resources;
+mod solving;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-pub use self::options::{OptionError, OptionInfo, OptionKind, Options, Style};
+pub use self::options::{OptionError, OptionInfo, OptionKind, Options, Style, WeightsFile};
 pub use self::resources::ResourceError;
-use self::resources::{Resources, Use};
+use self::resources::Resources;
+pub use self::solving::{Breadth, Milestone, Solution};
+use crate::eval::Evaluator;
+pub use crate::eval::design::Goal;
+pub use crate::eval::file::FileError;
+pub use crate::eval::weights::Weights;
 pub use crate::parallel::Stop;
 use crate::parallel::Watch;
 use crate::rules::bitboard::with_words;
@@ -25,10 +31,12 @@ use crate::rules::cpu::{Tier, with_cpu};
 use crate::rules::{Game, Position};
 use crate::search::Budget;
 use crate::search::classic::Classic;
+use crate::search::handover::Handover;
 use crate::search::root::{self, Plan};
-use crate::search::table::Table;
+use crate::search::strong::Strong;
 pub use crate::search::{Clock, Limits, Line, Report, Score};
-pub use crate::solve::Solution;
+use crate::solve::Estimator;
+pub use crate::train::{Training, TrainingError, TrainingProgress};
 
 /// A game, and the means to search it. Making one is cheap: threads and tables come on first use.
 pub struct Engine {
@@ -36,7 +44,6 @@ pub struct Engine {
     game: Game,
     resources: Resources,
     tier: Tier,
-    searches: u8,
 }
 
 impl Engine {
@@ -44,7 +51,7 @@ impl Engine {
     pub fn new(mut options: Options) -> Engine {
         (options.threads, options.hash) = (options.threads.max(1), options.hash.max(1));
         let game = Game::new(Position::start(options.size, options.dark_corner, options.opening));
-        Engine { options, game, resources: Resources::default(), tier: Tier::detect(), searches: 0 }
+        Engine { options, game, resources: Resources::default(), tier: Tier::detect() }
     }
 
     #[cfg(test)]
@@ -60,8 +67,11 @@ impl Engine {
     /// Sets an option as [`Options::set`] does. A new `Opening` also governs the current game, unless that
     /// has a removal which it forbids.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
-        let opening = self.options.opening;
+        let (opening, weights) = (self.options.opening, self.options.weights.clone());
         self.options.set(name, value)?;
+        if self.options.weights != weights {
+            self.resources.forget();
+        }
         if self.options.opening != opening {
             let mut game = Game::new(self.game.start().with_opening(self.options.opening));
             if self.game.moves().iter().all(|&played| game.play(&played.into()).is_ok()) {
@@ -90,7 +100,6 @@ impl Engine {
     pub fn new_game(&mut self) {
         self.game = Game::new(self.start_position());
         self.resources.forget();
-        self.searches = 0;
     }
 
     /// Starts a game from `position`, under the `Opening` option. What earlier searches found stays.
@@ -101,7 +110,7 @@ impl Engine {
     /// Starts the threads and clears the tables now, so that the next search loses no time on it.
     /// It is cheap when there is nothing to do.
     pub fn prepare(&mut self) -> Result<(), ResourceError> {
-        self.resources.prepare(&self.options, self.search_use())
+        self.resources.prepare(&self.options, self.game.position().size())
     }
 
     /// Finds a move to play, and scores as many as the `MultiPV` option says. It does not play the move.
@@ -141,34 +150,32 @@ impl Engine {
         let budget = Budget::new(limits, position, options.move_overhead);
         let watch = Watch::new(stop, budget.hard.and_then(|time| started.checked_add(time)), limits.nodes);
         let depth = limits.depth.unwrap_or(u8::MAX).max(1);
-        let plan = Plan { started, depth, soft_time: budget.soft, lines: lines.max(1), seed: options.seed };
-        let purpose = self.search_use();
-        let (pool, words) = self.resources.lend(options, purpose)?;
-        self.searches = self.searches.wrapping_add(1);
-        let report = pool.install(|| {
+        let plan = Plan { started, depth, soft_time: budget.soft, lines: lines.max(1) };
+        let (threads, solves) = (options.threads, options.style == Style::Strong && limits.depth.is_none());
+        self.resources.age();
+        let mut loan = self.resources.lend(options, position.size())?;
+        if solves {
+            loan.open_book(options);
+        }
+        let mut search = || {
             with_words!(position.size(), N => with_cpu!(self.tier, cpu => {
-                let (grid, state) = position.unpack::<N>();
-                let tree = Classic::new(cpu, grid, Table::new(words, self.searches), &watch, options.threads);
-                root::deepen(&tree, state, &plan, progress)
+                let ((grid, state), table) = (position.unpack::<N>(), loan.table());
+                let steps = &root::ranked_steps(&grid, state, options.seed)[..];
+                let [evaluator, orderer] = &[&loan.board.play, &loan.board.proof]
+                    .map(|model| Evaluator::new(cpu, grid.clone(), &model.weights, &model.layout));
+                if solves {
+                    let (estimator, seeded) = (Estimator { evaluator: orderer, proofs: loan.proofs() }, options.seed != 0);
+                    Handover { evaluator, table, estimator, threads, state, steps, seeded, plan }.run(&watch, progress)
+                } else if options.style == Style::Strong {
+                    root::deepen(&Strong::new(evaluator, table, &watch, threads), (state, steps), &plan, progress)
+                } else {
+                    root::deepen(&Classic::new(cpu, grid, table, &watch, threads), (state, steps), &plan, progress)
+                }
             }))
-        });
+        };
+        // One thread needs no pool, and waking one would cost a quick move a part of its time.
+        let report = if threads == 1 { search() } else { loan.pool.install(search) };
         log::debug!("searched {position} to depth {} in {} nodes", report.depth, report.nodes);
         Ok(report)
-    }
-
-    /// Proves who wins with best play, unless `time` runs out or `stop` is raised first.
-    pub fn solve(&mut self, time: Option<Duration>, stop: &Stop) -> Result<Solution, ResourceError> {
-        let (started, position) = (Instant::now(), self.game.position());
-        let watch = Watch::new(stop, time.and_then(|time| started.checked_add(time)), None);
-        let found = with_words!(position.size(), N => {
-            let (grid, state) = position.unpack::<N>();
-            crate::solve::winning_move(&grid, state, &watch)
-        });
-        let winner = found.map(|winning| if winning.is_some() { position.turn() } else { !position.turn() });
-        Ok(Solution { winner, winning_move: found.flatten(), nodes: watch.nodes(), time: started.elapsed() })
-    }
-
-    fn search_use(&self) -> Use {
-        Use::Search(self.game.position().size(), self.options.style)
     }
 }

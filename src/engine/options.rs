@@ -2,8 +2,10 @@
 
 use std::fmt::{self, Display, Formatter};
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 use std::time::Duration;
 
+use crate::eval::weights::Weights;
 use crate::notation::{ParseError, excerpt};
 use crate::parallel::Memory;
 use crate::rules::{DarkCorner, Opening, Size};
@@ -13,6 +15,7 @@ const HASH: RangeInclusive<u64> = 1..=1 << 24;
 const MULTI_PV: RangeInclusive<u64> = 1..=2000;
 const SEED: RangeInclusive<u64> = 0..=u64::MAX;
 const MOVE_OVERHEAD: RangeInclusive<u64> = 0..=60_000;
+const BUILT_IN: &str = "built-in";
 
 /// How the engine plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,6 +34,31 @@ impl Display for Style {
             Style::Strong => "strong",
             Style::Classic => "classic",
         })
+    }
+}
+
+/// A file of weights that has been read. Setting the `Weights` option to its path makes one.
+#[derive(Clone, Debug)]
+pub struct WeightsFile {
+    path: String,
+    pub(super) weights: Arc<Weights>,
+}
+
+impl PartialEq for WeightsFile {
+    fn eq(&self, other: &WeightsFile) -> bool {
+        Arc::ptr_eq(&self.weights, &other.weights)
+    }
+}
+
+impl WeightsFile {
+    fn named(path: &str) -> Result<Option<WeightsFile>, String> {
+        // GUIs send an empty string as `<empty>`.
+        if ["", "<empty>", BUILT_IN].iter().any(|none| none.eq_ignore_ascii_case(path)) {
+            return Ok(None);
+        }
+        let weights = Weights::load(path.as_ref())
+            .map_err(|error| format!("cannot use '{}': {error}", excerpt(path)))?;
+        Ok(Some(WeightsFile { path: path.to_owned(), weights: Arc::new(weights) }))
     }
 }
 
@@ -65,6 +93,8 @@ pub struct Options {
     pub seed: u64,
     /// The time held back from a clock for the runner's delay.
     pub move_overhead: Duration,
+    /// Weights that replace the built-in ones on the boards that they serve.
+    pub weights: Option<WeightsFile>,
 }
 
 impl Default for Options {
@@ -80,6 +110,7 @@ impl Default for Options {
             multi_pv: 1,
             seed: 0,
             move_overhead: Duration::from_millis(10),
+            weights: None,
         }
     }
 }
@@ -136,6 +167,7 @@ impl Options {
             info("MultiPV", &self.multi_pv, OptionKind::Number(MULTI_PV)),
             info("Seed", &self.seed, OptionKind::Number(SEED)),
             info("MoveOverhead", &self.move_overhead.as_millis(), OptionKind::Number(MOVE_OVERHEAD)),
+            info("Weights", &self.weights.as_ref().map_or(BUILT_IN, |file| &file.path), OptionKind::Text),
         ]
     }
 
@@ -161,6 +193,7 @@ impl Options {
             "MultiPV" => self.multi_pv = number(value, MULTI_PV)? as usize,
             "Seed" => self.seed = number(value, SEED)?,
             "MoveOverhead" => self.move_overhead = Duration::from_millis(number(value, MOVE_OVERHEAD)?),
+            "Weights" => self.weights = WeightsFile::named(value)?,
             _ => unreachable!("{name} is listed but cannot be set"),
         }
         Ok(())

@@ -1,12 +1,20 @@
-//! The threads and the table memory, which are taken on first use and kept between searches.
+//! The threads, the table memory and the laid-out weights, which are taken on first use and kept between
+//! searches.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Options, Style};
+use crate::eval::Model;
+use crate::eval::design::Goal;
+use crate::eval::weights::Weights;
 use crate::parallel::Memory;
-use crate::rules::Size;
+use crate::parallel::table::{Shelf, Table};
+use crate::rules::bitboard::with_words;
+use crate::rules::{Colour, Position, Size};
+use crate::solve::{Keys, Proofs, book, retrograde};
 
 /// Enough for a proof as long as the longest game. Only the part that is used takes memory.
 const STACK_BYTES: usize = 64 << 20;
@@ -23,16 +31,19 @@ pub enum ResourceError {
     Threads(usize),
 }
 
-/// What the tables hold. Entries made for one use mean nothing to another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Use {
-    Search(Size, Style),
+/// What the tables' entries are good for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Use {
+    size: Size,
+    style: Style,
+    own_book: bool,
 }
 
 struct Tables {
     memory: Memory,
     mebibytes: usize,
     contents: Contents,
+    has_book: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,10 +54,57 @@ enum Contents {
     Stale,
 }
 
+/// What is worked out once for a size of board.
+pub struct Board {
+    pub play: Model,
+    pub proof: Model,
+    pub keys: Keys,
+}
+
 #[derive(Default)]
 pub struct Resources {
     pool: Option<ThreadPool>,
     tables: Option<Tables>,
+    board: Option<Board>,
+    /// Counts searches, so that the tables can tell old entries.
+    age: u8,
+}
+
+/// All that one search uses.
+pub struct Loan<'a> {
+    pub pool: &'a ThreadPool,
+    pub board: &'a Board,
+    words: &'a [AtomicU64],
+    age: u8,
+    has_book: &'a mut bool,
+}
+
+impl<'a> Loan<'a> {
+    pub fn table<const N: usize>(&self) -> Table<'a, N> {
+        Table::new(self.words, self.age, Shelf::Search)
+    }
+
+    pub fn proofs<const N: usize>(&self) -> Proofs<'a, N> {
+        Proofs { table: Table::new(self.words, self.age, Shelf::Proofs), keys: &self.board.keys }
+    }
+
+    /// Keeps a result for a position of this board ahead of all that the solver finds by itself.
+    pub fn remember(&self, position: &Position, winner: Colour) {
+        with_words!(position.size(), N => {
+            let (grid, state) = position.unpack::<N>();
+            if !grid.in_opening(state.stones) {
+                retrograde::remember(&grid, self.proofs(), state, winner == position.turn());
+            }
+        });
+    }
+
+    /// Adds the stored results to the proofs, if they are wanted and not yet there.
+    pub fn open_book(&mut self, options: &Options) {
+        if options.own_book && !std::mem::replace(self.has_book, true) {
+            book::results(self.board.play.layout.size)
+                .for_each(|(position, winner)| self.remember(&position, winner));
+        }
+    }
 }
 
 impl Resources {
@@ -55,37 +113,51 @@ impl Resources {
         if let Some(Tables { contents: contents @ Contents::Entries(_), .. }) = &mut self.tables {
             *contents = Contents::Stale;
         }
+        self.age = 0;
     }
 
     /// Does ahead of time all that `lend` would, and brings in every page too.
-    pub fn prepare(&mut self, options: &Options, purpose: Use) -> Result<(), ResourceError> {
+    pub fn prepare(&mut self, options: &Options, size: Size) -> Result<(), ResourceError> {
         pool(&mut self.pool, options.threads)?;
+        board(&mut self.board, options, size);
         let tables = tables(&mut self.tables, options.hash)?;
-        if ![Contents::Cleared, Contents::Entries(purpose)].contains(&tables.contents) {
+        if ![Contents::Cleared, entries(options, size)].contains(&tables.contents) {
             tables.memory.clear();
-            tables.contents = Contents::Cleared;
+            (tables.contents, tables.has_book) = (Contents::Cleared, false);
         }
         Ok(())
     }
 
-    pub fn lend(
-        &mut self,
-        options: &Options,
-        purpose: Use,
-    ) -> Result<(&ThreadPool, &[AtomicU64]), ResourceError> {
-        // Fresh pages cost only what a search touches, where clearing would cost all of `Hash` at once.
-        let usable = [Contents::Untouched, Contents::Cleared, Contents::Entries(purpose)];
-        self.tables.take_if(|tables| !usable.contains(&tables.contents));
-        let tables = tables(&mut self.tables, options.hash)?;
-        tables.contents = Contents::Entries(purpose);
-        Ok((pool(&mut self.pool, options.threads)?, tables.memory.words()))
+    /// Makes what the tables hold one search older.
+    pub fn age(&mut self) {
+        self.age = self.age.wrapping_add(1);
     }
+
+    pub fn lend(&mut self, options: &Options, size: Size) -> Result<Loan<'_>, ResourceError> {
+        // Fresh pages cost only what a search touches, where clearing would cost all of `Hash` at once.
+        let usable = [Contents::Untouched, Contents::Cleared, entries(options, size)];
+        self.tables.take_if(|tables| !usable.contains(&tables.contents));
+        let Tables { memory, contents, has_book, .. } = tables(&mut self.tables, options.hash)?;
+        *contents = entries(options, size);
+        let (pool, board) = (pool(&mut self.pool, options.threads)?, board(&mut self.board, options, size));
+        Ok(Loan { pool, board, words: memory.words(), age: self.age, has_book })
+    }
+}
+
+fn entries(options: &Options, size: Size) -> Contents {
+    Contents::Entries(Use { size, style: options.style, own_book: options.own_book })
 }
 
 fn tables(kept: &mut Option<Tables>, mebibytes: usize) -> Result<&mut Tables, ResourceError> {
     let current = kept.take().filter(|tables| tables.mebibytes == mebibytes);
-    let fresh =
-        || Memory::new(mebibytes).map(|memory| Tables { memory, mebibytes, contents: Contents::Untouched });
+    let fresh = || {
+        Memory::new(mebibytes).map(|memory| Tables {
+            memory,
+            mebibytes,
+            contents: Contents::Untouched,
+            has_book: false,
+        })
+    };
     Ok(kept.insert(current.map_or_else(fresh, Ok).map_err(|_| ResourceError::Memory(mebibytes))?))
 }
 
@@ -93,4 +165,16 @@ fn pool(kept: &mut Option<ThreadPool>, threads: usize) -> Result<&ThreadPool, Re
     let current = kept.take().filter(|pool| pool.current_num_threads() == threads);
     let fresh = || ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
     Ok(kept.insert(current.map_or_else(fresh, Ok).map_err(|_| ResourceError::Threads(threads))?))
+}
+
+fn board<'a>(kept: &'a mut Option<Board>, options: &Options, size: Size) -> &'a Board {
+    let own = options.weights.as_ref().map(|file| &file.weights);
+    let [play, proof] = [Goal::Play, Goal::Proof].map(|goal| Weights::choose(own, size, goal));
+    let fits = |model: &Model, weights| model.layout.size == size && Arc::ptr_eq(&model.weights, weights);
+    kept.take_if(|board| !fits(&board.play, &play) || !fits(&board.proof, &proof));
+    kept.get_or_insert_with(|| Board {
+        play: Model::new(play, size),
+        proof: Model::new(proof, size),
+        keys: Keys::new(size),
+    })
 }

@@ -2,6 +2,7 @@
 
 mod crew;
 mod memory;
+pub mod table;
 mod watch;
 
 pub use crew::{Crew, Split, Worker};

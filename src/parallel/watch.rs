@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// Ends searches from another thread. Clones share one signal, which stays raised.
 #[derive(Clone, Debug, Default)]
@@ -54,6 +54,23 @@ impl Watch {
 
     pub fn nodes_left(&self) -> u64 {
         self.node_limit.saturating_sub(self.nodes())
+    }
+
+    /// The time until the deadline, if there is one.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|at| at.saturating_duration_since(Instant::now()))
+    }
+
+    /// Runs `job` under a watch that also expires after `time` or after `nodes` more nodes.
+    pub fn within<R>(&self, time: Option<Duration>, nodes: u64, job: impl FnOnce(&Watch) -> R) -> R {
+        let own_deadline = time.and_then(|time| Instant::now().checked_add(time));
+        let deadline = self.deadline.into_iter().chain(own_deadline).min();
+        let part =
+            Watch::new(&self.stop, deadline, Some(self.node_limit.min(self.nodes().saturating_add(nodes))));
+        part.add_nodes(self.nodes());
+        let result = job(&part);
+        self.nodes.store(part.nodes(), Relaxed);
+        result
     }
 
     /// Once true, this stays true.

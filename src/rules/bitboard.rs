@@ -37,6 +37,11 @@ pub struct Bitboard<const N: usize>(pub [u64; N]);
 impl<const N: usize> Bitboard<N> {
     pub const EMPTY: Self = Self([0; N]);
 
+    /// The lowest `count` squares.
+    pub fn first(count: usize) -> Self {
+        Self(from_fn(|i| !u64::MAX.unbounded_shl(count.saturating_sub(64 * i) as u32)))
+    }
+
     /// The bits of `pattern`, moved up to start at `index`.
     #[inline(always)]
     pub fn placed(pattern: u64, index: usize) -> Self {
@@ -76,12 +81,16 @@ impl<const N: usize> Bitboard<N> {
     /// Visits the index of each square, lowest first.
     #[inline(always)]
     pub fn for_each(self, mut visit: impl FnMut(usize)) {
-        for i in 0..N {
-            let mut word = self.0[i];
-            while word != 0 {
-                visit(64 * i + word.trailing_zeros() as usize);
-                word &= word - 1;
+        // One flat loop, so that `visit` is compiled once and not for each word.
+        let (mut i, mut word) = (0, self.0[0]);
+        loop {
+            while word == 0 {
+                i += 1;
+                let Some(&next) = self.0.get(i) else { return };
+                word = next;
             }
+            visit(64 * i + word.trailing_zeros() as usize);
+            word &= word - 1;
         }
     }
 

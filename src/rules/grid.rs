@@ -103,11 +103,26 @@ impl<const N: usize> Grid<N> {
     }
 
     /// Hands out the mover's jumps as sets of low squares, with their axis and their number of hops.
-    /// The sets for one and two hops come even when empty, which spares callers a hard-to-predict branch.
+    /// Some sets may be empty, which spares callers a hard-to-predict branch.
     #[inline(always)]
     pub fn jump_sets(&self, state: State<N>, mut visit: impl FnMut(Bitboard<N>, usize, usize)) {
-        self.jump_sets_along(state, 0, &mut visit);
-        self.jump_sets_along(state, 1, &mut visit);
+        if const { N <= 2 } {
+            self.jump_sets_along(state, 0, &mut visit);
+            return self.jump_sets_along(state, 1, &mut visit);
+        }
+        // On wide boards a branch is cheap beside a set, and one copy of `visit` keeps the code small.
+        for axis in 0..2 {
+            let (Hops { up, down }, hop) = (self.hops(state, axis), 2 * self.stride(axis));
+            let (mut runs, mut landings) = (up, down & state.stones >> hop);
+            for hops in 1.. {
+                let lows = runs & state.stones | landings;
+                if lows.is_empty() {
+                    break;
+                }
+                visit(lows, axis, hops);
+                (runs, landings) = (up & runs >> hop, down & landings >> hop);
+            }
+        }
     }
 
     #[inline(always)]

@@ -47,7 +47,7 @@ impl Position {
             DarkCorner::TopLeft if size.height().is_multiple_of(2) => Colour::Light,
             _ => Colour::Dark,
         };
-        Position { size, stones: (0..size.area()).collect(), a1, turn: Colour::Dark, opening }
+        Position { size, stones: Bitboard::first(size.area()), a1, turn: Colour::Dark, opening }
     }
 
     /// Any stones that fit one of the two colourings, under the standard opening rule.
@@ -171,6 +171,12 @@ impl Position {
     /// The parity of the squares that `colour` stands on.
     pub(crate) fn parity(&self, colour: Colour) -> usize {
         usize::from(colour != self.a1)
+    }
+
+    /// A position that a search reached from this one.
+    pub(crate) fn with_state<const N: usize>(&self, state: State<N>) -> Position {
+        let turn = if state.side == 0 { self.a1 } else { !self.a1 };
+        Position { stones: state.stones.resize(), turn, ..*self }
     }
 
     /// The position as the searches hold it. `N` words must be enough for the board.

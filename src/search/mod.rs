@@ -2,11 +2,12 @@
 
 pub mod classic;
 mod clock;
+pub mod handover;
 mod limits;
 mod report;
 pub mod root;
 mod score;
-pub mod table;
+pub mod strong;
 #[cfg(test)]
 mod tests;
 mod tree;

@@ -28,6 +28,19 @@ pub struct Line {
     pub moves: Vec<Move>,
 }
 
+impl Line {
+    /// A line whose estimate, if it has one, is in hundredths of log-odds.
+    pub(crate) fn new(score: Score, moves: Vec<Move>) -> Line {
+        let chance = match score {
+            // Only a proof is certain.
+            Score::Estimate(value) => (1.0 / (1.0 + (-0.01 * f64::from(value)).exp())).clamp(0.001, 0.999),
+            Score::Win(_) => 1.0,
+            Score::Loss(_) => 0.0,
+        };
+        Line { score, win_probability: Some(chance), moves }
+    }
+}
+
 /// The state of a search, while it runs or at its end.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]

@@ -12,7 +12,7 @@ use super::Report;
 use super::score::{INFINITE, is_decided};
 use super::tree::{Query, Tree};
 use crate::parallel::{Split, Worker};
-use crate::rules::grid::State;
+use crate::rules::grid::{Grid, State};
 use crate::rules::step::Step;
 
 /// How deep and how long to go, and what to find out.
@@ -24,7 +24,6 @@ pub struct Plan {
     pub soft_time: Option<Duration>,
     /// How many moves get an exact value.
     pub lines: usize,
-    pub seed: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -46,17 +45,23 @@ struct Scored {
     step: Step,
 }
 
-/// Deepens until the plan or a limit says stop. `progress` hears of every finished iteration.
+/// The legal moves, in the order that decides among those that score the same.
+pub fn ranked_steps<const N: usize>(grid: &Grid<N>, state: State<N>, seed: u64) -> Vec<Step> {
+    let mut steps = grid.sorted_steps(state).to_vec();
+    if seed != 0 {
+        steps.shuffle(&mut SplitMix64::seed_from_u64(seed ^ state.stones.scatter()));
+    }
+    steps
+}
+
+/// Deepens on some of the moves until the plan or a limit says stop. `progress` hears of every finished
+/// iteration.
 pub fn deepen<const N: usize, T: Tree<N>>(
     tree: &T,
-    state: State<N>,
+    (state, steps): (State<N>, &[Step]),
     plan: &Plan,
     progress: &mut dyn FnMut(&Report),
 ) -> Report {
-    let mut steps = tree.grid().sorted_steps(state);
-    if plan.seed != 0 {
-        steps.shuffle(&mut SplitMix64::seed_from_u64(plan.seed ^ state.stones.scatter()));
-    }
     let candidate = |(rank, &step)| Candidate { step, rank, values: [None; 2], effort: 0 };
     let candidates: Vec<_> = steps.iter().enumerate().map(candidate).collect();
     let mut root = Root { tree, state, lines: plan.lines.min(candidates.len()), candidates };

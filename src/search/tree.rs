@@ -25,6 +25,12 @@ impl Query {
         Query { depth: self.depth - 1, ply: self.ply + 1, alpha: -self.beta, beta: -alpha }
     }
 
+    /// Whether only a yes or a no is wanted.
+    #[inline(always)]
+    pub fn is_scout(self) -> bool {
+        self.alpha + 1 == self.beta
+    }
+
     /// The cheaper question of whether a child beats `alpha` at all.
     #[inline(always)]
     pub fn scout(self, alpha: i32) -> Query {

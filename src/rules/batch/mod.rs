@@ -101,10 +101,15 @@ pub fn count_jumps<const N: usize>(
     if let (1, Some(cpu)) = (N, cpu.avx2()) {
         return avx2::count_jumps(cpu, grid, group, side);
     }
-    let _ = cpu;
-    let mut counts = [0; LANES];
-    for lane in 0..LANES {
-        counts[lane] = u64::from(grid.count_jumps(State { stones: group[lane], side }));
-    }
-    counts
+    // A function of its own: a copy in every caller would take minutes to compile, and gain nothing.
+    cpu.run(
+        #[inline(always)]
+        || {
+            let mut counts = [0; LANES];
+            for lane in 0..LANES {
+                counts[lane] = u64::from(grid.count_jumps(State { stones: group[lane], side }));
+            }
+            counts
+        },
+    )
 }

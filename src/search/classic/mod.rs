@@ -9,9 +9,9 @@ use arrayvec::ArrayVec;
 
 use self::frontier::Frontier;
 use super::score::{self, INFINITE, lost_at, seen_from};
-use super::table::{Bound, Entry, Table};
 use super::tree::{Best, Query, Tree, share_moves};
 use super::{Line, Score};
+use crate::parallel::table::{Bound, Entry, Table};
 use crate::parallel::{Crew, Split, Watch, Worker};
 use crate::rules::Move;
 use crate::rules::cpu::Cpu;

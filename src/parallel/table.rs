@@ -3,8 +3,8 @@
 //! A slot is a header word and the position's whole bitboard, so a hit is never another position:
 //!
 //! ```text
-//! 63      48 47    32 31   24 23 18 17   16  15   14    0
-//! [sequence] [value]  [depth] [age] [bound] [side] [step]
+//! 63      48 47    32 31   24 23 19 18   17   16     15   14   0
+//! [sequence] [value]  [depth] [age] [bound] [shelf] [side] [step]
 //! ```
 //!
 //! The sequence number guards against torn entries. A writer makes it odd, writes the stones, and makes it
@@ -21,7 +21,14 @@ use crate::rules::step::Step;
 /// The slots that a position may use. For boards of one word they fill one cache line.
 const WAYS: usize = 4;
 const TICK: u64 = 1 << 48;
-const AGES: u8 = 64;
+const AGES: u8 = 32;
+
+/// The search and the solver compete for the same slots, but never see one another's entries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shelf {
+    Search = 0,
+    Proofs = 1,
+}
 
 /// How a value relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,14 +69,15 @@ pub struct Table<'a, const N: usize> {
     words: &'a [AtomicU64],
     buckets: usize,
     age: u8,
+    shelf: Shelf,
 }
 
 impl<'a, const N: usize> Table<'a, N> {
     const BUCKET: usize = WAYS * (N + 1);
 
     /// `words` must be zeroed, or last used for this board and style. `age` counts searches.
-    pub fn new(words: &'a [AtomicU64], age: u8) -> Self {
-        Table { words, buckets: words.len() / Self::BUCKET, age: age % AGES }
+    pub fn new(words: &'a [AtomicU64], age: u8, shelf: Shelf) -> Self {
+        Table { words, buckets: words.len() / Self::BUCKET, age: age % AGES, shelf }
     }
 
     #[inline(always)]
@@ -84,19 +92,23 @@ impl<'a, const N: usize> Table<'a, N> {
     }
 
     #[inline(always)]
-    fn holds(slot: &[AtomicU64], header: u64, state: State<N>) -> bool {
-        (0..N).all(|i| slot[i + 1].load(Relaxed) == state.stones.0[i])
-            && (header >> 15 & 1) as usize == state.side
+    fn tag(&self, state: State<N>) -> u64 {
+        (self.shelf as u64) << 1 | state.side as u64
+    }
+
+    #[inline(always)]
+    fn holds(&self, slot: &[AtomicU64], header: u64, state: State<N>) -> bool {
+        (0..N).all(|i| slot[i + 1].load(Relaxed) == state.stones.0[i]) && header >> 15 & 3 == self.tag(state)
     }
 
     #[inline(always)]
     pub fn probe(&self, state: State<N>) -> Option<Entry> {
         for slot in self.bucket(state).chunks_exact(N + 1) {
             let header = slot[0].load(Acquire);
-            if Self::holds(slot, header, state) {
+            if self.holds(slot, header, state) {
                 fence(Acquire);
                 let intact = header & TICK == 0 && slot[0].load(Relaxed) == header;
-                let bound = match header >> 16 & 3 {
+                let bound = match header >> 17 & 3 {
                     1 if intact => Bound::AtLeast,
                     2 if intact => Bound::AtMost,
                     3 if intact => Bound::Exact,
@@ -117,10 +129,10 @@ impl<'a, const N: usize> Table<'a, N> {
         let (mut victim, mut old, mut least) = (0, 0, i32::MAX);
         for (way, slot) in bucket.chunks_exact(N + 1).enumerate() {
             let header = slot[0].load(Relaxed);
-            let searches_ago = self.age.wrapping_sub((header >> 18) as u8) % AGES;
+            let searches_ago = self.age.wrapping_sub((header >> 19) as u8) % AGES;
             let worth = i32::from((header >> 24) as u8) - 4 * i32::from(searches_ago.min(8));
             let worth = if header == 0 { i32::MIN + 1 } else { worth };
-            let worth = if Self::holds(slot, header, state) { i32::MIN } else { worth };
+            let worth = if self.holds(slot, header, state) { i32::MIN } else { worth };
             if worth < least {
                 (victim, old, least) = (way, header, worth);
             }
@@ -134,9 +146,9 @@ impl<'a, const N: usize> Table<'a, N> {
         let header = (old & !(TICK - 1)).wrapping_add(2 * TICK)
             | u64::from(entry.value as u16) << 32
             | u64::from(entry.depth as u8) << 24
-            | u64::from(self.age) << 18
-            | (entry.bound as u64) << 16
-            | (state.side as u64) << 15
+            | u64::from(self.age) << 19
+            | (entry.bound as u64) << 17
+            | self.tag(state) << 15
             | u64::from(entry.step.0);
         slot[0].store(header, Release);
     }
@@ -155,9 +167,20 @@ mod tests {
     }
 
     #[test]
+    fn each_shelf_has_its_own_entry_for_a_position() {
+        let words: [AtomicU64; 12] = Default::default();
+        let [search, proofs] = [Shelf::Search, Shelf::Proofs].map(|shelf| Table::<2>::new(&words, 0, shelf));
+        let ((state, first), (_, second)) = (sample(1), sample(2));
+        search.store(state, first);
+        assert_eq!(proofs.probe(state), None);
+        proofs.store(state, second);
+        assert_eq!((search.probe(state), proofs.probe(state)), (Some(first), Some(second)));
+    }
+
+    #[test]
     fn threads_that_fight_over_one_bucket_never_see_a_torn_entry() {
         let words: [AtomicU64; 12] = Default::default();
-        let table = Table::<2>::new(&words, 0);
+        let table = Table::<2>::new(&words, 0, Shelf::Search);
         assert_eq!(table.probe(sample(0).0), None);
         let fight = |thread: u64| {
             let mut hits = 0;

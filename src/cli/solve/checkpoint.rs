@@ -1,0 +1,60 @@
+//! The file of a proof's finished parts. It only grows, a whole line at a time, so a kill loses none.
+
+use std::fs::{File, OpenOptions};
+use std::io::{Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+
+use super::answer::{self, Fact};
+use crate::cli::input;
+
+const HEADER: &str = "# konane solve checkpoint\n";
+/// More than a million lines for 8×8, which is years of work.
+const MAX_BYTES: u64 = 1 << 30;
+
+pub struct Checkpoint {
+    file: File,
+    name: String,
+}
+
+impl Checkpoint {
+    /// Adds the results that the file already has to `known`. A file with anything else in it is refused
+    /// and left as it is.
+    pub fn open(path: &Path, known: &mut Vec<Fact>) -> anyhow::Result<Checkpoint> {
+        let name = input::name(path);
+        let file = resume(path, known).with_context(|| format!("cannot use the checkpoint {name}"))?;
+        Ok(Checkpoint { file, name })
+    }
+
+    pub fn add(&self, fact: &Fact) -> anyhow::Result<()> {
+        (&self.file)
+            .write_all(answer::fact_line(fact).as_bytes())
+            .with_context(|| format!("cannot write {}", self.name))
+    }
+}
+
+fn resume(path: &Path, known: &mut Vec<Fact>) -> anyhow::Result<File> {
+    let (mut file, mut bytes) =
+        (OpenOptions::new().read(true).append(true).create(true).open(path)?, Vec::new());
+    let about = file.metadata()?;
+    ensure!(about.is_file(), "it is not a regular file");
+    ensure!(about.len() <= MAX_BYTES, "it is larger than 1 GiB");
+    file.read_to_end(&mut bytes)?;
+
+    // A power cut or a full disk can leave a part of our own last line.
+    let last_line = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+    let torn = bytes.starts_with(HEADER.as_bytes()) && answer::read(&bytes[last_line..]).is_err();
+    bytes.truncate(if torn { last_line } else { bytes.len() });
+    known.extend(answer::read(&bytes[..])?);
+    ensure!(!bytes.contains(&0), "it is not UTF-8 text: give it to --known, and name a new checkpoint");
+    if torn {
+        OpenOptions::new().write(true).open(path)?.set_len(last_line as u64)?;
+    }
+    match bytes.last() {
+        None => file.write_all(HEADER.as_bytes())?,
+        Some(b'\n') => {}
+        Some(_) => file.write_all(b"\n")?,
+    }
+    Ok(file)
+}

@@ -1,0 +1,108 @@
+//! `konane solve`.
+
+mod answer;
+mod checkpoint;
+mod job;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use clap::Args;
+use konane::engine::{Breadth, Options};
+use konane::notation::excerpt;
+use konane::rules::Position;
+
+use self::checkpoint::Checkpoint;
+use self::job::Solver;
+use super::flags::{self, EngineFlags};
+use super::input;
+
+const EXAMPLES: &str = "\
+Examples:
+  konane solve 6 --moves
+  konane solve 'oxox/x..o/oxox/xoxo x' --json
+  konane solve 7 --hash 1024 --checkpoint 7x7.txt
+  konane solve 7 --split 4 | parallel konane solve --threads 1 {} > parts.txt
+  konane solve 7 --known parts.txt";
+
+/// Prove who wins with best play
+///
+/// Each position gets one line: its FEN, then keys and values.
+#[derive(Args)]
+#[command(after_help = EXAMPLES, next_help_heading = None::<&str>)]
+pub struct Solve {
+    /// A FEN, a size for its full board, a file with a FEN on each line, or - for standard input
+    /// [default: the full board of --size]
+    #[arg(value_name = "POSITION")]
+    positions: Vec<String>,
+    /// Give the verdict of every legal move
+    #[arg(long)]
+    moves: bool,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    /// Give up on a proof after this many milliseconds, with the winner unknown
+    #[arg(long, value_name = "MS", value_parser = crate::arena::milliseconds)]
+    time: Option<Duration>,
+    /// Add the finished parts of a proof to this file, and go on from those that it has
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Take the results in these files on trust: the output or the checkpoints of other runs
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    known: Vec<PathBuf>,
+    /// Solve nothing, and list the positions this many plies ahead that the proof is expected to need
+    #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u32).range(1..=12))]
+    #[arg(conflicts_with_all = ["moves", "json", "time"])]
+    split: Option<u32>,
+    /// With --split, list the positions after every sequence of moves
+    #[arg(long, requires = "split")]
+    every_move: bool,
+}
+
+impl Solve {
+    pub fn run(mut self, flags: &EngineFlags) -> anyhow::Result<()> {
+        let options = flags.options()?;
+        if self.positions.is_empty() {
+            self.positions.push(options.size.to_string());
+        }
+        // All input is read first, so that a typing error does not wait behind hours of work.
+        let (mut positions, mut known) = (Vec::new(), Vec::new());
+        for argument in &self.positions {
+            positions.extend(read_argument(argument, &options)?);
+        }
+        for path in &self.known {
+            known.extend(answer::read(input::open(path)?).with_context(|| input::name(path))?);
+        }
+        let checkpoint = self.checkpoint.map(|path| Checkpoint::open(&path, &mut known)).transpose()?;
+
+        let (mut solver, mut out) = (Solver::new(options, known, checkpoint, self.time), io::stdout().lock());
+        for (position, number) in positions.iter().zip(1..) {
+            if let Some(plies) = self.split {
+                let breadth = if self.every_move { Breadth::EveryMove } else { Breadth::Needed };
+                solver.split(position, plies, breadth)?.iter().try_for_each(|job| writeln!(out, "{job}"))?;
+            } else {
+                let answer = solver.answer(position, self.moves, &format!("{number}/{}", positions.len()))?;
+                writeln!(out, "{}", if self.json { answer.json().to_string() } else { answer.to_string() })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn read_argument(text: &str, options: &Options) -> anyhow::Result<Vec<Position>> {
+    let path = Path::new(text);
+    match flags::position(text, options) {
+        Ok(position) => Ok(vec![position]),
+        Err(_) if text == "-" || path.exists() => {
+            let lines = input::positions(path, options.opening)?;
+            let positions: Vec<_> =
+                lines.map(|line| line.map(|(_, position)| position)).collect::<Result<_, _>>()?;
+            // A pipe from a split that has no jobs left is empty, and that is no mistake.
+            ensure!(text == "-" || !positions.is_empty(), "{} has no position in it", input::name(path));
+            Ok(positions)
+        }
+        Err(error) => Err(error).context(format!("'{}' is not a file, a size or a FEN", excerpt(text))),
+    }
+}

@@ -1,0 +1,121 @@
+//! The engine's exact proofs.
+
+use std::time::{Duration, Instant};
+
+use super::{Engine, ResourceError};
+use crate::eval::Evaluator;
+use crate::parallel::{Stop, Watch};
+use crate::rules::bitboard::with_words;
+use crate::rules::cpu::{Portable, with_cpu};
+use crate::rules::{Colour, Move, Position};
+use crate::solve::{Estimator, Prover};
+
+/// What the solver found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The winner with best play, or `None` if the proof was cut short.
+    pub winner: Option<Colour>,
+    /// A winning move, if the side to move wins.
+    pub winning_move: Option<Move>,
+    /// The positions entered.
+    pub nodes: u64,
+    /// The time taken.
+    pub time: Duration,
+}
+
+/// A large part of a running proof, finished.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Milestone {
+    /// A position inside the proof.
+    pub position: Position,
+    /// Its winner with best play.
+    pub winner: Colour,
+    /// The positions that the whole proof has entered so far.
+    pub nodes: u64,
+}
+
+/// Which positions [`Engine::split`] lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Breadth {
+    /// Those of the proof that looks cheapest. If one turns out otherwise than expected, a further split
+    /// lists what is needed then.
+    Needed,
+    /// Those after every sequence of moves.
+    EveryMove,
+}
+
+impl Engine {
+    /// Proves who wins with best play, unless `time` runs out or `stop` is raised first.
+    pub fn solve(&mut self, time: Option<Duration>, stop: &Stop) -> Result<Solution, ResourceError> {
+        self.solve_reporting(time, stop, &|_| {})
+    }
+
+    /// As [`Engine::solve`], and tells `progress` of each large part that is done, from any thread. Keeping
+    /// those, and giving them to [`Engine::remember`], resumes a proof that was cut short.
+    pub fn solve_reporting(
+        &mut self,
+        time: Option<Duration>,
+        stop: &Stop,
+        progress: &(dyn Fn(Milestone) + Sync),
+    ) -> Result<Solution, ResourceError> {
+        let (started, root, options) = (Instant::now(), self.game.position(), &self.options);
+        let watch = Watch::new(stop, time.and_then(|time| started.checked_add(time)), None);
+        self.resources.age();
+        let mut loan = self.resources.lend(options, root.size())?;
+        loan.open_book(options);
+        let winner = |position: &Position, wins: bool| if wins { position.turn() } else { !position.turn() };
+        let found = loan.pool.install(|| {
+            with_words!(root.size(), N => with_cpu!(self.tier, cpu => {
+                let (grid, state) = root.unpack::<N>();
+                let evaluator = &Evaluator::new(cpu, grid, &loan.board.proof.weights, &loan.board.proof.layout);
+                let listener = |state, wins| {
+                    let position = root.with_state(state);
+                    progress(Milestone { position, winner: winner(&position, wins), nodes: watch.nodes() });
+                };
+                let estimator = Estimator { evaluator, proofs: loan.proofs() };
+                let step = Prover::new(&estimator, (&watch, options.threads), &listener).winning_step(state);
+                step.map(|step| step.map(|step| evaluator.grid.to_move(state, step)))
+            }))
+        });
+        let winner = found.map(|winning| winner(root, winning.is_some()));
+        log::debug!("solved {root} in {} nodes: {winner:?}", watch.nodes());
+        Ok(Solution { winner, winning_move: found.flatten(), nodes: watch.nodes(), time: started.elapsed() })
+    }
+
+    /// Takes a result on trust for later proofs, until a new game, or another board or `Hash`, empties the
+    /// tables. A position of another size than the current game's, or with a stone still to be removed, is
+    /// passed over.
+    pub fn remember(&mut self, position: &Position, winner: Colour) -> Result<(), ResourceError> {
+        if position.size() == self.game.position().size() {
+            self.resources.lend(&self.options, position.size())?.remember(position, winner);
+        }
+        Ok(())
+    }
+
+    /// A guess at the nodes that [`Engine::solve`] would take. It can be out by a factor of ten, and by more
+    /// on large boards.
+    pub fn expected_nodes(&mut self) -> Result<u64, ResourceError> {
+        self.estimate(None).map(|(nodes, _)| nodes)
+    }
+
+    /// Unproven positions `plies` ahead that can be solved apart. Once their results are remembered, the
+    /// current position's follows. They lie past the opening, even if that is further ahead. The work grows exponentially with `plies`.
+    pub fn split(&mut self, plies: u32, breadth: Breadth) -> Result<Vec<Position>, ResourceError> {
+        self.estimate(Some((plies, breadth))).map(|(_, jobs)| jobs)
+    }
+
+    fn estimate(&mut self, split: Option<(u32, Breadth)>) -> Result<(u64, Vec<Position>), ResourceError> {
+        let root = self.game.position();
+        let mut loan = self.resources.lend(&self.options, root.size())?;
+        loan.open_book(&self.options);
+        Ok(with_words!(root.size(), N => {
+            let (grid, state) = root.unpack::<N>();
+            let evaluator = &Evaluator::new(Portable, grid, &loan.board.proof.weights, &loan.board.proof.layout);
+            let estimator = Estimator { evaluator, proofs: loan.proofs() };
+            let jobs = split.into_iter().flat_map(|(plies, breadth)| estimator.jobs(state, plies, breadth == Breadth::EveryMove));
+            (estimator.nodes(state, u64::MAX), jobs.map(|job| root.with_state(job)).collect())
+        }))
+    }
+}

@@ -1,0 +1,80 @@
+//! The frame of every binary file that the engine writes.
+//!
+//! ```text
+//! 8 bytes   what the file is
+//! 4 bytes   the version of its format, little-endian like every number in it
+//! 4 bytes   the CRC-32 of the rest
+//! ```
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+/// Why a file of weights or a checkpoint cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FileError {
+    /// It could not be read or written.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// It is some other kind of file. Holds the kind that was wanted.
+    #[error("it is not a {0}")]
+    WrongKind(&'static str),
+    /// A later release wrote it. Holds its version.
+    #[error("it has format version {0}, which needs a newer konane")]
+    Newer(u32),
+    /// It was cut short or changed. Holds the sign of that.
+    #[error("it is damaged: {0}")]
+    Damaged(&'static str),
+    /// It belongs to another run. Holds what differs.
+    #[error("it was made for {0}")]
+    Mismatch(String),
+}
+
+pub struct Format {
+    pub magic: &'static [u8; 8],
+    pub version: u32,
+    pub name: &'static str,
+}
+
+impl Format {
+    pub const HEADER: usize = 16;
+
+    pub fn header(&self, body: &[u8]) -> Vec<u8> {
+        [&self.magic[..], &self.version.to_le_bytes(), &crc32fast::hash(body).to_le_bytes()].concat()
+    }
+
+    /// Replaces the file in one step, so that a crash leaves the old one whole.
+    pub fn save(&self, path: &Path, body: &[u8]) -> io::Result<()> {
+        crate::notation::save_atomically(path, |file| {
+            file.write_all(&self.header(body)).and_then(|()| file.write_all(body))
+        })
+    }
+
+    /// The body of a file. Another kind of file is refused after its first bytes, however large it is.
+    pub fn load(&self, path: &Path) -> Result<Vec<u8>, FileError> {
+        let (mut file, mut header, mut body) = (File::open(path)?, Vec::new(), Vec::new());
+        Read::take(&mut file, Self::HEADER as u64).read_to_end(&mut header)?;
+        let mut fields = Fields(header.strip_prefix(self.magic).ok_or(FileError::WrongKind(self.name))?);
+        match u32::from_le_bytes(fields.take()?) {
+            version if version > self.version => return Err(FileError::Newer(version)),
+            _ => file.read_to_end(&mut body)?,
+        };
+        if self.header(&body) == header {
+            Ok(body)
+        } else {
+            Err(FileError::Damaged("its checksum does not match"))
+        }
+    }
+}
+
+/// Reads a body from the front.
+pub struct Fields<'a>(pub &'a [u8]);
+
+impl Fields<'_> {
+    pub fn take<const N: usize>(&mut self) -> Result<[u8; N], FileError> {
+        let (field, rest) = self.0.split_first_chunk().ok_or(FileError::Damaged("it ends too soon"))?;
+        self.0 = rest;
+        Ok(*field)
+    }
+}

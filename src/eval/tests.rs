@@ -1,0 +1,121 @@
+use std::sync::Arc;
+
+use proptest::prelude::*;
+
+use super::design::Goal;
+use super::file::FileError;
+use super::weights::{BUILT_IN, Weights};
+use super::window::Symmetry;
+use super::{Evaluator, Model, Path};
+use crate::rules::bitboard::{MAX_WORDS, with_words};
+use crate::rules::cpu::{Portable, with_cpu};
+use crate::rules::testing::{config, positions, sizes, tiers};
+use crate::rules::{Position, Size, Square};
+
+fn model(size: Size, goal: Goal) -> Model {
+    Model::new(Weights::choose(None, size, goal), size)
+}
+
+/// The output for a position, worked out from nothing on the portable path.
+fn output(model: &Model, position: &Position) -> i32 {
+    let ((grid, state), mut path) = (position.unpack::<MAX_WORDS>(), Path::default());
+    let evaluator = Evaluator::new(Portable, grid, &model.weights, &model.layout);
+    evaluator.enter(&mut path, 0, state);
+    evaluator.output(&path, 0, state)
+}
+
+fn image(position: &Position, symmetry: Symmetry, swap_colours: bool) -> Position {
+    let (size, swap) =
+        (position.size(), |colour: crate::rules::Colour| if swap_colours { !colour } else { colour });
+    let sides = [size.width(), size.height()];
+    let moved = |square: Square| {
+        let ([file, rank], _) = symmetry.apply([square.file(), square.rank()], sides);
+        Some((Square::new(file, rank), swap(position.stone(square)?)))
+    };
+    let (stones, (_, [width, height])) =
+        (size.squares().filter_map(moved).collect::<Vec<_>>(), symmetry.apply([0, 0], sides));
+    Position::new(Size::new(width.into(), height.into()).unwrap(), &stones, swap(position.turn())).unwrap()
+}
+
+proptest! {
+    #![proptest_config(config(60))]
+
+    #[test]
+    fn updates_on_every_tier_give_what_a_fresh_start_does(position in positions(sizes()), proof: bool) {
+        let model = model(position.size(), if proof { Goal::Proof } else { Goal::Play });
+        for tier in tiers() {
+            with_words!(position.size(), N => with_cpu!(tier, cpu => {
+                let ((grid, state), mut path, mut children) = (position.unpack::<N>(), Path::default(), Vec::new());
+                let evaluator = Evaluator::new(cpu, grid, &model.weights, &model.layout);
+                evaluator.enter(&mut path, 0, state);
+                evaluator.rate_all(&mut path, 0, state, &mut children);
+                prop_assert_eq!(children.len(), position.legal_moves().len());
+                for child in children {
+                    let after = position.after(evaluator.grid.to_move(state, child.step));
+                    prop_assert_eq!(usize::from(child.replies), after.legal_moves().len());
+                    prop_assert_eq!(i32::from(child.output), output(&model, &after), "{}", after);
+                    evaluator.descend(&mut path, 0, child.step);
+                    prop_assert_eq!(evaluator.output(&path, 1, evaluator.grid.play(state, child.step)), child.output.into());
+                }
+            }));
+        }
+    }
+
+    #[test]
+    fn mirror_images_and_swapped_colours_have_one_value(position in positions(sizes())) {
+        prop_assume!(position.stone_count() > 0);
+        let expected = output(&model(position.size(), Goal::Play), &position);
+        for (symmetry, swap) in Symmetry::all().zip([true, false, false].into_iter().cycle()) {
+            let image = image(&position, symmetry, swap);
+            prop_assert_eq!(output(&model(image.size(), Goal::Play), &image), expected, "{}", image);
+        }
+    }
+
+    #[test]
+    fn a_changed_or_shortened_file_is_refused(place: proptest::sample::Index, flip in 1..=255u8, cut: bool) {
+        let mut bytes = BUILT_IN.iter().min_by_key(|file| file.len()).unwrap().to_vec();
+        // Half the damage is to the header.
+        let at = place.index(if flip % 2 == 0 { 40 } else { bytes.len() });
+        if cut { bytes.truncate(at) } else { bytes[at] ^= flip }
+        prop_assert!(load(&bytes).is_err());
+    }
+}
+
+fn load(bytes: &[u8]) -> Result<Weights, FileError> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(file.path(), bytes).unwrap();
+    Weights::load(file.path())
+}
+
+#[test]
+fn the_built_in_weights_are_whole_and_serve_every_board() {
+    let loaded: Vec<_> = BUILT_IN.iter().map(|file| load(file).unwrap()).collect();
+    for size in (1..=25).flat_map(|width| (1..=25).map(move |height| Size::new(width, height).unwrap())) {
+        for goal in [Goal::Play, Goal::Proof] {
+            assert!(
+                loaded.iter().any(|weights| weights.design.goal == goal && weights.design.serves(size)),
+                "{size}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_file_is_saved_as_it_was_read_and_a_newer_one_is_refused() {
+    let (folder, mut bytes) = (tempfile::tempdir().unwrap(), BUILT_IN[0].to_vec());
+    load(&bytes).unwrap().save(&folder.path().join("copy")).unwrap();
+    assert!(std::fs::read(folder.path().join("copy")).unwrap() == bytes);
+    bytes[8] = 2;
+    assert!(matches!(load(&bytes), Err(FileError::Newer(2))));
+}
+
+#[test]
+fn a_users_weights_serve_their_own_boards_only() {
+    let own = Arc::new(load(BUILT_IN[0]).unwrap());
+    let chosen =
+        |size: &str, goal| Arc::ptr_eq(&Weights::choose(Some(&own), size.parse().unwrap(), goal), &own);
+    assert_eq!(
+        [chosen("8", Goal::Play), chosen("8", Goal::Proof), chosen("9", Goal::Play)],
+        [true, false, false]
+    );
+}

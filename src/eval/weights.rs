@@ -1,0 +1,124 @@
+//! Sets of weights, their file format, and the ones that are built in.
+//!
+//! After the [frame](super::file), a file has:
+//!
+//! ```text
+//! 1 byte             the goal: 0 play, 1 proof
+//! 2 × 2 bytes        the smallest and the largest board
+//! 1 + n × 2 bytes    the window shapes
+//! 2 + n × 6 bytes    the windows that have tables: length and two margins, for files and for ranks
+//! 80 × 2 bytes       the gain of each stage
+//! the rest           one signed byte a weight
+//! ```
+
+use std::borrow::Cow;
+use std::fmt::{self, Debug, Formatter};
+use std::io;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use super::design::{Design, Goal, STAGES, weight_count};
+use super::file::{Fields, FileError, Format};
+use super::window::{Span, Window};
+use crate::rules::Size;
+
+const FORMAT: Format = Format { magic: b"KONANEWT", version: 1, name: "weights file" };
+
+/// The first that serves a board and a goal is used.
+pub(super) static BUILT_IN: [&[u8]; 8] = [
+    include_bytes!("weights/play-8x8.weights"),
+    include_bytes!("weights/play-large.weights"),
+    include_bytes!("weights/play-narrow.weights"),
+    include_bytes!("weights/proof-6x6.weights"),
+    include_bytes!("weights/proof-8x8.weights"),
+    include_bytes!("weights/proof-medium.weights"),
+    include_bytes!("weights/proof-large.weights"),
+    include_bytes!("weights/proof-narrow.weights"),
+];
+
+/// A trained evaluation.
+#[derive(PartialEq)]
+pub struct Weights {
+    pub(crate) design: Design,
+    pub(crate) windows: Vec<Window>,
+    /// What a stage's sums are multiplied by to give hundredths, in 256ths.
+    pub(crate) gains: [i16; STAGES],
+    pub(crate) values: Cow<'static, [i8]>,
+}
+
+impl Debug for Weights {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "Weights({:?})", self.design)
+    }
+}
+
+impl Weights {
+    /// Reads a file that [`Weights::save`] wrote, and checks its version and checksum.
+    pub fn load(path: &Path) -> Result<Weights, FileError> {
+        let weights = Weights::parse(&FORMAT.load(path)?, |values| Cow::Owned(values.to_vec()))?;
+        let whole = weights.windows == weights.design.windows();
+        whole.then_some(weights).ok_or(FileError::Damaged("its tables do not fit its boards"))
+    }
+
+    /// Writes a file in one step, so that a crash leaves any old one whole.
+    pub fn save(&self, path: &Path) -> io::Result<()> {
+        let Design { goal, boards, shapes } = &self.design;
+        let sides = |size: &Size| [size.width(), size.height()];
+        let mut body = vec![*goal as u8];
+        body.extend(boards.iter().flat_map(sides));
+        body.push(shapes.len() as u8);
+        body.extend(shapes.iter().flat_map(sides));
+        body.extend((self.windows.len() as u16).to_le_bytes());
+        body.extend(
+            self.windows.iter().flat_map(|w| w.0).flat_map(|s| [s.length, s.margins[0], s.margins[1]]),
+        );
+        body.extend(self.gains.iter().flat_map(|gain| gain.to_le_bytes()));
+        body.extend(bytemuck::cast_slice::<i8, u8>(&self.values));
+        FORMAT.save(path, &body)
+    }
+
+    fn parse<'a>(
+        body: &'a [u8],
+        keep: impl FnOnce(&'a [i8]) -> Cow<'static, [i8]>,
+    ) -> Result<Weights, FileError> {
+        const NONSENSE: FileError = FileError::Damaged("its header makes no sense");
+        let mut fields = Fields(body);
+        let size = |fields: &mut Fields| {
+            fields.take().and_then(|[w, h]| Size::new(w.into(), h.into()).or(Err(NONSENSE)))
+        };
+        let span = |fields: &mut Fields| fields.take().map(|[length, a, b]| Span { length, margins: [a, b] });
+        let goal = *[Goal::Play, Goal::Proof].get(usize::from(fields.take::<1>()?[0])).ok_or(NONSENSE)?;
+        let boards = [size(&mut fields)?, size(&mut fields)?];
+        let shapes: Vec<_> =
+            (0..fields.take::<1>()?[0]).map(|_| size(&mut fields)).collect::<Result<_, _>>()?;
+        let windows: Vec<_> = (0..u16::from_le_bytes(fields.take()?))
+            .map(|_| Ok(Window([span(&mut fields)?, span(&mut fields)?])))
+            .collect::<Result<_, FileError>>()?;
+        let mut gains = [0; STAGES];
+        for gain in &mut gains {
+            *gain = i16::from_le_bytes(fields.take()?);
+        }
+        let mut areas =
+            shapes.iter().map(|shape| shape.area()).chain(windows.iter().map(|w| w.squares() as usize));
+        let sane = shapes.len() <= Design::MAX_SHAPES && areas.all(|area| area <= Design::MAX_WINDOW);
+        if !sane || fields.0.len() != weight_count(&windows) {
+            return Err(NONSENSE);
+        }
+        let design = Design { goal, boards, shapes };
+        Ok(Weights { design, windows, gains, values: keep(bytemuck::cast_slice(fields.0)) })
+    }
+
+    /// The weights for a board: `own` if it serves the board and the goal, or else the built-in ones.
+    pub(crate) fn choose(own: Option<&Arc<Weights>>, size: Size, goal: Goal) -> Arc<Weights> {
+        // Only the headers are read, and the tables stay where they are in the binary.
+        static PARSED: LazyLock<Vec<Arc<Weights>>> = LazyLock::new(|| {
+            BUILT_IN
+                .iter()
+                .flat_map(|file| Weights::parse(&file[Format::HEADER..], Cow::Borrowed))
+                .map(Arc::new)
+                .collect()
+        });
+        let found = own.into_iter().chain(&*PARSED).find(|w| w.design.goal == goal && w.design.serves(size));
+        found.expect("the built-in weights serve every board").clone()
+    }
+}

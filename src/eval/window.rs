@@ -1,0 +1,110 @@
+//! Windows, and the symmetries that let them share tables.
+
+/// A window tells its distance from an edge up to this many squares, the length of a hop.
+const REACH: u8 = 2;
+
+/// A window's extent along one axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span {
+    pub length: u8,
+    /// The squares between the window and each edge, up to [`REACH`].
+    pub margins: [u8; 2],
+}
+
+impl Span {
+    /// Every placing of a window on a line of `side` squares, with its first square. A window that is too
+    /// long is cut down.
+    pub fn along(side: u8, length: u8) -> impl Iterator<Item = (u8, Span)> + Clone {
+        let (length, room) = (length.min(side), side.saturating_sub(length));
+        (0..=room).map(move |start| {
+            (start, Span { length, margins: [start.min(REACH), (room - start).min(REACH)] })
+        })
+    }
+}
+
+/// A kind of window: its span over the files and its span over the ranks.
+///
+/// Its table has an entry for each pattern. The low bits of a pattern are the occupied squares, rank by
+/// rank. The top bit is 0 if the mover's stones are on the colour of the window's first square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Window(pub [Span; 2]);
+
+/// One of the eight ways to reflect or turn a rectangle.
+#[derive(Clone, Copy, Debug)]
+pub struct Symmetry(u8);
+
+impl Symmetry {
+    pub fn all() -> impl Iterator<Item = Symmetry> {
+        (0..8).map(Symmetry)
+    }
+
+    /// The image of a square in a rectangle with these sides, and the sides of the image.
+    pub fn apply(self, mut square: [u8; 2], mut sides: [u8; 2]) -> ([u8; 2], [u8; 2]) {
+        for axis in (0..2).filter(|&axis| self.mirrors(axis)) {
+            square[axis] = sides[axis] - 1 - square[axis];
+        }
+        if self.transposes() {
+            square.reverse();
+            sides.reverse();
+        }
+        (square, sides)
+    }
+
+    fn mirrors(self, axis: usize) -> bool {
+        self.0 >> axis & 1 == 1
+    }
+
+    fn transposes(self) -> bool {
+        self.0 & 4 != 0
+    }
+}
+
+impl Window {
+    pub fn sides(self) -> [u8; 2] {
+        self.0.map(|span| span.length)
+    }
+
+    pub fn squares(self) -> u32 {
+        u32::from(self.0[0].length) * u32::from(self.0[1].length)
+    }
+
+    /// The entries of its table.
+    pub fn patterns(self) -> usize {
+        2 << self.squares()
+    }
+
+    pub fn image(self, symmetry: Symmetry) -> Window {
+        let mut spans = self.0;
+        (0..2).filter(|&axis| symmetry.mirrors(axis)).for_each(|axis| spans[axis].margins.reverse());
+        if symmetry.transposes() {
+            spans.reverse();
+        }
+        Window(spans)
+    }
+
+    /// The image whose table this window uses, and the way to it.
+    pub fn canonical(self) -> (Window, Symmetry) {
+        let images = Symmetry::all().map(|symmetry| (self.image(symmetry), symmetry));
+        images.min_by_key(|&(image, _)| image).unwrap_or((self, Symmetry(0)))
+    }
+
+    /// The pattern bit of one of the window's squares, in the window's image.
+    pub fn bit(self, square: [u8; 2], symmetry: Symmetry) -> u32 {
+        let ([file, rank], [width, _]) = symmetry.apply(square, self.sides());
+        1 << (rank * width + file)
+    }
+
+    /// The top bit of the image's pattern, given that of the window's own.
+    pub fn turn_bit(self, turn: usize, symmetry: Symmetry) -> u32 {
+        let ([file, rank], _) = symmetry.apply([0, 0], self.sides());
+        ((turn as u32 ^ u32::from(file ^ rank)) & 1) << self.squares()
+    }
+
+    /// The image of a whole pattern.
+    pub fn map_pattern(self, pattern: u32, symmetry: Symmetry) -> u32 {
+        let width = self.sides()[0];
+        let stones = (0..self.squares() as u8).filter(|bit| pattern >> bit & 1 == 1);
+        let turn = self.turn_bit((pattern >> self.squares()) as usize, symmetry);
+        stones.fold(turn, |image, bit| image | self.bit([bit % width, bit / width], symmetry))
+    }
+}

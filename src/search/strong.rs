@@ -1,0 +1,325 @@
+//! The `strong` style: a selective search on the learned evaluation.
+//!
+//! The evaluation rates every child before one is searched. The ratings order the moves, and decide how
+//! deep each is searched and whether it is searched at all. There are no null moves: in Kōnane a pass would
+//! often be the best move.
+//!
+//! Nothing here forges a proof. A move that is cut or reduced still adds its value to its node, and that
+//! value is an estimate unless the game really ended below it. So a node is lost only if all its moves are.
+
+use super::score::{self, INFINITE, is_decided, lost_at, seen_from};
+use super::tree::{Best, Query, Tree, share_moves};
+use super::{Line, Score};
+use crate::eval::{Child, Evaluator, Path};
+use crate::parallel::table::{Bound, Entry, Table};
+use crate::parallel::{Crew, Split, Watch, Worker};
+use crate::rules::Move;
+use crate::rules::cpu::Cpu;
+use crate::rules::grid::{Grid, State};
+use crate::rules::step::Step;
+
+const PRESORT: i32 = 1;
+const SHARED_DEPTH: i32 = 7;
+const MARGIN: i32 = 35;
+const MARGIN_A_PLY: i32 = 9;
+const MARGIN_SQ: i32 = 5;
+const MARGIN_GROWTH: i32 = 10;
+const LATENESS: i32 = 25;
+const MOST_DEFICIT: i32 = 400;
+const MOST_SURPLUS: i32 = 55;
+const DEFICIT: i32 = 165;
+const DEFICIT_A_PLY: i32 = 9;
+const REDUCTION: i32 = 45;
+const MAIN_LINE: i32 = 270;
+const LEAST_DEPTH: i32 = 2;
+
+pub struct Strong<'a, const N: usize, C> {
+    evaluator: &'a Evaluator<'a, N, C>,
+    table: Table<'a, N>,
+    crew: Crew<'a, Path>,
+}
+
+type Hand = Worker<Path>;
+
+/// A position past the opening whose window indexes are in the worker's path.
+#[derive(Clone, Copy)]
+struct Node<'s, const N: usize> {
+    state: State<N>,
+    query: Query,
+    split: &'s Split<'s>,
+}
+
+impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
+    pub fn new(
+        evaluator: &'a Evaluator<'a, N, C>,
+        table: Table<'a, N>,
+        watch: &'a Watch,
+        threads: usize,
+    ) -> Self {
+        Strong { evaluator, table, crew: Crew::new(watch, threads, 512 / N as u64) }
+    }
+
+    /// The value of a node at depth 1 or more.
+    #[inline(always)]
+    fn search(&self, worker: &mut Hand, node: Node<N>) -> Option<i32> {
+        self.evaluator.cpu.run(
+            #[inline(always)]
+            move || {
+                self.crew.proceed(worker, node.split)?;
+                // No win from here is quicker than the next move's.
+                if node.query.alpha >= -lost_at(node.query.ply + 1) {
+                    return Some(node.query.alpha);
+                }
+                let known = self.table.probe(node.state);
+                if let Some(value) = known.and_then(|entry| answer(entry, node.query)) {
+                    return Some(value);
+                }
+                let mut children = worker.scratch.borrow_list();
+                let best = self.best_move(worker, node, known, &mut children);
+                worker.scratch.return_list(children);
+                let (Best { value, step }, Query { depth, ply, alpha, beta }) = (best?, node.query);
+                self.table.store(
+                    node.state,
+                    Entry { value: seen_from(value, ply), bound: Bound::of(value, alpha, beta), depth, step },
+                );
+                Some(value)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn best_move(
+        &self,
+        worker: &mut Hand,
+        node: Node<N>,
+        known: Option<Entry>,
+        children: &mut Vec<Child>,
+    ) -> Option<Best> {
+        let (Node { state, query, .. }, ply) = (node, node.query.ply as usize);
+
+        // 1. The game may be over, or end with the next move.
+        self.evaluator.list_jumps(state, children);
+        let Some(fewest) = children.iter().min_by_key(|child| child.replies) else {
+            return Some(Best { value: lost_at(query.ply), step: Step::NONE });
+        };
+        if fewest.replies == 0 {
+            return Some(Best { value: -lost_at(query.ply + 1), step: fewest.step });
+        }
+
+        // 2. The table's move often refutes the node, and then no other needs a rating.
+        let mut best = Best { value: -INFINITE, step: Step::NONE };
+        if let Some(index) =
+            known.and_then(|entry| children.iter().position(|child| child.step == entry.step))
+        {
+            let mut child = children.swap_remove(index);
+            self.evaluator.rate(&mut worker.scratch, ply, state, &mut child);
+            worker.nodes += 1;
+            best = self.try_move(worker, node, child, query.child(query.alpha))?;
+            if best.value >= query.beta {
+                return Some(best);
+            }
+        }
+
+        // 3. Rate the others, those that do most for the move counts first. One may be good enough as it is.
+        if PRESORT == 1 {
+            children.sort_unstable_by_key(|child| i32::from(child.replies) - i32::from(child.own));
+        }
+        let enough = query.beta + margin(query.depth - 1, query.beta);
+        for child in children.iter_mut() {
+            if query.depth > 1 {
+                self.table.prefetch(self.evaluator.cpu, self.evaluator.grid.play(state, child.step));
+            }
+            self.evaluator.rate(&mut worker.scratch, ply, state, child);
+            worker.nodes += 1;
+            let value = -i32::from(child.output);
+            if value >= enough && (query.depth == 1 || query.is_scout()) {
+                return Some(Best { value: value - margin(query.depth - 1, query.beta), step: child.step });
+            }
+            if query.depth == 1 && value > best.value {
+                best = Best { value, step: child.step };
+            }
+        }
+        if query.depth == 1 {
+            return Some(best);
+        }
+        children.sort_unstable_by_key(|child| child.output);
+
+        // 4. Search them. Once one has failed to refute the node, the others are likely to be needed.
+        let tried = usize::from(best.step != Step::NONE);
+        for (index, &child) in children.iter().enumerate() {
+            let alpha = query.alpha.max(best.value);
+            let found = if best.step == Step::NONE {
+                self.try_move(worker, node, child, query.child(alpha))?
+            } else if query.depth >= SHARED_DEPTH && !self.crew.is_alone() {
+                return self.share(worker, node, best, (tried + index, &children[index..]));
+            } else {
+                self.try_later_move(worker, node, (tried + index, child), alpha)?
+            };
+            best = if found.value > best.value { found } else { best };
+            if best.value >= query.beta {
+                break;
+            }
+        }
+        Some(best)
+    }
+
+    #[inline(never)]
+    fn share(
+        &self,
+        worker: &mut Hand,
+        node: Node<N>,
+        best: Best,
+        (first, children): (usize, &[Child]),
+    ) -> Option<Best> {
+        let moves: Vec<_> = (first..).zip(children.iter().copied()).collect();
+        share_moves(
+            &self.crew,
+            worker,
+            (node.query, node.split),
+            (best, &moves),
+            |worker, &late, alpha, split| {
+                // A helper comes from another line.
+                self.evaluator.enter(&mut worker.scratch, node.query.ply as usize, node.state);
+                self.evaluator.cpu.run(
+                    #[inline(always)]
+                    || self.try_later_move(worker, Node { split, ..node }, late, alpha),
+                )
+            },
+        )
+    }
+
+    /// The value of a move. `query` is the child's. Its rating may be so far outside the window that it
+    /// stands for a search.
+    #[inline(always)]
+    fn try_move(&self, worker: &mut Hand, node: Node<N>, child: Child, query: Query) -> Option<Best> {
+        let (rating, step) = (i32::from(child.output), child.step);
+        let doubt = margin(query.depth, query.beta);
+        let value = if query.depth <= 0 {
+            rating
+        } else if query.is_scout() && rating - doubt >= query.beta && !is_decided(query.beta) {
+            rating - doubt
+        } else if query.is_scout() && rating + doubt <= query.alpha && !is_decided(query.alpha) {
+            rating + doubt
+        } else {
+            self.evaluator.descend(&mut worker.scratch, node.query.ply as usize, step);
+            self.search(worker, Node { state: self.evaluator.grid.play(node.state, step), query, ..node })?
+        };
+        Some(Best { value: -value, step })
+    }
+
+    /// Tests a move against `alpha`, at less depth the later and the worse it is. Only a move that passes
+    /// is searched in full.
+    #[inline(always)]
+    fn try_later_move(
+        &self,
+        worker: &mut Hand,
+        node: Node<N>,
+        (place, child): (usize, Child),
+        alpha: i32,
+    ) -> Option<Best> {
+        let (full, scout) = (node.query.child(alpha), node.query.scout(alpha));
+        let less = reduction(node.query, place, alpha + i32::from(child.output));
+        let mut query = Query { depth: scout.depth - less, ..scout };
+        loop {
+            let found = self.try_move(worker, node, child, query)?;
+            query = match () {
+                () if found.value <= alpha => return Some(found),
+                () if query.depth < scout.depth => scout,
+                () if query.alpha != full.alpha && found.value < node.query.beta => full,
+                () => return Some(found),
+            };
+        }
+    }
+
+    /// Plain alpha-beta, for the few positions in which stones are removed.
+    fn opening_value(&self, worker: &mut Hand, state: State<N>, query: Query, split: &Split) -> Option<Best> {
+        let (grid, mut best) = (&self.evaluator.grid, Best { value: lost_at(query.ply), step: Step::NONE });
+        for step in grid.steps(state) {
+            if best.value < query.beta {
+                let value = -self.value(
+                    worker,
+                    grid.play(state, step),
+                    query.child(query.alpha.max(best.value)),
+                    split,
+                )?;
+                best = if value > best.value { Best { value, step } } else { best };
+            }
+        }
+        self.table.store(state, Entry { value: 0, bound: Bound::Exact, depth: query.depth, step: best.step });
+        Some(best)
+    }
+}
+
+/// How far a search of `depth` plies is likely to move a rating near `bound`, at most.
+#[inline(always)]
+fn margin(depth: i32, bound: i32) -> i32 {
+    if depth <= 0 {
+        0
+    } else {
+        ((MARGIN + MARGIN_A_PLY * depth + MARGIN_SQ * depth * depth / 4)
+            * (256 + bound.abs().min(2000) * MARGIN_GROWTH / 64)
+            >> 8)
+            .max(0)
+    }
+}
+
+/// The plies to take off a move that has `place` moves before it, and is rated `deficit` below the best.
+#[inline(always)]
+fn reduction(query: Query, place: usize, deficit: i32) -> i32 {
+    let log = |n: i32| {
+        let z = n.ilog2() as i32;
+        16 * z + (n << 4 >> z) - 16
+    };
+    let late = log(query.depth) * log(place as i32 + 1) * LATENESS / 64;
+    let worse = deficit.clamp(-MOST_SURPLUS, MOST_DEFICIT) * (DEFICIT + DEFICIT_A_PLY * query.depth) / 64;
+    let less = (REDUCTION + late + worse - if query.is_scout() { 0 } else { MAIN_LINE }) >> 8;
+    less.clamp(0, (query.depth - LEAST_DEPTH).max(0))
+}
+
+/// What an entry says about a query, if that is a full answer. A proof holds at any depth.
+#[inline(always)]
+fn answer(entry: Entry, query: Query) -> Option<i32> {
+    let value = seen_from(entry.value, -query.ply);
+    let proof = is_decided(value) && entry.bound != if value > 0 { Bound::AtMost } else { Bound::AtLeast };
+    ((proof || entry.depth >= query.depth) && entry.bound.settles(value, query.alpha, query.beta))
+        .then_some(value)
+}
+
+impl<const N: usize, C: Cpu> Tree<N> for Strong<'_, N, C> {
+    type Scratch = Path;
+
+    const ASPIRATION: i32 = 24;
+
+    fn grid(&self) -> &Grid<N> {
+        &self.evaluator.grid
+    }
+
+    fn crew(&self) -> &Crew<'_, Path> {
+        &self.crew
+    }
+
+    fn value(&self, worker: &mut Hand, state: State<N>, query: Query, split: &Split) -> Option<i32> {
+        worker.nodes += 1;
+        if query.depth > 0 && self.grid().in_opening(state.stones) {
+            return self.opening_value(worker, state, query, split).map(|best| best.value);
+        }
+        self.evaluator.enter(&mut worker.scratch, query.ply as usize, state);
+        if query.depth > 0 {
+            self.search(worker, Node { state, query, split })
+        } else if self.grid().can_jump(state) || !self.grid().steps(state).is_empty() {
+            Some(self.evaluator.output(&worker.scratch, query.ply as usize, state))
+        } else {
+            Some(lost_at(query.ply))
+        }
+    }
+
+    fn follow(&self, _: &mut Hand, state: State<N>, depth: i32) -> Option<Step> {
+        let step = self.table.probe(state).filter(|entry| depth > 0 || is_decided(entry.value))?.step;
+        // An entry for a removal may have been made under another opening rule.
+        self.grid().steps(state).contains(&step).then_some(step)
+    }
+
+    fn line(&self, value: i32, moves: Vec<Move>) -> Line {
+        Line::new(score::proven(value).unwrap_or(Score::Estimate(value)), moves)
+    }
+}

@@ -1,0 +1,121 @@
+//! What a proof is expected to cost, and the positions that the cheapest one rests on.
+
+use super::Proofs;
+use crate::eval::{Child, Evaluator, Path};
+use crate::rules::cpu::Cpu;
+use crate::rules::grid::State;
+use crate::rules::step::Step;
+
+/// The weights predict the size of a proof as a tree. Transpositions make the real one smaller, by more the
+/// larger it is: the nodes are about this power of the prediction.
+const SHARING: f64 = 0.9;
+
+/// Guesses at proofs, helped by what is already proven.
+pub struct Estimator<'a, const N: usize, C> {
+    pub evaluator: &'a Evaluator<'a, N, C>,
+    pub proofs: Proofs<'a, N>,
+}
+
+/// The expected nodes to prove that the mover loses, and that it wins. A known result has 0 and infinity.
+type Costs = [f64; 2];
+
+impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
+    fn children(&self, state: State<N>) -> Vec<Child> {
+        let (mut path, mut children) = (Path::default(), Vec::new());
+        self.evaluator.enter(&mut path, 0, state);
+        self.evaluator.rate_all(&mut path, 0, state, &mut children);
+        children
+    }
+
+    fn after(&self, state: State<N>, step: Step) -> State<N> {
+        self.evaluator.grid.play(state, step)
+    }
+
+    fn is_known_win(&self, state: State<N>, child: &Child) -> bool {
+        child.replies == 0 || self.proofs.get(self.after(state, child.step)) == Some(false)
+    }
+
+    /// The moves of any position, in the order in which to look for a win among them.
+    pub fn cheapest_first(&self, state: State<N>) -> Vec<Step> {
+        let mut children = self.children(state);
+        children
+            .sort_by_cached_key(|child| (child.replies > 0, !self.is_known_win(state, child), child.output));
+        children.iter().map(|child| child.step).collect()
+    }
+
+    /// A winning move, followed by good defence and winning answers for as long as those are known.
+    pub fn winning_line(&self, mut state: State<N>, first: Step) -> Vec<Step> {
+        let mut line = vec![first];
+        while let Some(&last) = line.last() {
+            state = self.after(state, last);
+            let children = self.children(state).into_iter();
+            let fitting = children.filter(|child| line.len() % 2 == 1 || self.is_known_win(state, child));
+            let Some(next) = fitting.min_by_key(|child| (child.replies > 0, child.output)) else { break };
+            line.push(next.step);
+        }
+        line
+    }
+
+    /// The nodes that it should take to find out who wins. A figure far above `ceiling` is only rough, and
+    /// so is quick to find on large boards.
+    pub fn nodes(&self, state: State<N>, ceiling: u64) -> u64 {
+        let nodes = |plies| self.costs(state, plies).into_iter().fold(f64::INFINITY, f64::min) as u64;
+        let rough = nodes(0);
+        if rough / 64 > ceiling { rough } else { nodes(1) }
+    }
+
+    /// Costs by looking `plies` plies ahead, and on small boards further if that is still in the opening.
+    fn costs(&self, state: State<N>, plies: u32) -> Costs {
+        if let Some(wins) = self.proofs.get(state) {
+            return if wins { [f64::INFINITY, 0.0] } else { [0.0, f64::INFINITY] };
+        }
+        let children = self.children(state);
+        if plies > 0 || N == 1 && self.evaluator.grid.in_opening(state.stones) {
+            let below = children
+                .iter()
+                .map(|child| self.costs(self.after(state, child.step), plies.saturating_sub(1)));
+            return below
+                .fold([0.0, f64::INFINITY], |[loss, win], child| [loss + child[1], win.min(child[0])]);
+        }
+        let nodes = |output: i32| (0.01 * SHARING * f64::from(output)).exp();
+        let cheapest =
+            children.iter().map(|child| if child.replies == 0 { 0.0 } else { nodes(child.output.into()) });
+        let mut path = Path::default();
+        self.evaluator.enter(&mut path, 0, state);
+        let loss = if children.is_empty() { 0.0 } else { nodes(self.evaluator.output(&path, 0, state)) };
+        [loss, cheapest.fold(f64::INFINITY, f64::min)]
+    }
+
+    /// The unproven positions `plies` ahead that the proof that looks cheapest needs: one move for the side
+    /// that is expected to win, and every move for the other. With `every_move` it is all of them for both.
+    /// Mirror images and transpositions come once.
+    pub fn jobs(&self, state: State<N>, plies: u32, every_move: bool) -> Vec<State<N>> {
+        // Results are kept only for positions past the opening.
+        let gaps = (self.evaluator.grid.all ^ state.stones).count();
+        let plies = plies.max(2u32.saturating_sub(gaps));
+        let [loss, win] = self.costs(state, if every_move { 0 } else { plies });
+        let (mut level, mut wins) = (vec![state], win <= loss);
+        for left in (0..plies).rev() {
+            let mut next = Vec::new();
+            for &state in level.iter().filter(|&&state| every_move || self.proofs.get(state).is_none()) {
+                let children =
+                    self.evaluator.grid.sorted_steps(state).into_iter().map(|step| self.after(state, step));
+                if wins && !every_move {
+                    let priced = children.map(|child| (self.costs(child, left)[0], child));
+                    next.extend(priced.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, child)| child));
+                } else {
+                    next.extend(children);
+                }
+            }
+            // The image of a removal position may have other moves, so it stays.
+            let key = |&state: &State<N>| {
+                if self.evaluator.grid.in_opening(state.stones) { state } else { self.proofs.keys.of(state) }
+            };
+            let mut seen = std::collections::HashSet::new();
+            next.retain(|state| seen.insert(key(state)));
+            (level, wins) = (next, !wins);
+        }
+        level.retain(|&state| self.proofs.get(state).is_none());
+        level
+    }
+}

@@ -1,0 +1,51 @@
+//! One table key for all the mirror images of a position.
+
+use crate::eval::window::Symmetry;
+use crate::rules::bitboard::Bitboard;
+use crate::rules::grid::State;
+use crate::rules::{Size, Square};
+
+/// Two lines reach mirror images of one position only while the board is nearly full, and finding the
+/// images is slow. So later positions are their own keys.
+const MIRRORED_GAPS: u32 = 10;
+
+/// The reflections and turns that map a board onto itself.
+pub struct Keys {
+    area: u32,
+    /// For each, where every square goes, and whether that is to the other colour of square.
+    images: Vec<(Vec<u16>, usize)>,
+}
+
+impl Keys {
+    pub fn new(size: Size) -> Keys {
+        let sides = [size.width(), size.height()];
+        let image = |symmetry: Symmetry| {
+            let map = |square: Square| {
+                let ([file, rank], _) = symmetry.apply([square.file(), square.rank()], sides);
+                Square::new(file, rank)
+            };
+            let squares = (0..size.area()).map(|index| size.index(map(size.square(index))) as u16);
+            (squares.collect(), map(Square::new(0, 0)).parity())
+        };
+        let fitting = Symmetry::all().filter(|symmetry| symmetry.apply([0, 0], sides).1 == sides);
+        Keys { area: size.area() as u32, images: fitting.map(image).collect() }
+    }
+
+    /// The key of a position past the opening. The rules of jumping are the same in every direction and for
+    /// both sides, so the mover wins a position if and only if it wins the image.
+    #[inline(always)]
+    pub fn of<const N: usize>(&self, state: State<N>) -> State<N> {
+        if state.stones.count() + MIRRORED_GAPS >= self.area { self.least_image(state) } else { state }
+    }
+
+    #[inline(never)]
+    fn least_image<const N: usize>(&self, state: State<N>) -> State<N> {
+        let all: Bitboard<N> = Bitboard::first(self.area as usize);
+        let image = |(squares, swap): &(Vec<u16>, usize)| {
+            let mut stones = all;
+            (all ^ state.stones).for_each(|gap| stones.flip(squares[gap].into()));
+            State { stones, side: state.side ^ swap }
+        };
+        self.images.iter().map(image).fold(state, State::min)
+    }
+}

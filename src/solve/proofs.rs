@@ -1,0 +1,31 @@
+//! The solver's shelf of the table.
+
+use super::Keys;
+use crate::parallel::table::{Bound, Entry, Table};
+use crate::rules::grid::State;
+use crate::rules::step::Step;
+
+/// What is proven about the positions of one board.
+#[derive(Clone, Copy)]
+pub struct Proofs<'a, const N: usize> {
+    pub table: Table<'a, N>,
+    pub keys: &'a Keys,
+}
+
+impl<const N: usize> Proofs<'_, N> {
+    /// Whether the mover wins a position past the opening, if that is known.
+    #[inline(always)]
+    pub fn get(&self, state: State<N>) -> Option<bool> {
+        self.table.probe(self.keys.of(state)).map(|entry| entry.value > 0)
+    }
+
+    /// Keeps a result. The more nodes it took, the longer it stays.
+    #[inline(always)]
+    pub fn put(&self, state: State<N>, wins: bool, nodes: u64) {
+        let depth = (nodes | 1).ilog2() as i32;
+        self.table.store(
+            self.keys.of(state),
+            Entry { value: wins.into(), bound: Bound::Exact, depth, step: Step::NONE },
+        );
+    }
+}

@@ -1,0 +1,146 @@
+use std::collections::HashMap;
+use std::time::Duration;
+
+use proptest::prelude::*;
+
+use super::book;
+use crate::engine::{Breadth, Engine, Limits, Options, Score, Stop};
+use crate::rules::testing::{config, positions, sizes, tiers};
+use crate::rules::{Colour, Game, Position, Size};
+
+/// Every position's winner, by trying every move. It knows no shortcut but its memory.
+#[derive(Default)]
+struct BruteForce(HashMap<String, Colour>);
+
+impl BruteForce {
+    /// `None` if the tree is too large for a quick test.
+    fn winner(&mut self, position: &Position) -> Option<Colour> {
+        let (key, mover) = (position.to_string(), position.turn());
+        if let Some(&winner) = self.0.get(&key) {
+            return Some(winner);
+        }
+        (self.0.len() * position.size().area() < 300_000).then_some(())?;
+        let mut winner = !mover;
+        for legal in position.legal_moves() {
+            if winner != mover {
+                winner = self.winner(&position.after(legal))?;
+            }
+        }
+        self.0.insert(key, winner);
+        Some(winner)
+    }
+
+    /// The winner after each legal move.
+    fn verdicts(&mut self, position: &Position) -> Option<Vec<Colour>> {
+        position.legal_moves().into_iter().map(|legal| self.winner(&position.after(legal))).collect()
+    }
+}
+
+/// Positions on any board that brute force can settle, with the winner after each legal move.
+fn settled() -> impl Strategy<Value = (Position, Vec<Colour>)> {
+    let small = (3..7usize, 3..6usize).prop_map(|(width, height)| Size::new(width, height).unwrap());
+    positions(prop_oneof![small, sizes()]).prop_map(|mut position| {
+        loop {
+            let moves = position.legal_moves();
+            let quick = position.size().area() <= 30 || moves.len() < 7;
+            match quick.then(|| BruteForce::default().verdicts(&position)).flatten() {
+                Some(verdicts) => return (position, verdicts),
+                None => {
+                    for _ in 0..1 + position.size().area() / 40 {
+                        position =
+                            position.legal_moves().last().map_or(position, |&last| position.after(last));
+                    }
+                }
+            }
+        }
+    })
+}
+
+fn engine(position: Position, threads: usize) -> Engine {
+    let opening = position.opening();
+    let mut engine =
+        Engine::new(Options { threads, hash: 1, own_book: false, opening, ..Options::default() });
+    *engine.game_mut() = Game::new(position);
+    engine
+}
+
+fn winner_after(position: &Position, verdicts: &[Colour], played: crate::rules::Move) -> Colour {
+    verdicts[position.legal_moves().iter().position(|&legal| legal == played).unwrap()]
+}
+
+proptest! {
+    #![proptest_config(config(100))]
+
+    #[test]
+    fn the_solver_agrees_with_brute_force((position, verdicts) in settled()) {
+        let mover = position.turn();
+        let winner = if verdicts.contains(&mover) { mover } else { !mover };
+        for (threads, tier) in [1, 4].into_iter().zip(tiers()) {
+            let found = engine(position, threads).with_tier(tier).solve(None, &Stop::new()).unwrap();
+            prop_assert_eq!(found.winner, Some(winner), "{}", position);
+            let after = found.winning_move.map(|winning| winner_after(&position, &verdicts, winning));
+            prop_assert_eq!(after, (winner == mover).then_some(mover));
+        }
+    }
+
+    #[test]
+    fn strong_never_forges_a_proof((position, verdicts) in settled(), depth in 1..16u8, nodes in 1..3000u64, lines in 1..4usize) {
+        for (threads, limits) in [(1, Limits::default().with_depth(depth)), (3, Limits::default().with_depth(depth)), (1, Limits::default().with_nodes(nodes))] {
+            let report = engine(position, threads).analyse(&limits, lines, &Stop::new(), |_| {}).unwrap();
+            prop_assert_eq!(report.lines.len(), lines.min(verdicts.len()));
+            for line in report.lines {
+                let wins = winner_after(&position, &verdicts, line.moves[0]) == position.turn();
+                let forged = matches!((line.score, wins), (Score::Win(_), false) | (Score::Loss(_), true));
+                prop_assert!(!forged, "{} {:?}", position, line);
+            }
+        }
+    }
+
+    #[test]
+    fn with_no_limit_strong_proves_every_move((position, verdicts) in settled(), threads in 1..3usize) {
+        let report = engine(position, threads).analyse(&Limits::default(), usize::MAX, &Stop::new(), |_| {}).unwrap();
+        prop_assert_eq!(report.lines.len(), verdicts.len());
+        for line in &report.lines {
+            let wins = winner_after(&position, &verdicts, line.moves[0]) == position.turn();
+            prop_assert!(matches!((line.score, wins), (Score::Win(_), true) | (Score::Loss(_), false)), "{} {:?}", position, line);
+        }
+        prop_assert!(report.lines.is_sorted_by_key(|line| matches!(line.score, Score::Loss(_))));
+    }
+
+    #[test]
+    fn the_answers_to_a_split_give_the_true_winner((position, verdicts) in settled(), plies in 1..4u32) {
+        let mut whole = engine(position, 1);
+        for job in whole.split(plies, Breadth::Needed).unwrap() {
+            whole.remember(&job, engine(job, 1).solve(None, &Stop::new()).unwrap().winner.unwrap()).unwrap();
+        }
+        let wins = whole.solve(None, &Stop::new()).unwrap().winner == Some(position.turn());
+        prop_assert_eq!(wins, verdicts.contains(&position.turn()));
+    }
+}
+
+#[test]
+fn every_line_of_the_book_is_proved_again() {
+    let mut prover = Engine::new(Options { own_book: false, ..Options::default() });
+    let results: Vec<_> = book::results(Size::default()).collect();
+    assert_eq!(results.len(), include_str!("book.txt").lines().count());
+    for (position, winner) in results {
+        prover.set_position(position);
+        assert_eq!(prover.solve(None, &Stop::new()).unwrap().winner, Some(winner), "{position}");
+    }
+}
+
+#[test]
+fn the_book_settles_the_start_unless_it_is_turned_off() {
+    let [with, without] = [true, false].map(|own_book| {
+        Engine::new(Options { own_book, ..Options::default() }).solve(None, &Stop::new()).unwrap()
+    });
+    assert_eq!([with.winner, without.winner], [Some(Colour::Light); 2]);
+    assert!(with.nodes < 100 && without.nodes > 10_000, "{with:?} {without:?}");
+}
+
+#[test]
+fn a_proof_that_is_cut_short_claims_nothing() {
+    let mut engine = Engine::new(Options { size: "10".parse().unwrap(), ..Options::default() });
+    let found = engine.solve(Some(Duration::from_millis(20)), &Stop::new()).unwrap();
+    assert_eq!((found.winner, found.winning_move), (None, None));
+}

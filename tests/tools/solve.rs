@@ -1,0 +1,131 @@
+//! `konane solve`.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, windows_forms};
+
+fn rows(table: &str) -> Vec<(&str, &str)> {
+    table
+        .lines()
+        .skip(1)
+        .map(|line| line.split('\t').collect::<Vec<_>>())
+        .map(|row| (row[0], row[1]))
+        .collect()
+}
+
+fn value<'a>(line: &'a str, key: &str) -> &'a str {
+    line.split_whitespace()
+        .skip_while(|&word| word != key)
+        .nth(1)
+        .unwrap_or_else(|| panic!("no {key} in {line}"))
+}
+
+fn nodes(line: &str) -> u64 {
+    value(line, "nodes").parse().unwrap()
+}
+
+#[test]
+fn every_published_result_matches_on_any_threads_and_with_a_tiny_hash() {
+    let folder = Folder::new();
+    let rows =
+        [rows(include_str!("../data/solved.tsv")), rows(include_str!("../data/endgames-8x8.tsv"))].concat();
+    folder.write("all.txt", rows.iter().map(|(fen, _)| format!("{fen}\n")).collect::<String>());
+    for flags in ["--threads 1", "--threads 4", "--threads 2 --hash 1"] {
+        let run = folder.run(&format!("solve all.txt --own-book false {flags}"));
+        let found: Vec<_> = run
+            .text()
+            .lines()
+            .map(|line| (line.split(" winner").next().unwrap(), value(line, "winner")))
+            .collect();
+        assert_eq!(found, rows, "{flags}");
+    }
+}
+
+#[test]
+fn every_move_gets_its_verdict() {
+    let (folder, fen) = (Folder::new(), "oxoxox/xoxoxo/oxoxox/xo.oxo/oxoxox/xoxoxo o");
+    let run = folder.run(&format!("solve '{fen}' --moves"));
+    assert!(
+        value(run.text(), "winning").contains("d3") && value(run.text(), "losing").contains("b3"),
+        "{run:?}"
+    );
+    let object = folder.run(&format!("solve '{fen}' --moves --json")).json();
+    assert_eq!(
+        (&object["position"], &object["winner"], &object["format"]),
+        (&json!(fen), &json!("light"), &json!(1))
+    );
+    assert_eq!(object["moves"][0], json!({"move": "b3", "winner": "dark"}));
+}
+
+#[test]
+fn a_proof_that_runs_out_of_time_is_unknown() {
+    let folder = Folder::new();
+    assert_eq!(value(folder.run("solve 10 --time 10").text(), "winner"), "unknown");
+    assert_eq!(folder.run("solve 10 --time 10 --json").json()["winner"], Value::Null);
+}
+
+#[test]
+fn jobs_that_are_solved_apart_combine_in_any_encoding() {
+    let folder = Folder::new();
+    let (mut parts, command) = (String::new(), "solve 6 --own-book false --known parts.txt");
+    // A job that turns out otherwise than expected calls for another round.
+    for round in 0.. {
+        folder.write("parts.txt", &parts);
+        let jobs = folder.run(&format!("{command} --split 5"));
+        if jobs.text().is_empty() {
+            assert!(round > 0);
+            break;
+        }
+        assert!(round < 20);
+        folder.write("jobs.txt", jobs.text());
+        parts += folder.run("solve jobs.txt --own-book false").text();
+    }
+    for text in windows_forms(&parts.to_uppercase()) {
+        folder.write("parts.txt", text);
+        let run = folder.run(command);
+        assert!(value(run.text(), "winner") == "light" && nodes(run.text()) < 100, "{run:?}");
+    }
+}
+
+#[test]
+fn a_killed_proof_goes_on_from_its_checkpoint() {
+    let (folder, command) = (Folder::new(), "solve 7 --threads 1 --checkpoint saved.txt");
+    folder.write("saved.txt", "");
+    let mut child = folder.command(command).spawn().unwrap();
+    while !folder.read("saved.txt").contains("format 1\n") {
+        assert!(child.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let saved = folder.read("saved.txt");
+    folder.write("saved.txt", format!("{saved}xoxoxox/oxo"));
+
+    let part = saved.lines().nth(1).unwrap().split(" winner").next().unwrap();
+    assert!(nodes(folder.run(&format!("solve '{part}' --checkpoint saved.txt")).text()) < 100);
+    assert_eq!(value(folder.run(command).text(), "winner"), "dark");
+    assert!(folder.read("saved.txt").starts_with(&saved));
+    assert!(nodes(folder.run(command).text()) < 100);
+}
+
+#[test]
+fn bad_input_is_named_before_any_work_and_left_alone() {
+    let folder = Folder::new();
+    folder.write("list.txt", "oxo/x../oxo x\n\noxq x\n");
+    folder.run("solve 25 list.txt").assert_fails(1, "list.txt: line 3");
+    folder.run("solve missing.txt").assert_fails(1, "'missing.txt' is not a file, a size or a FEN");
+    for (text, cause) in [
+        ("my notes", "line 1: 'my notes' names no winner"),
+        ("xo. x winner", "'winner' has no value"),
+        ("xo. x winner dark move a1-a3", "off the 3x1 board"),
+        ("xo. x winner dark format 2", "needs a newer konane"),
+        ("{\"winner\": \"dark\"}", "without --json"),
+    ] {
+        folder.write("notes.txt", text);
+        folder.run("solve 25 --known notes.txt").assert_fails(1, cause);
+        folder.run("solve 25 --checkpoint notes.txt").assert_fails(1, cause);
+        assert_eq!(folder.read("notes.txt"), text);
+    }
+}
