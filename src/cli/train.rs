@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
-use konane::engine::{Goal, Stop, Training, TrainingProgress};
+use konane::engine::{FileError, Goal, Stop, Training, TrainingProgress, Weights};
 use konane::rules::Size;
 
 use super::flags::EngineFlags;
@@ -18,7 +18,7 @@ use super::flags::EngineFlags;
 #[derive(Args)]
 #[command(after_help = "Examples:
   konane train mine.weights --size 10 --million 200
-  konane train wide.weights --size 9 --up-to 25 --windows 3x5
+  konane train wide.weights --size 9 --up-to 25 --windows 3x5,2x7
   konane --size 10 --weights mine.weights")]
 pub struct Train {
     /// Where to write the weights
@@ -29,7 +29,7 @@ pub struct Train {
     /// Millions of positions to learn from
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
     million: u32,
-    /// The shapes of the windows, of up to 18 squares each [default: 3x5,2x8]
+    /// The shapes of the windows, of up to 18 squares each [default: 3x5,1x11]
     #[arg(long, value_name = "SHAPES", value_delimiter = ',')]
     windows: Vec<Size>,
     /// Learn which moves give the solver small proofs, and not which moves win
@@ -46,6 +46,12 @@ impl Train {
         training.goal = if self.proof { Goal::Proof } else { Goal::Play };
         if !self.windows.is_empty() {
             training.windows = self.windows;
+        }
+        if self.file.metadata().is_ok_and(|old| old.len() > 0)
+            && let Err(error @ (FileError::WrongKind(_) | FileError::Newer(_) | FileError::Io(_))) =
+                Weights::load(&self.file)
+        {
+            bail!("will not replace {:?}: {error}", self.file);
         }
         let mut checkpoint = self.file.clone().into_os_string();
         checkpoint.push(".checkpoint");

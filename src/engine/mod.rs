@@ -164,8 +164,8 @@ impl Engine {
                 let [evaluator, orderer] = &[&loan.board.play, &loan.board.proof]
                     .map(|model| Evaluator::new(cpu, grid.clone(), &model.weights, &model.layout));
                 if solves {
-                    let (estimator, seeded) = (Estimator { evaluator: orderer, proofs: loan.proofs() }, options.seed != 0);
-                    Handover { evaluator, table, estimator, threads, state, steps, seeded, plan }.run(&watch, progress)
+                    let estimator = Estimator { evaluator: orderer, proofs: loan.proofs() };
+                    Handover { evaluator, table, estimator, threads, state, steps, plan }.run(&watch, progress)
                 } else if options.style == Style::Strong {
                     root::deepen(&Strong::new(evaluator, table, &watch, threads), (state, steps), &plan, progress)
                 } else {

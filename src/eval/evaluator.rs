@@ -94,11 +94,10 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
     #[inline(always)]
     fn fill(&self, path: &mut Path, ply: usize, state: State<N>) {
         let (blocks, stones) = (self.layout.blocks(), state.stones.count() as usize);
-        // Each ply takes a stone, so this is room for the rest of the game.
-        path.plies.resize(path.plies.len().max((ply + stones + 2) * blocks), Block::default());
+        make_room(&mut path.plies, (ply + 1) * blocks);
         let indexes = &mut path.plies[ply * blocks..][..blocks];
-        indexes.copy_from_slice(&self.layout.empty);
-        state.stones.for_each(
+        indexes.copy_from_slice(&self.layout.full);
+        (self.grid.all ^ state.stones).for_each(
             #[inline(always)]
             |index| toggle(indexes, self.layout.square(index)),
         );
@@ -114,8 +113,9 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
     }
 
     #[inline(always)]
-    fn advance<'p>(&self, plies: &'p mut [Block], ply: usize, step: Step) -> &'p [Block] {
+    fn advance<'p>(&self, plies: &'p mut Vec<Block>, ply: usize, step: Step) -> &'p [Block] {
         let blocks = self.layout.blocks();
+        make_room(plies, (ply + 2) * blocks);
         let (parent, child) = plies[ply * blocks..][..2 * blocks].split_at_mut(blocks);
         if step.hops() == 1 {
             let [parent, low, middle, high] = self.single_jump_rows(parent, step);
@@ -240,6 +240,17 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
                 (self.grid.steps(after).len() as u16, self.grid.count_jumps(after.passed()) as u16);
             children.push(Child { step, replies, own, output: self.output(path, ply + 1, after) as i16 });
         }
+    }
+}
+
+#[inline(always)]
+fn make_room(plies: &mut Vec<Block>, blocks: usize) {
+    #[cold]
+    fn grow(plies: &mut Vec<Block>, blocks: usize) {
+        plies.resize(2 * blocks, Block::default());
+    }
+    if plies.len() < blocks {
+        grow(plies, blocks);
     }
 }
 

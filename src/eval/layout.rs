@@ -24,8 +24,8 @@ impl std::ops::BitXor for Block {
 /// A table starts at a multiple of its length, so XOR changes a pattern without leaving the table.
 pub struct Layout {
     pub size: Size,
-    /// The indexes for an empty board with side 0 to move.
-    pub empty: Vec<Block>,
+    /// The indexes for a full board, with the side to move whose parity is that of the area.
+    pub full: Vec<Block>,
     /// What passing the turn changes.
     pub turn: Vec<Block>,
     /// For each square in turn, what filling or emptying it and passing the turn changes. A single jump
@@ -60,13 +60,17 @@ impl Layout {
             }
         }
         squares.iter_mut().zip(turn.iter().cycle()).for_each(|(change, &turn)| *change = *change ^ turn);
+        let mut full = empty;
+        for (index, &change) in squares.iter().enumerate() {
+            full[index % blocks] = full[index % blocks] ^ change;
+        }
         let stages = (0..=size.area()).map(|stones| design::stage(size, stones) as u8).collect();
-        Layout { size, empty, turn, squares, mobility: start_of(windows), stages }
+        Layout { size, full, turn, squares, mobility: start_of(windows), stages }
     }
 
     #[inline(always)]
     pub fn blocks(&self) -> usize {
-        self.empty.len()
+        self.full.len()
     }
 
     #[inline(always)]

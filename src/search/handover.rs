@@ -33,8 +33,6 @@ pub struct Handover<'a, const N: usize, C> {
     pub state: State<N>,
     /// The legal moves, in the order that decides among equals.
     pub steps: &'a [Step],
-    /// Whether that order was asked for, so that it is worth some work to honour it.
-    pub seeded: bool,
     pub plan: Plan,
 }
 
@@ -69,7 +67,8 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
                     if is_complete(&report) {
                         return;
                     }
-                    let in_order = self.seeded && effort.saturating_mul(OVERRUN * OVERRUN) <= affordable;
+                    // The order among equal wins is kept where that costs next to nothing.
+                    let in_order = effort.saturating_mul(OVERRUN * OVERRUN) <= affordable;
                     watch.within(None, effort.saturating_mul(OVERRUN), |part| {
                         self.prove(part, in_order, &mut verdicts)
                     });

@@ -9,7 +9,7 @@ use rand::seq::SliceRandom;
 use rand_xoshiro::SplitMix64;
 
 use super::Report;
-use super::score::{INFINITE, is_decided};
+use super::score::{DECIDED, INFINITE, is_decided};
 use super::tree::{Query, Tree};
 use crate::parallel::{Split, Worker};
 use crate::rules::grid::{Grid, State};
@@ -73,8 +73,10 @@ pub fn deepen<const N: usize, T: Tree<N>>(
     for depth in (1..=plan.depth).take_while(|_| !steps.is_empty()) {
         let favourite = root.candidates[0].step;
         let (leaders, finished) = tree.crew().with_worker(|worker| root.iterate(worker, depth.into()));
-        // Half an iteration counts if it has found a better move.
-        if finished || root.lines == 1 && leaders.first().is_some_and(|best| best.step != favourite) {
+        // Half an iteration counts if it has found a better move. A loss would claim too much, as a move
+        // that it has not seen may win.
+        let is_news = |best: &Scored| best.step != favourite && best.value > -DECIDED;
+        if finished || root.lines == 1 && leaders.first().is_some_and(is_news) {
             let lines =
                 |worker: &mut _| leaders.iter().map(|best| root.line(worker, best, depth.into())).collect();
             report = Report { depth, lines: tree.crew().with_worker(lines), ..report };
@@ -179,6 +181,6 @@ impl<const N: usize, T: Tree<N>> Root<'_, N, T> {
             steps.push(step);
             state = grid.play(state, step);
         }
-        self.tree.line(best.value, grid.to_moves(self.state, &steps))
+        self.tree.line(self.state, depth, best.value, grid.to_moves(self.state, &steps))
     }
 }

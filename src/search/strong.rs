@@ -18,20 +18,27 @@ use crate::rules::cpu::Cpu;
 use crate::rules::grid::{Grid, State};
 use crate::rules::step::Step;
 
-const PRESORT: i32 = 1;
+// The figures were tuned by SPSA in self-play on 8×8. Values are hundredths of log-odds.
+
+/// Shallower nodes are over before another thread could join in.
 const SHARED_DEPTH: i32 = 7;
+const FIRST_WINDOW: i32 = 24;
+const PRESORT: i32 = 1;
+/// Reported estimates stay well below the figure that stands for a proof in UGI.
+const MOST_ODDS: i32 = 10_000;
+
+/// How far a search may move a rating: at all, for each ply, and in quarters for each ply squared.
 const MARGIN: i32 = 35;
 const MARGIN_A_PLY: i32 = 9;
-const MARGIN_SQ: i32 = 5;
-const MARGIN_GROWTH: i32 = 10;
-const LATENESS: i32 = 25;
-const MOST_DEFICIT: i32 = 400;
-const MOST_SURPLUS: i32 = 55;
-const DEFICIT: i32 = 165;
-const DEFICIT_A_PLY: i32 = 9;
+const MARGIN_A_SQUARE: i32 = 5;
+
+/// Reductions, in 256ths of a ply: for every later move, and the relief on the main line.
 const REDUCTION: i32 = 45;
 const MAIN_LINE: i32 = 270;
-const LEAST_DEPTH: i32 = 2;
+/// What a move's place and its deficit add, in 64ths.
+const LATENESS: i32 = 25;
+const DEFICIT: i32 = 165;
+const DEFICIT_A_PLY: i32 = 9;
 
 pub struct Strong<'a, const N: usize, C> {
     evaluator: &'a Evaluator<'a, N, C>,
@@ -250,30 +257,29 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
     }
 }
 
-/// How far a search of `depth` plies is likely to move a rating near `bound`, at most.
+/// How far a search of `depth` plies is likely to move a rating near `bound`, at most. Lopsided ratings
+/// move further.
 #[inline(always)]
 fn margin(depth: i32, bound: i32) -> i32 {
-    if depth <= 0 {
-        0
-    } else {
-        ((MARGIN + MARGIN_A_PLY * depth + MARGIN_SQ * depth * depth / 4)
-            * (256 + bound.abs().min(2000) * MARGIN_GROWTH / 64)
-            >> 8)
-            .max(0)
-    }
+    let even = MARGIN + MARGIN_A_PLY * depth + MARGIN_A_SQUARE * depth * depth / 4;
+    if depth <= 0 { 0 } else { even * (256 + bound.abs().min(2000) * 10 / 64) >> 8 }
 }
 
 /// The plies to take off a move that has `place` moves before it, and is rated `deficit` below the best.
+/// One ply of search always remains.
 #[inline(always)]
 fn reduction(query: Query, place: usize, deficit: i32) -> i32 {
-    let log = |n: i32| {
-        let z = n.ilog2() as i32;
-        16 * z + (n << 4 >> z) - 16
-    };
-    let late = log(query.depth) * log(place as i32 + 1) * LATENESS / 64;
-    let worse = deficit.clamp(-MOST_SURPLUS, MOST_DEFICIT) * (DEFICIT + DEFICIT_A_PLY * query.depth) / 64;
+    let late = log_in_16ths(query.depth) * log_in_16ths(place as i32 + 1) * LATENESS / 64;
+    let worse = deficit.clamp(-55, 400) * (DEFICIT + DEFICIT_A_PLY * query.depth) / 64;
     let less = (REDUCTION + late + worse - if query.is_scout() { 0 } else { MAIN_LINE }) >> 8;
-    less.clamp(0, (query.depth - LEAST_DEPTH).max(0))
+    less.clamp(0, (query.depth - 2).max(0))
+}
+
+/// The binary logarithm, with straight lines between the powers of two.
+#[inline(always)]
+fn log_in_16ths(number: i32) -> i32 {
+    let whole = number.ilog2() as i32;
+    16 * whole + (number << 4 >> whole) - 16
 }
 
 /// What an entry says about a query, if that is a full answer. A proof holds at any depth.
@@ -288,7 +294,7 @@ fn answer(entry: Entry, query: Query) -> Option<i32> {
 impl<const N: usize, C: Cpu> Tree<N> for Strong<'_, N, C> {
     type Scratch = Path;
 
-    const ASPIRATION: i32 = 24;
+    const ASPIRATION: i32 = FIRST_WINDOW;
 
     fn grid(&self) -> &Grid<N> {
         &self.evaluator.grid
@@ -319,7 +325,11 @@ impl<const N: usize, C: Cpu> Tree<N> for Strong<'_, N, C> {
         self.grid().steps(state).contains(&step).then_some(step)
     }
 
-    fn line(&self, value: i32, moves: Vec<Move>) -> Line {
-        Line::new(score::proven(value).unwrap_or(Score::Estimate(value)), moves)
+    fn line(&self, state: State<N>, depth: i32, value: i32, moves: Vec<Move>) -> Line {
+        // The weights know the odds between players who look one ply ahead. A lead is worth more to players
+        // who see a larger share of the game: `scripts/calibrate` measures by how much.
+        let stones = (state.stones.count() as i32).max(1);
+        let odds = value + value * 13 * depth.min(stones) / (2 * stones);
+        Line::new(score::proven(value).unwrap_or(Score::Estimate(odds.clamp(-MOST_ODDS, MOST_ODDS))), moves)
     }
 }

@@ -70,8 +70,8 @@ pub trait Tree<const N: usize>: Sync {
     /// The best move in a position of the line that was just searched, with `depth` plies to go.
     fn follow(&self, worker: &mut Worker<Self::Scratch>, state: State<N>, depth: i32) -> Option<Step>;
 
-    /// The public form of a value and its moves.
-    fn line(&self, value: i32, moves: Vec<Move>) -> Line;
+    /// The public form of a value that a search of `state` to `depth` found, and of its moves.
+    fn line(&self, state: State<N>, depth: i32, value: i32, moves: Vec<Move>) -> Line;
 }
 
 /// Searches a node's later moves on several threads under a shared bound. `search` gets a move and the

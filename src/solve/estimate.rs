@@ -10,6 +10,9 @@ use crate::rules::step::Step;
 /// larger it is: the nodes are about this power of the prediction.
 const SHARING: f64 = 0.9;
 
+/// The predicted cost of a proof that takes some milliseconds.
+const LARGE: i16 = 1000;
+
 /// Guesses at proofs, helped by what is already proven.
 pub struct Estimator<'a, const N: usize, C> {
     pub evaluator: &'a Evaluator<'a, N, C>,
@@ -38,6 +41,13 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
     /// The moves of any position, in the order in which to look for a win among them.
     pub fn cheapest_first(&self, state: State<N>) -> Vec<Step> {
         let mut children = self.children(state);
+        // The choice at the root matters most, so a large proof looks ahead for it.
+        if N == 1 && children.iter().all(|child| child.output >= LARGE) {
+            let plies = if self.evaluator.grid.in_opening(state.stones) { 3 } else { 1 };
+            for child in &mut children {
+                child.output = (100.0 * self.costs(self.after(state, child.step), plies)[0].ln()) as i16;
+            }
+        }
         children
             .sort_by_cached_key(|child| (child.replies > 0, !self.is_known_win(state, child), child.output));
         children.iter().map(|child| child.step).collect()

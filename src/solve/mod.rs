@@ -2,12 +2,12 @@
 
 pub mod book;
 mod estimate;
-mod finish;
 mod keys;
 mod lookahead;
 mod moves;
 mod proofs;
 mod prover;
+mod reserves;
 pub mod retrograde;
 #[cfg(test)]
 mod tests;

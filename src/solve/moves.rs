@@ -1,9 +1,20 @@
 //! The moves of a position that a proof still has to try.
 
 use super::Proofs;
+use super::reserves::mover_runs_out;
 use crate::eval::{Child, Evaluator, Path};
 use crate::rules::cpu::Cpu;
-use crate::rules::grid::State;
+use crate::rules::grid::{Grid, State};
+
+/// Safe moves hardly ever outlast a side that has more moves than this.
+const MOST_REPLIES: u16 = 3;
+
+/// Whether a counted move wins on safe moves alone.
+#[inline(always)]
+fn is_decisive<const N: usize>(grid: &Grid<N>, state: State<N>, child: &Child) -> bool {
+    let likely = child.replies <= MOST_REPLIES.min(child.own);
+    likely && mover_runs_out(grid, grid.play(state, child.step))
+}
 
 /// Whether the mover wins, if that takes no search. If it does, `children` gets the moves that are not known
 /// to lose, cheapest first. `state` is the position at `ply`.
@@ -27,6 +38,13 @@ pub fn open_moves<const N: usize>(
     evaluator.count_moves(state, children);
     if children.iter().any(|child| child.replies == 0) {
         return Some(true);
+    }
+
+    // So does one that leaves a safe move for each reply that could ever come.
+    for child in children.iter() {
+        if is_decisive(&evaluator.grid, state, child) {
+            return Some(true);
+        }
     }
 
     // 2. A move that is known to win spares all search, and one that is known to lose needs none.

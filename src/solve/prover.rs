@@ -6,7 +6,6 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::finish::Finish;
 use super::lookahead::Lookahead;
 use super::moves::open_moves;
 use super::{Estimator, Proofs};
@@ -23,12 +22,12 @@ const WORTH_KEEPING: u64 = 2;
 
 // The rest are predicted costs: natural logarithms of work, in hundredths.
 
-/// Below this, a loss is left to [`Finish`].
-const FINISH_BELOW: i32 = 400;
+/// A position that is cheaper than this to prove lost nearly always is.
+const SURE_LOSS: i32 = 400;
 /// From this on, other threads may help with a loss.
 const WORTH_SHARING: i32 = 600;
 /// From this on, the choice of a winning move is worth a [`Lookahead`].
-const LOOK_FROM: i32 = 1000;
+const LOOK_FROM: i32 = 900;
 
 /// Hears of a position that took a large proof, and of whether its mover wins.
 pub type Listener<'a, const N: usize> = &'a (dyn Fn(State<N>, bool) + Sync);
@@ -121,6 +120,9 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
 
     #[inline(always)]
     fn has_winning_move(&self, worker: &mut Hand, node: Node<N>, children: &mut Vec<Child>) -> Option<bool> {
+        if node.cost < SURE_LOSS {
+            return self.has_winning_move_unrated(worker, node, children);
+        }
         let place = (node.state, node.ply);
         if let Some(wins) = open_moves(self.evaluator, self.proofs, &mut worker.scratch, place, children) {
             return Some(wins);
@@ -147,18 +149,34 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
         Some(false)
     }
 
+    /// All the moves are likely to be tried, so their order is not worth a rating.
     #[inline(always)]
-    fn reply_wins(&self, worker: &mut Hand, node: Node<N>, child: Child) -> Option<bool> {
+    fn has_winning_move_unrated(
+        &self,
+        worker: &mut Hand,
+        node: Node<N>,
+        children: &mut Vec<Child>,
+    ) -> Option<bool> {
         let Evaluator { cpu, grid, .. } = self.evaluator;
-        let state = grid.play(node.state, child.step);
-        if i32::from(child.output) < FINISH_BELOW {
-            let (wins, nodes) = Finish::run(*cpu, grid, state);
-            worker.nodes += nodes;
-            if let Some(wins) = wins {
-                self.keep(state, wins, nodes);
-                return Some(wins);
+        grid.each_jump(
+            node.state,
+            #[inline(always)]
+            |step| {
+                self.proofs.table.prefetch(*cpu, grid.play(node.state, step));
+                children.push(Child { output: SURE_LOSS as i16, ..Child::unrated(step) });
+            },
+        );
+        for &child in children.iter() {
+            if !self.reply_wins(worker, node, child)? {
+                return Some(true);
             }
         }
+        Some(false)
+    }
+
+    #[inline(always)]
+    fn reply_wins(&self, worker: &mut Hand, node: Node<N>, child: Child) -> Option<bool> {
+        let state = self.evaluator.grid.play(node.state, child.step);
         self.evaluator.descend(&mut worker.scratch, node.ply, child.step);
         self.prove(worker, Node { state, ply: node.ply + 1, cost: child.output.into(), ..node })
     }

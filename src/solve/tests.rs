@@ -88,11 +88,13 @@ proptest! {
         for (threads, limits) in [(1, Limits::default().with_depth(depth)), (3, Limits::default().with_depth(depth)), (1, Limits::default().with_nodes(nodes))] {
             let report = engine(position, threads).analyse(&limits, lines, &Stop::new(), |_| {}).unwrap();
             prop_assert_eq!(report.lines.len(), lines.min(verdicts.len()));
-            for line in report.lines {
+            for line in &report.lines {
                 let wins = winner_after(&position, &verdicts, line.moves[0]) == position.turn();
                 let forged = matches!((line.score, wins), (Score::Win(_), false) | (Score::Loss(_), true));
                 prop_assert!(!forged, "{} {:?}", position, line);
             }
+            let gives_up = report.lines.first().is_some_and(|best| matches!(best.score, Score::Loss(_)));
+            prop_assert!(!gives_up || !verdicts.contains(&position.turn()), "{}", position);
         }
     }
 
@@ -115,6 +117,19 @@ proptest! {
         }
         let wins = whole.solve(None, &Stop::new()).unwrap().winner == Some(position.turn());
         prop_assert_eq!(wins, verdicts.contains(&position.turn()));
+    }
+}
+
+#[test]
+fn a_search_that_is_cut_anywhere_never_calls_a_won_position_lost() {
+    for fen in
+        ["....../.....x/x.xo.o/.x.x../x....o/...... x", "........x/.xo.o..../....xo.ox/o....x.x./.o....... x"]
+    {
+        for (nodes, depth) in (1..400).flat_map(|nodes| [(nodes, None), (nodes, Some(30))]) {
+            let limits = Limits { depth, ..Limits::default().with_nodes(nodes) };
+            let report = engine(fen.parse().unwrap(), 1).choose(&limits, &Stop::new(), |_| {}).unwrap();
+            assert!(!matches!(report.lines[0].score, Score::Loss(_)), "{fen} in {nodes} nodes");
+        }
     }
 }
 

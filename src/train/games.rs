@@ -20,8 +20,9 @@ use crate::rules::step::Step;
 const LAMBDA: f32 = 0.7;
 /// A move is random with this chance over the board's area. A search mostly sees what follows a bad move.
 const SLIPS: f64 = 5.6;
-/// The natural logarithm of the work that a proof is charged for a line that its own side loses.
-const FAILED_PROOF: f32 = 14.0;
+/// The natural logarithm of the work that a proof is charged for a line that its own side loses. More would
+/// drown the cost of the lines that it wins.
+const FAILED_PROOF: f32 = 10.0;
 
 /// A position, less its window indexes, and what the weights should say of it.
 #[derive(Clone, Copy)]

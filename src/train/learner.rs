@@ -85,7 +85,8 @@ impl Learner {
         let (sum, gain) = (self.sum(sample, blocks), self.gains[sample.stage]);
         let error = match self.design.goal {
             Goal::Play => sample.target - logistic(gain * sum),
-            Goal::Proof => (sample.target - gain * sum).clamp(-2.0, 2.0) / 4.0,
+            // Work adds up, so a guess that is too low does more harm than one that is too high.
+            Goal::Proof => (((sample.target - gain * sum) / 2.0).exp_m1() / 2.0).min(1.25),
         };
         self.gains[sample.stage] = (gain + pace * GAIN_RATE * error * sum).clamp(0.1, 8.0);
         let (push, square) = (pace * RATE * error, error * error);

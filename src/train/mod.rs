@@ -76,10 +76,10 @@ pub enum TrainingError {
 }
 
 impl Training {
-    /// A run for one board, with the windows of the built-in weights.
+    /// A run for one board, with windows that suit any size.
     pub fn new(size: Size, positions: u64) -> Training {
         let windows =
-            [(3, 5), (2, 8)].into_iter().flat_map(|(width, height)| Size::new(width, height)).collect();
+            [(3, 5), (1, 11)].into_iter().flat_map(|(width, height)| Size::new(width, height)).collect();
         Training { goal: Goal::Play, boards: [size; 2], windows, positions, seed: 0 }
     }
 

@@ -119,7 +119,9 @@ fn bad_input_is_named_before_any_work_and_left_alone() {
     for (text, cause) in [
         ("my notes", "line 1: 'my notes' names no winner"),
         ("xo. x winner", "'winner' has no value"),
-        ("xo. x winner dark move a1-a3", "off the 3x1 board"),
+        ("xo. x winner dark move a1-a3 format 1", "off the 3x1 board"),
+        ("xo.o. x winner dark move a1-c1", "may have been cut off"),
+        ("xo. x winner dark\nxo. x winner light\n", "both sides the win in xo. x"),
         ("xo. x winner dark format 2", "needs a newer konane"),
         ("{\"winner\": \"dark\"}", "without --json"),
     ] {

@@ -4,13 +4,14 @@
 //! oxo/x../oxo x winner dark move a2-c2 nodes 9 time 0 opening standard format 1
 //! ```
 
+use std::collections::HashMap;
 use std::fmt::{self, Display, Formatter};
 use std::io::BufRead;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use konane::notation::{Lines, excerpt};
-use konane::rules::{Colour, Move, Position};
+use konane::rules::{Colour, Move, Opening, Position};
 use serde_json::{Value, json};
 
 const FORMAT: u32 = 1;
@@ -89,6 +90,16 @@ pub fn read(text: impl BufRead) -> anyhow::Result<Vec<Fact>> {
     Ok(facts)
 }
 
+/// Refuses results that contradict one another.
+pub fn check_agreement(facts: &[Fact]) -> anyhow::Result<()> {
+    let mut winners = HashMap::new();
+    for (position, winner) in facts.iter().filter(|(position, _)| !position.is_removal_turn()) {
+        let first = winners.entry(position.with_opening(Opening::Standard)).or_insert(winner);
+        ensure!(*first == winner, "the known results give both sides the win in {position}");
+    }
+    Ok(())
+}
+
 fn read_line(line: &str, facts: &mut Vec<Fact>) -> anyhow::Result<()> {
     let text = line.split(['#', ';']).next().unwrap_or_default().trim().to_lowercase();
     if text.is_empty() {
@@ -99,7 +110,9 @@ fn read_line(line: &str, facts: &mut Vec<Fact>) -> anyhow::Result<()> {
     let words: Vec<_> = text[start..].split_whitespace().collect();
     let (pairs, rest) = words.as_chunks();
     if let Some([_, version]) = pairs.iter().find(|[key, _]| *key == "format") {
-        ensure!(version.parse() == Ok(FORMAT), "format {} needs a newer konane", excerpt(version));
+        let version: u32 =
+            version.parse().with_context(|| format!("'{}' is not a format", excerpt(version)))?;
+        ensure!(version <= FORMAT, "format {version} needs a newer konane");
     }
     if let [key] = rest {
         bail!("'{}' has no value", excerpt(key));
@@ -108,7 +121,7 @@ fn read_line(line: &str, facts: &mut Vec<Fact>) -> anyhow::Result<()> {
     if let Some([_, opening]) = pairs.iter().find(|[key, _]| *key == "opening") {
         position = position.with_opening(opening.parse()?);
     }
-    let mover = position.turn();
+    let (mover, is_whole) = (position.turn(), pairs.iter().any(|[key, _]| *key == "format"));
     for &[key, value] in pairs {
         let winner = match key {
             "winner" if value != "unknown" => {
@@ -120,6 +133,8 @@ fn read_line(line: &str, facts: &mut Vec<Fact>) -> anyhow::Result<()> {
             // Later versions of this format may add keys.
             _ => continue,
         };
+        // The start of a chain is another legal move.
+        ensure!(is_whole, "it has moves and no format, so it may have been cut off");
         for text in value.split(',') {
             facts.push((position.after(position.check(&text.parse()?)?), winner));
         }

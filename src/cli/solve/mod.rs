@@ -43,7 +43,7 @@ pub struct Solve {
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
-    /// Give up on a proof after this many milliseconds, with the winner unknown
+    /// Give up on a proof after this many milliseconds, with the winner unknown; 0 means never
     #[arg(long, value_name = "MS", value_parser = crate::arena::milliseconds)]
     time: Option<Duration>,
     /// Add the finished parts of a proof to this file, and go on from those that it has
@@ -77,7 +77,10 @@ impl Solve {
         }
         let checkpoint = self.checkpoint.map(|path| Checkpoint::open(&path, &mut known)).transpose()?;
 
-        let (mut solver, mut out) = (Solver::new(options, known, checkpoint, self.time), io::stdout().lock());
+        answer::check_agreement(&known)?;
+
+        let time = self.time.filter(|time| !time.is_zero());
+        let (mut solver, mut out) = (Solver::new(options, known, checkpoint, time), io::stdout().lock());
         for (position, number) in positions.iter().zip(1..) {
             if let Some(plies) = self.split {
                 let breadth = if self.every_move { Breadth::EveryMove } else { Breadth::Needed };

@@ -112,6 +112,11 @@ impl Session {
             text::set_option(&mut self.engine, "Size", &size.to_string()).map_err(Failure::Option)?;
         }
         self.engine.new_game();
+        if self.last_search.is_some() {
+            // The tables are in use, and clearing them now spares the first move's time. If the memory
+            // cannot be had, the next search says so.
+            self.engine.prepare().ok();
+        }
         self.clocks.reset();
         self.forget_game();
         Ok(())

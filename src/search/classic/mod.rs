@@ -240,7 +240,7 @@ impl<const N: usize, C: Cpu> Tree<N> for Classic<'_, N, C> {
         values?.into_iter().min_by_key(|&(value, _)| value).map(|(_, step)| step)
     }
 
-    fn line(&self, value: i32, moves: Vec<Move>) -> Line {
+    fn line(&self, _: State<N>, _: i32, value: i32, moves: Vec<Move>) -> Line {
         let proven = score::proven(value);
         let win_probability = proven.map(|_| f64::from(u8::from(value > 0)));
         Line { score: proven.unwrap_or(Score::Estimate(100 * value)), win_probability, moves }
