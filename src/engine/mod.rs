@@ -153,10 +153,7 @@ impl Engine {
         let plan = Plan { started, depth, soft_time: budget.soft, lines: lines.max(1) };
         let (threads, solves) = (options.threads, options.style == Style::Strong && limits.depth.is_none());
         self.resources.age();
-        let mut loan = self.resources.lend(options, position.size())?;
-        if solves {
-            loan.open_book(options);
-        }
+        let loan = self.resources.lend(options, position.size())?;
         let mut search = || {
             with_words!(position.size(), N => with_cpu!(self.tier, cpu => {
                 let ((grid, state), table) = (position.unpack::<N>(), loan.table());

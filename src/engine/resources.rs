@@ -43,7 +43,6 @@ struct Tables {
     memory: Memory,
     mebibytes: usize,
     contents: Contents,
-    has_book: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,7 +75,7 @@ pub struct Loan<'a> {
     pub board: &'a Board,
     words: &'a [AtomicU64],
     age: u8,
-    has_book: &'a mut bool,
+    book: Option<&'static [AtomicU64]>,
 }
 
 impl<'a> Loan<'a> {
@@ -85,7 +84,8 @@ impl<'a> Loan<'a> {
     }
 
     pub fn proofs<const N: usize>(&self) -> Proofs<'a, N> {
-        Proofs { table: Table::new(self.words, self.age, Shelf::Proofs), keys: &self.board.keys }
+        let shelf = |words| Table::new(words, self.age, Shelf::Proofs);
+        Proofs { table: shelf(self.words), book: self.book.map(shelf), keys: &self.board.keys }
     }
 
     /// Keeps a result for a position of this board ahead of all that the solver finds by itself.
@@ -96,14 +96,6 @@ impl<'a> Loan<'a> {
                 retrograde::remember(&grid, self.proofs(), state, winner == position.turn());
             }
         });
-    }
-
-    /// Adds the stored results to the proofs, if they are wanted and not yet there.
-    pub fn open_book(&mut self, options: &Options) {
-        if options.own_book && !std::mem::replace(self.has_book, true) {
-            book::results(self.board.play.layout.size)
-                .for_each(|(position, winner)| self.remember(&position, winner));
-        }
     }
 }
 
@@ -120,10 +112,11 @@ impl Resources {
     pub fn prepare(&mut self, options: &Options, size: Size) -> Result<(), ResourceError> {
         pool(&mut self.pool, options.threads)?;
         board(&mut self.board, options, size);
+        open_book(options, size);
         let tables = tables(&mut self.tables, options.hash)?;
         if ![Contents::Cleared, entries(options, size)].contains(&tables.contents) {
             tables.memory.clear();
-            (tables.contents, tables.has_book) = (Contents::Cleared, false);
+            tables.contents = Contents::Cleared;
         }
         Ok(())
     }
@@ -137,11 +130,15 @@ impl Resources {
         // Fresh pages cost only what a search touches, where clearing would cost all of `Hash` at once.
         let usable = [Contents::Untouched, Contents::Cleared, entries(options, size)];
         self.tables.take_if(|tables| !usable.contains(&tables.contents));
-        let Tables { memory, contents, has_book, .. } = tables(&mut self.tables, options.hash)?;
+        let Tables { memory, contents, .. } = tables(&mut self.tables, options.hash)?;
         *contents = entries(options, size);
         let (pool, board) = (pool(&mut self.pool, options.threads)?, board(&mut self.board, options, size));
-        Ok(Loan { pool, board, words: memory.words(), age: self.age, has_book })
+        Ok(Loan { pool, board, words: memory.words(), age: self.age, book: open_book(options, size) })
     }
+}
+
+fn open_book(options: &Options, size: Size) -> Option<&'static [AtomicU64]> {
+    options.own_book.then(|| book::table(size)).flatten()
 }
 
 fn entries(options: &Options, size: Size) -> Contents {
@@ -150,14 +147,8 @@ fn entries(options: &Options, size: Size) -> Contents {
 
 fn tables(kept: &mut Option<Tables>, mebibytes: usize) -> Result<&mut Tables, ResourceError> {
     let current = kept.take().filter(|tables| tables.mebibytes == mebibytes);
-    let fresh = || {
-        Memory::new(mebibytes).map(|memory| Tables {
-            memory,
-            mebibytes,
-            contents: Contents::Untouched,
-            has_book: false,
-        })
-    };
+    let fresh =
+        || Memory::new(mebibytes).map(|memory| Tables { memory, mebibytes, contents: Contents::Untouched });
     Ok(kept.insert(current.map_or_else(fresh, Ok).map_err(|_| ResourceError::Memory(mebibytes))?))
 }
 

@@ -63,8 +63,7 @@ impl Engine {
         let (started, root, options) = (Instant::now(), self.game.position(), &self.options);
         let watch = Watch::new(stop, time.and_then(|time| started.checked_add(time)), None);
         self.resources.age();
-        let mut loan = self.resources.lend(options, root.size())?;
-        loan.open_book(options);
+        let loan = self.resources.lend(options, root.size())?;
         let winner = |position: &Position, wins: bool| if wins { position.turn() } else { !position.turn() };
         let found = loan.pool.install(|| {
             with_words!(root.size(), N => with_cpu!(self.tier, cpu => {
@@ -108,8 +107,7 @@ impl Engine {
 
     fn estimate(&mut self, split: Option<(u32, Breadth)>) -> Result<(u64, Vec<Position>), ResourceError> {
         let root = self.game.position();
-        let mut loan = self.resources.lend(&self.options, root.size())?;
-        loan.open_book(&self.options);
+        let loan = self.resources.lend(&self.options, root.size())?;
         Ok(with_words!(root.size(), N => {
             let (grid, state) = root.unpack::<N>();
             let evaluator = &Evaluator::new(Portable, grid, &loan.board.proof.weights, &loan.board.proof.layout);

@@ -88,8 +88,9 @@ impl<'a, S: Default + Send> Crew<'a, S> {
     #[cold]
     fn look(&self, worker: &mut Worker<S>) -> Option<()> {
         self.report(worker);
-        (!self.watch.expired())
-            .then(|| worker.next_look = worker.nodes + self.patience.min(self.watch.nodes_left()))
+        // The first nodes can be slow, as each may bring in a page of the table.
+        let patience = self.patience.min(1 + worker.nodes / 2).min(self.watch.nodes_left());
+        (!self.watch.expired()).then(|| worker.next_look = worker.nodes + patience)
     }
 
     fn report(&self, worker: &mut Worker<S>) {

@@ -2,15 +2,33 @@
 //!
 //! `docs/solving.md` has the command that writes `book.txt`, and a test proves every line again.
 
+use std::sync::LazyLock;
+use std::sync::atomic::AtomicU64;
+
+use super::{Keys, Proofs, retrograde};
+use crate::parallel::table::{Shelf, Table};
 use crate::rules::{Colour, Position, Size};
 
-/// A position and its winner on each line.
-const BOOK: &str = include_str!("book.txt");
+/// Room for the book and all that follows from it, several times over.
+const WORDS: usize = 1 << 15;
 
-/// The stored positions of a board, with their winners.
-pub fn results(size: Size) -> impl Iterator<Item = (Position, Colour)> {
-    let lines = BOOK.lines().take_while(move |_| size == Size::default());
-    lines
-        .filter_map(|line| line.split_once(" winner "))
-        .filter_map(|(fen, winner)| Some((fen.parse().ok()?, winner.parse().ok()?)))
+/// The stored positions, with their winners.
+pub fn results() -> impl Iterator<Item = (Position, Colour)> {
+    let lines = include_str!("book.txt").lines().filter_map(|line| line.split_once(" winner "));
+    lines.filter_map(|(fen, winner)| Some((fen.parse().ok()?, winner.parse().ok()?)))
+}
+
+/// The words of a table with a board's stored results, if it has any. It is filled once, and then only read.
+pub fn table(size: Size) -> Option<&'static [AtomicU64]> {
+    static FILLED: LazyLock<Vec<AtomicU64>> = LazyLock::new(|| {
+        let (words, keys) =
+            (Vec::from_iter((0..WORDS).map(|_| AtomicU64::new(0))), Keys::new(Size::default()));
+        for (position, winner) in results() {
+            let (grid, state) = position.unpack::<1>();
+            let proofs = Proofs { table: Table::new(&words, 0, Shelf::Proofs), book: None, keys: &keys };
+            retrograde::remember(&grid, proofs, state, winner == position.turn());
+        }
+        words
+    });
+    (size == Size::default()).then(|| &FILLED[..])
 }

@@ -35,7 +35,12 @@ impl Keys {
     /// both sides, so the mover wins a position if and only if it wins the image.
     #[inline(always)]
     pub fn of<const N: usize>(&self, state: State<N>) -> State<N> {
-        if state.stones.count() + MIRRORED_GAPS >= self.area { self.least_image(state) } else { state }
+        if self.is_nearly_full(state) { self.least_image(state) } else { state }
+    }
+
+    #[inline(always)]
+    pub fn is_nearly_full<const N: usize>(&self, state: State<N>) -> bool {
+        state.stones.count() + MIRRORED_GAPS >= self.area
     }
 
     #[inline(never)]

@@ -9,6 +9,8 @@ use crate::rules::step::Step;
 #[derive(Clone, Copy)]
 pub struct Proofs<'a, const N: usize> {
     pub table: Table<'a, N>,
+    /// Stored results, all of nearly full boards.
+    pub book: Option<Table<'a, N>>,
     pub keys: &'a Keys,
 }
 
@@ -16,7 +18,15 @@ impl<const N: usize> Proofs<'_, N> {
     /// Whether the mover wins a position past the opening, if that is known.
     #[inline(always)]
     pub fn get(&self, state: State<N>) -> Option<bool> {
-        self.table.probe(self.keys.of(state)).map(|entry| entry.value > 0)
+        let entry =
+            if self.keys.is_nearly_full(state) { self.early_entry(state) } else { self.table.probe(state) };
+        entry.map(|entry| entry.value > 0)
+    }
+
+    #[inline(never)]
+    fn early_entry(&self, state: State<N>) -> Option<Entry> {
+        let key = self.keys.of(state);
+        self.book.and_then(|book| book.probe(key)).or_else(|| self.table.probe(key))
     }
 
     /// Keeps a result. The more nodes it took, the longer it stays.

@@ -136,7 +136,7 @@ fn a_search_that_is_cut_anywhere_never_calls_a_won_position_lost() {
 #[test]
 fn every_line_of_the_book_is_proved_again() {
     let mut prover = Engine::new(Options { own_book: false, ..Options::default() });
-    let results: Vec<_> = book::results(Size::default()).collect();
+    let results: Vec<_> = book::results().collect();
     assert_eq!(results.len(), include_str!("book.txt").lines().count());
     for (position, winner) in results {
         prover.set_position(position);

@@ -26,6 +26,12 @@ fn the_examples_run() {
 }
 
 #[test]
+fn the_readmes_exchange_runs() {
+    let (_, example) = include_str!("../../README.md").split_once("```konane").unwrap();
+    transcript::run(example.split('`').next().unwrap());
+}
+
+#[test]
 fn every_command_has_an_entry_with_its_arguments() {
     for form in Konane::start(&[]).ok("help").lines() {
         assert!(has_entry(&form.replace('|', "\\|")), "{form} is missing");

@@ -60,6 +60,18 @@ fn every_move_gets_its_verdict() {
 }
 
 #[test]
+fn a_list_may_give_positions_by_their_moves() {
+    let folder = Folder::new();
+    folder.write("list.txt", "STARTPOS moves c3 b3\n");
+    assert!(
+        folder
+            .run("solve list.txt")
+            .text()
+            .starts_with("oxoxox/xoxoxo/oxoxox/x..oxo/oxoxox/xoxoxo x winner dark")
+    );
+}
+
+#[test]
 fn a_proof_that_runs_out_of_time_is_unknown() {
     let folder = Folder::new();
     assert_eq!(value(folder.run("solve 10 --time 10").text(), "winner"), "unknown");

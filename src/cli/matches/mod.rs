@@ -198,7 +198,7 @@ impl Match {
 
 fn read_openings(path: &Path, options: &Options) -> anyhow::Result<Openings> {
     let (mut positions, name) = (Vec::new(), input::name(path));
-    for entry in input::positions(path, options.opening)? {
+    for entry in input::positions(path, options)? {
         let (line, position) = entry?;
         ensure!(
             position.winner().is_none(),

@@ -99,7 +99,7 @@ fn read_argument(text: &str, options: &Options) -> anyhow::Result<Vec<Position>>
     match flags::position(text, options) {
         Ok(position) => Ok(vec![position]),
         Err(_) if text == "-" || path.exists() => {
-            let lines = input::positions(path, options.opening)?;
+            let lines = input::positions(path, options)?;
             let positions: Vec<_> =
                 lines.map(|line| line.map(|(_, position)| position)).collect::<Result<_, _>>()?;
             // A pipe from a split that has no jobs left is empty, and that is no mistake.
