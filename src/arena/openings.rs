@@ -3,15 +3,16 @@
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hasher};
 
-use konane::engine::{Engine, Limits, Options, ResourceError, Score, Stop, Style};
+use konane::engine::{Engine, Limits, Options, ResourceError, Score, Stop};
 use konane::rules::{Game, Position, Square};
 use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-/// The depth of the `classic` search that judges an opening, and the lead that it may find: one move.
-const JUDGING_DEPTH: u8 = 4;
-const BALANCED: u32 = 100;
+/// The depth of the search that judges an opening, and the lead that it may find: a chance of about 60%.
+/// Move counts are too poor a judge: between strong engines, one side then wins both games of most pairs.
+const JUDGING_DEPTH: u8 = 8;
+const BALANCED: u32 = 40;
 /// After this many tries the best so far must do, as a small board has only so many openings.
 const TRIES: usize = 100;
 
@@ -72,8 +73,7 @@ struct Dealer {
 impl Dealer {
     fn new(start: Position, plies: usize, seed: u64) -> Dealer {
         let mut options = Options::default();
-        (options.style, options.threads, options.hash, options.opening) =
-            (Style::Classic, 1, 1, start.opening());
+        (options.threads, options.hash, options.opening) = (1, 1, start.opening());
         let (rng, judge) = (Xoshiro256PlusPlus::seed_from_u64(seed), Engine::new(options));
         Dealer { start, plies, rng, judge, dealt: HashSet::new() }
     }

@@ -25,14 +25,15 @@ pub use crate::eval::design::Goal;
 pub use crate::eval::file::FileError;
 pub use crate::eval::weights::Weights;
 pub use crate::parallel::Stop;
-use crate::parallel::Watch;
+use crate::parallel::{Watch, on_pool};
 use crate::rules::bitboard::with_words;
 use crate::rules::cpu::{Tier, with_cpu};
 use crate::rules::{Game, Position};
 use crate::search::Budget;
 use crate::search::classic::Classic;
+use crate::search::deepening::{Plan, Progress, deepen};
 use crate::search::handover::Handover;
-use crate::search::root::{self, Plan};
+use crate::search::root;
 use crate::search::strong::Strong;
 pub use crate::search::{Clock, Limits, Line, Report, Score};
 use crate::solve::Estimator;
@@ -144,34 +145,31 @@ impl Engine {
         limits: &Limits,
         lines: usize,
         stop: &Stop,
-        progress: &mut (dyn FnMut(&Report) + Send),
+        progress: Progress,
     ) -> Result<Report, ResourceError> {
         let (started, position, options) = (Instant::now(), self.game.position(), &self.options);
         let budget = Budget::new(limits, position, options.move_overhead);
         let watch = Watch::new(stop, budget.hard.and_then(|time| started.checked_add(time)), limits.nodes);
         let depth = limits.depth.unwrap_or(u8::MAX).max(1);
         let plan = Plan { started, depth, soft_time: budget.soft, lines: lines.max(1) };
-        let (threads, solves) = (options.threads, options.style == Style::Strong && limits.depth.is_none());
         self.resources.age();
         let loan = self.resources.lend(options, position.size())?;
-        let mut search = || {
-            with_words!(position.size(), N => with_cpu!(self.tier, cpu => {
-                let ((grid, state), table) = (position.unpack::<N>(), loan.table());
-                let steps = &root::ranked_steps(&grid, state, options.seed)[..];
-                let [evaluator, orderer] = &[&loan.board.play, &loan.board.proof]
-                    .map(|model| Evaluator::new(cpu, grid.clone(), &model.weights, &model.layout));
-                if solves {
-                    let estimator = Estimator { evaluator: orderer, proofs: loan.proofs() };
-                    Handover { evaluator, table, estimator, threads, state, steps, plan }.run(&watch, progress)
-                } else if options.style == Style::Strong {
-                    root::deepen(&Strong::new(evaluator, table, &watch, threads), (state, steps), &plan, progress)
-                } else {
-                    root::deepen(&Classic::new(cpu, grid, table, &watch, threads), (state, steps), &plan, progress)
-                }
-            }))
-        };
-        // One thread needs no pool, and waking one would cost a quick move a part of its time.
-        let report = if threads == 1 { search() } else { loan.pool.install(search) };
+        let pool = loan.pool;
+        let report = with_words!(position.size(), N => with_cpu!(self.tier, cpu => {
+            let ((grid, state), table) = (position.unpack::<N>(), loan.table());
+            let steps = &root::ranked_steps(&grid, state, options.seed)[..];
+            let [evaluator, orderer] = &[&loan.board.play, &loan.board.proof]
+                .map(|model| Evaluator::new(cpu, grid.clone(), &model.weights, &model.layout));
+            if options.style == Style::Classic {
+                let tree = Classic::new(cpu, grid, table, &watch, options.threads);
+                on_pool(pool, || deepen(&tree, (state, steps), (&plan, pool, 1), progress))
+            } else if limits.depth.is_some() {
+                Strong::deepen(evaluator, (table, &watch), (state, steps), (&plan, pool), progress)
+            } else {
+                let estimator = Estimator { evaluator: orderer, proofs: loan.proofs() };
+                Handover { evaluator, table, estimator, pool, state, steps, plan }.run(&watch, progress)
+            }
+        }));
         log::debug!("searched {position} to depth {} in {} nodes", report.depth, report.nodes);
         Ok(report)
     }

@@ -11,6 +11,12 @@ use std::sync::{Mutex, PoisonError};
 
 use super::Watch;
 
+/// Runs `work` where it can share out moves. One thread needs no pool, and waking one would cost a quick move
+/// a part of its time.
+pub fn on_pool<R: Send>(pool: &rayon::ThreadPool, work: impl FnOnce() -> R + Send) -> R {
+    if pool.current_num_threads() == 1 { work() } else { pool.install(work) }
+}
+
 /// A node whose moves several threads may be searching.
 #[derive(Default)]
 pub struct Split<'a> {

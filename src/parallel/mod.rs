@@ -5,6 +5,6 @@ mod memory;
 pub mod table;
 mod watch;
 
-pub use crew::{Crew, Split, Worker};
+pub use crew::{Crew, Split, Worker, on_pool};
 pub use memory::Memory;
 pub use watch::{Stop, Watch};

@@ -2,12 +2,14 @@
 
 use std::cmp::Reverse;
 
-use super::root::{self, Plan};
+use rayon::ThreadPool;
+
+use super::deepening::{Plan, Progress};
 use super::strong::Strong;
 use super::{Line, Report, Score};
 use crate::eval::Evaluator;
-use crate::parallel::Watch;
 use crate::parallel::table::Table;
+use crate::parallel::{Watch, on_pool};
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::State;
 use crate::rules::step::Step;
@@ -29,7 +31,7 @@ pub struct Handover<'a, const N: usize, C> {
     pub evaluator: &'a Evaluator<'a, N, C>,
     pub table: Table<'a, N>,
     pub estimator: Estimator<'a, N, C>,
-    pub threads: usize,
+    pub pool: &'a ThreadPool,
     pub state: State<N>,
     /// The legal moves, in the order that decides among equals.
     pub steps: &'a [Step],
@@ -45,14 +47,14 @@ struct Verdicts {
 
 impl<const N: usize, C: Cpu> Handover<'_, N, C> {
     /// Gives a share of the time to the solver if a proof looks affordable, and the rest to the search.
-    pub fn run(&self, watch: &Watch, progress: &mut dyn FnMut(&Report)) -> Report {
+    pub fn run(&self, watch: &Watch, progress: Progress) -> Report {
         let (mut verdicts, mut report) = (Verdicts::default(), Report::default());
         let small = self.evaluator.grid.size.area() <= ALWAYS_SOLVED;
         let soft = self.plan.soft_time.map(|soft| (2 * soft).saturating_sub(self.plan.started.elapsed()));
         let eighths = if small { 7 } else { PROOF_EIGHTHS };
         let time = watch.time_left().into_iter().chain(soft).min().map(|time| time / 8 * eighths);
         let share = watch.nodes_left() / 8 * u64::from(eighths);
-        let speed = PROOF_SPEED * self.threads as f64 / N as f64;
+        let speed = PROOF_SPEED * self.pool.current_num_threads() as f64 / N as f64;
         let affordable = time.map_or(share, |time| share.min((time.as_secs_f64() * speed) as u64));
 
         let mut effort = self.estimator.nodes(self.state, affordable).max(LEAST_EFFORT);
@@ -64,19 +66,19 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
                     // A short search has something to show meanwhile, and it can tell how soon the game ends.
                     watch
                         .within(None, effort / 8, |part| self.search(part, &verdicts, &mut report, progress));
-                    if is_complete(&report) {
+                    if report.is_certain() {
                         return;
                     }
                     // The order among equal wins is kept where that costs next to nothing.
                     let in_order = effort.saturating_mul(OVERRUN * OVERRUN) <= affordable;
                     watch.within(None, effort.saturating_mul(OVERRUN), |part| {
-                        self.prove(part, in_order, &mut verdicts)
+                        on_pool(self.pool, || self.prove(part, in_order, &mut verdicts))
                     });
                     effort = effort.saturating_mul(4);
                 }
             });
         }
-        if !is_complete(&report) {
+        if !report.is_certain() {
             // In a lost position the search still picks the move that is hardest to refute, but need not take long.
             let nodes = if self.is_settled(&verdicts) { effort.saturating_mul(OVERRUN) } else { u64::MAX };
             watch.within(None, nodes, |part| self.search(part, &verdicts, &mut report, progress));
@@ -89,7 +91,7 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
     }
 
     fn prove(&self, watch: &Watch, in_order: bool, verdicts: &mut Verdicts) {
-        let prover = Prover::new(&self.estimator, (watch, self.threads), &|_, _| {});
+        let prover = Prover::new(&self.estimator, (watch, self.pool.current_num_threads()), &|_, _| {});
         for step in if in_order { self.steps.to_vec() } else { self.estimator.cheapest_first(self.state) } {
             if !self.is_settled(verdicts) && !verdicts.won.contains(&step) && !verdicts.lost.contains(&step) {
                 match prover.wins(self.evaluator.grid.play(self.state, step)) {
@@ -103,13 +105,7 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
 
     /// Searches the moves that the lines still need, and puts what is proven together with what it finds.
     /// `report` changes only for a result that is deeper or knows more.
-    fn search(
-        &self,
-        watch: &Watch,
-        verdicts: &Verdicts,
-        report: &mut Report,
-        progress: &mut dyn FnMut(&Report),
-    ) {
+    fn search(&self, watch: &Watch, verdicts: &Verdicts, report: &mut Report, progress: Progress) {
         let grid = &self.evaluator.grid;
         let won_line = |&step| {
             Line::new(
@@ -157,21 +153,16 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
             // Every open move must be listed before any lost one, however the search ranks them.
             let plan =
                 Plan { lines: if (1..wanted).contains(&open) { steps.len() } else { wanted }, ..self.plan };
-            root::deepen(
-                &Strong::new(self.evaluator, self.table, watch, self.threads),
+            Strong::deepen(
+                self.evaluator,
+                (self.table, watch),
                 (self.state, &steps),
-                &plan,
+                (&plan, self.pool),
                 &mut publish,
             );
         }
         (report.nodes, report.time) = (watch.nodes(), self.plan.started.elapsed());
     }
-}
-
-/// Whether a search has left nothing to find out.
-fn is_complete(report: &Report) -> bool {
-    report.depth > 0
-        && report.lines.iter().all(|line| matches!(line.score, Score::Win(_) | Score::Loss(Some(_))))
 }
 
 /// Wins come before estimates, and those before losses.

@@ -2,6 +2,7 @@
 
 pub mod classic;
 mod clock;
+pub mod deepening;
 pub mod handover;
 mod limits;
 mod report;

@@ -61,6 +61,12 @@ impl Report {
         self.lines.first()?.moves.first().copied()
     }
 
+    /// Whether more search could add nothing: every line is a win, or a loss whose end is seen.
+    pub(crate) fn is_certain(&self) -> bool {
+        self.depth > 0
+            && self.lines.iter().all(|line| matches!(line.score, Score::Win(_) | Score::Loss(Some(_))))
+    }
+
     /// The speed of the search.
     pub fn nodes_per_second(&self) -> u64 {
         (self.nodes as f64 / self.time.as_secs_f64().max(1e-6)) as u64

@@ -1,30 +1,18 @@
-//! Iterative deepening at the root: the first move alone, then the rest in parallel under a shared bound.
+//! One iteration at the root: the first move alone, then the rest in parallel under a shared bound.
 
 use std::cmp::Reverse;
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::SplitMix64;
 
-use super::Report;
-use super::score::{DECIDED, INFINITE, is_decided};
+use super::Line;
+use super::score::INFINITE;
 use super::tree::{Query, Tree};
 use crate::parallel::{Split, Worker};
 use crate::rules::grid::{Grid, State};
 use crate::rules::step::Step;
-
-/// How deep and how long to go, and what to find out.
-#[derive(Clone, Copy, Debug)]
-pub struct Plan {
-    pub started: Instant,
-    pub depth: u8,
-    /// No iteration starts after this much time.
-    pub soft_time: Option<Duration>,
-    /// How many moves get an exact value.
-    pub lines: usize,
-}
 
 #[derive(Clone, Copy, Debug)]
 struct Candidate {
@@ -39,10 +27,10 @@ struct Candidate {
 
 /// A move with its exact value at the current depth.
 #[derive(Clone, Copy, Debug)]
-struct Scored {
-    value: i32,
+pub struct Scored {
+    pub value: i32,
     rank: usize,
-    step: Step,
+    pub step: Step,
 }
 
 /// The legal moves, in the order that decides among those that score the same.
@@ -54,49 +42,7 @@ pub fn ranked_steps<const N: usize>(grid: &Grid<N>, state: State<N>, seed: u64) 
     steps
 }
 
-/// Deepens on some of the moves until the plan or a limit says stop. `progress` hears of every finished
-/// iteration.
-pub fn deepen<const N: usize, T: Tree<N>>(
-    tree: &T,
-    (state, steps): (State<N>, &[Step]),
-    plan: &Plan,
-    progress: &mut dyn FnMut(&Report),
-) -> Report {
-    let candidate = |(rank, &step)| Candidate { step, rank, values: [None; 2], effort: 0 };
-    let candidates: Vec<_> = steps.iter().enumerate().map(candidate).collect();
-    let mut root = Root { tree, state, lines: plan.lines.min(candidates.len()), candidates };
-    let mut report = Report::default();
-    let stamp = |report: &mut Report| {
-        (report.nodes, report.time) = (tree.crew().watch.nodes(), plan.started.elapsed())
-    };
-
-    for depth in (1..=plan.depth).take_while(|_| !steps.is_empty()) {
-        let favourite = root.candidates[0].step;
-        let (leaders, finished) = tree.crew().with_worker(|worker| root.iterate(worker, depth.into()));
-        // Half an iteration counts if it has found a better move. A loss would claim too much, as a move
-        // that it has not seen may win.
-        let is_news = |best: &Scored| best.step != favourite && best.value > -DECIDED;
-        if finished || root.lines == 1 && leaders.first().is_some_and(is_news) {
-            let lines =
-                |worker: &mut _| leaders.iter().map(|best| root.line(worker, best, depth.into())).collect();
-            report = Report { depth, lines: tree.crew().with_worker(lines), ..report };
-            stamp(&mut report);
-            progress(&report);
-        }
-        let out_of_time = plan.soft_time.is_some_and(|soft| plan.started.elapsed() >= soft);
-        if !finished
-            || out_of_time
-            || tree.crew().watch.expired()
-            || leaders.iter().all(|best| is_decided(best.value))
-        {
-            break;
-        }
-    }
-    stamp(&mut report);
-    report
-}
-
-struct Root<'a, const N: usize, T> {
+pub struct Root<'a, const N: usize, T> {
     tree: &'a T,
     state: State<N>,
     lines: usize,
@@ -104,13 +50,31 @@ struct Root<'a, const N: usize, T> {
     candidates: Vec<Candidate>,
 }
 
-impl<const N: usize, T: Tree<N>> Root<'_, N, T> {
+impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
+    /// A root with some of the moves of a position, at least one. The best `lines` get exact values.
+    pub fn new(tree: &'a T, (state, steps): (State<N>, &[Step]), lines: usize) -> Self {
+        let candidate = |(rank, &step)| Candidate { step, rank, values: [None; 2], effort: 0 };
+        Root {
+            tree,
+            state,
+            lines: lines.min(steps.len()),
+            candidates: steps.iter().enumerate().map(candidate).collect(),
+        }
+    }
+
     /// Searches every move to `depth`. Returns the best ones, and whether all moves were seen. What it
     /// returns does not depend on the order in which the threads finish.
-    fn iterate(&mut self, worker: &mut Worker<T::Scratch>, depth: i32) -> (Vec<Scored>, bool) {
+    pub fn iterate(
+        &mut self,
+        worker: &mut Worker<T::Scratch>,
+        depth: i32,
+        first: Option<Step>,
+        parent: &Split,
+    ) -> (Vec<Scored>, bool) {
+        self.candidates.sort_by_key(|candidate| Some(candidate.step) != first);
         let shared = Mutex::new((Vec::<Scored>::new(), vec![0; self.candidates.len()]));
         let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
-        let split = Split::default();
+        let split = Split::below(parent);
         let job = |worker: &mut Worker<T::Scratch>, candidate: &Candidate| {
             // To enter a full list a move must beat the last, or tie with it and rank before it.
             let to_beat = || {
@@ -174,7 +138,7 @@ impl<const N: usize, T: Tree<N>> Root<'_, N, T> {
         }
     }
 
-    fn line(&self, worker: &mut Worker<T::Scratch>, best: &Scored, depth: i32) -> super::Line {
+    pub fn line(&self, worker: &mut Worker<T::Scratch>, best: &Scored, depth: i32) -> Line {
         let grid = self.tree.grid();
         let (mut steps, mut state) = (vec![best.step], grid.play(self.state, best.step));
         while let Some(step) = self.tree.follow(worker, state, depth - steps.len() as i32) {

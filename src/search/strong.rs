@@ -7,25 +7,24 @@
 //! Nothing here forges a proof. A move that is cut or reduced still adds its value to its node, and that
 //! value is an estimate unless the game really ended below it. So a node is lost only if all its moves are.
 
+use rayon::ThreadPool;
+
+use super::deepening::{Plan, Progress, deepen};
 use super::score::{self, INFINITE, is_decided, lost_at, seen_from};
-use super::tree::{Best, Query, Tree, share_moves};
-use super::{Line, Score};
+use super::tree::{Best, Query, Tree};
+use super::{Line, Report, Score};
 use crate::eval::{Child, Evaluator, Path};
 use crate::parallel::table::{Bound, Entry, Table};
-use crate::parallel::{Crew, Split, Watch, Worker};
+use crate::parallel::{Crew, Split, Watch, Worker, on_pool};
 use crate::rules::Move;
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::{Grid, State};
 use crate::rules::step::Step;
 
-// The figures were tuned by SPSA in self-play on 8×8. Values are hundredths of log-odds.
-
-/// Shallower nodes are over before another thread could join in.
-const SHARED_DEPTH: i32 = 7;
-const FIRST_WINDOW: i32 = 24;
-const PRESORT: i32 = 1;
 /// Reported estimates stay well below the figure that stands for a proof in UGI.
 const MOST_ODDS: i32 = 10_000;
+
+// The figures below were tuned by SPSA in self-play on 8×8. Values are hundredths of log-odds.
 
 /// How far a search may move a rating: at all, for each ply, and in quarters for each ply squared.
 const MARGIN: i32 = 35;
@@ -57,13 +56,22 @@ struct Node<'s, const N: usize> {
 }
 
 impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
-    pub fn new(
+    /// Searches some of the moves of a position on all the pool's threads.
+    pub fn deepen(
         evaluator: &'a Evaluator<'a, N, C>,
-        table: Table<'a, N>,
-        watch: &'a Watch,
-        threads: usize,
-    ) -> Self {
-        Strong { evaluator, table, crew: Crew::new(watch, threads, 512 / N as u64) }
+        (table, watch): (Table<'a, N>, &'a Watch),
+        root: (State<N>, &[Step]),
+        (plan, pool): (&Plan, &ThreadPool),
+        progress: Progress,
+    ) -> Report {
+        let tree = |threads| Strong { evaluator, table, crew: Crew::new(watch, threads, 512 / N as u64) };
+        let threads = pool.current_num_threads();
+        if plan.lines > 1 {
+            // Several moves need a full search, so the root is wide enough to split.
+            on_pool(pool, || deepen(&tree(threads), root, (plan, pool, 1), progress))
+        } else {
+            deepen(&tree(1), root, (plan, pool, threads), progress)
+        }
     }
 
     /// The value of a node at depth 1 or more.
@@ -128,9 +136,7 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         }
 
         // 3. Rate the others, those that do most for the move counts first. One may be good enough as it is.
-        if PRESORT == 1 {
-            children.sort_unstable_by_key(|child| i32::from(child.replies) - i32::from(child.own));
-        }
+        children.sort_unstable_by_key(|child| i32::from(child.replies) - i32::from(child.own));
         let enough = query.beta + margin(query.depth - 1, query.beta);
         for child in children.iter_mut() {
             if query.depth > 1 {
@@ -151,14 +157,12 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         }
         children.sort_unstable_by_key(|child| child.output);
 
-        // 4. Search them. Once one has failed to refute the node, the others are likely to be needed.
+        // 4. Search them, best first.
         let tried = usize::from(best.step != Step::NONE);
         for (index, &child) in children.iter().enumerate() {
             let alpha = query.alpha.max(best.value);
             let found = if best.step == Step::NONE {
                 self.try_move(worker, node, child, query.child(alpha))?
-            } else if query.depth >= SHARED_DEPTH && !self.crew.is_alone() {
-                return self.share(worker, node, best, (tried + index, &children[index..]));
             } else {
                 self.try_later_move(worker, node, (tried + index, child), alpha)?
             };
@@ -168,31 +172,6 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
             }
         }
         Some(best)
-    }
-
-    #[inline(never)]
-    fn share(
-        &self,
-        worker: &mut Hand,
-        node: Node<N>,
-        best: Best,
-        (first, children): (usize, &[Child]),
-    ) -> Option<Best> {
-        let moves: Vec<_> = (first..).zip(children.iter().copied()).collect();
-        share_moves(
-            &self.crew,
-            worker,
-            (node.query, node.split),
-            (best, &moves),
-            |worker, &late, alpha, split| {
-                // A helper comes from another line.
-                self.evaluator.enter(&mut worker.scratch, node.query.ply as usize, node.state);
-                self.evaluator.cpu.run(
-                    #[inline(always)]
-                    || self.try_later_move(worker, Node { split, ..node }, late, alpha),
-                )
-            },
-        )
     }
 
     /// The value of a move. `query` is the child's. Its rating may be so far outside the window that it
@@ -294,7 +273,7 @@ fn answer(entry: Entry, query: Query) -> Option<i32> {
 impl<const N: usize, C: Cpu> Tree<N> for Strong<'_, N, C> {
     type Scratch = Path;
 
-    const ASPIRATION: i32 = FIRST_WINDOW;
+    const ASPIRATION: i32 = 24;
 
     fn grid(&self) -> &Grid<N> {
         &self.evaluator.grid
