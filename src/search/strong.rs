@@ -135,8 +135,7 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
             }
         }
 
-        // 3. Rate the others, those that do most for the move counts first. One may be good enough as it is.
-        children.sort_unstable_by_key(|child| i32::from(child.replies) - i32::from(child.own));
+        // 3. Rate the others. One may be good enough as it is.
         let enough = query.beta + margin(query.depth - 1, query.beta);
         for child in children.iter_mut() {
             if query.depth > 1 {
