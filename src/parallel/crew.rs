@@ -19,6 +19,7 @@ pub fn on_pool<R: Send>(pool: &rayon::ThreadPool, work: impl FnOnce() -> R + Sen
 
 /// A node whose moves several threads may be searching.
 #[derive(Default)]
+#[repr(align(64))] // Other threads read it all the time, so it shares no cache line with its owner's locals.
 pub struct Split<'a> {
     parent: Option<&'a Split<'a>>,
     cut: AtomicBool,

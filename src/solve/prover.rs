@@ -23,9 +23,11 @@ const WORTH_KEEPING: u64 = 2;
 // The rest are predicted costs: natural logarithms of work, in hundredths.
 
 /// A position that is cheaper than this to prove lost nearly always is.
-const SURE_LOSS: i32 = 400;
+const SURE_LOSS: i32 = 700;
 /// From this on, other threads may help with a loss.
-const WORTH_SHARING: i32 = 600;
+const WORTH_SHARING: i32 = 800;
+/// They help once the loss is this much cheaper than a win. If a move wins after all, their work is wasted.
+const CLEARLY: i32 = 100;
 /// From this on, the choice of a winning move is worth a [`Lookahead`].
 const LOOK_FROM: i32 = 900;
 
@@ -95,7 +97,10 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
             move || {
                 let before = worker.nodes;
                 worker.nodes += 1;
-                self.crew.proceed(worker, node.split)?;
+                // The chain of splits is long here, and a few needless nodes cost less than walking it.
+                if before.is_multiple_of(16) {
+                    self.crew.proceed(worker, node.split)?;
+                }
                 if let Some(wins) = self.proofs.get(node.state) {
                     return Some(wins);
                 }
@@ -137,7 +142,7 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
         for (index, &child) in children.iter().enumerate() {
             if !self.crew.is_alone()
                 && node.cost >= WORTH_SHARING
-                && node.cost < child.output.into()
+                && node.cost + CLEARLY < child.output.into()
                 && index + 1 < children.len()
             {
                 return self.share(worker, node, &children[index..]);
