@@ -13,12 +13,13 @@
 mod options;
 mod resources;
 mod solving;
+mod tables;
 
 use std::time::Instant;
 
 pub use self::options::{OptionError, OptionInfo, OptionKind, Options, Style, WeightsFile};
 pub use self::resources::ResourceError;
-use self::resources::Resources;
+use self::resources::{Resources, Room};
 pub use self::solving::{Breadth, Milestone, Solution};
 use crate::eval::Evaluator;
 pub use crate::eval::design::Goal;
@@ -153,7 +154,7 @@ impl Engine {
         let depth = limits.depth.unwrap_or(u8::MAX).max(1);
         let plan = Plan { started, depth, soft_time: budget.soft, lines: lines.max(1) };
         self.resources.age();
-        let loan = self.resources.lend(options, position.size())?;
+        let loan = self.resources.lend(options, position.size(), Room::Whole)?;
         let pool = loan.pool;
         let report = with_words!(position.size(), N => with_cpu!(self.tier, cpu => {
             let ((grid, state), table) = (position.unpack::<N>(), loan.table());

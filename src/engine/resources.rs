@@ -6,11 +6,11 @@ use std::sync::atomic::AtomicU64;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Options, Style};
+use super::Options;
+use super::tables::{Tables, Use};
 use crate::eval::Model;
 use crate::eval::design::Goal;
 use crate::eval::weights::Weights;
-use crate::parallel::Memory;
 use crate::parallel::table::{Shelf, Table};
 use crate::rules::bitboard::with_words;
 use crate::rules::{Colour, Position, Size};
@@ -31,28 +31,6 @@ pub enum ResourceError {
     Threads(usize),
 }
 
-/// What the tables' entries are good for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Use {
-    size: Size,
-    style: Style,
-    own_book: bool,
-}
-
-struct Tables {
-    memory: Memory,
-    mebibytes: usize,
-    contents: Contents,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Contents {
-    Untouched,
-    Cleared,
-    Entries(Use),
-    Stale,
-}
-
 /// What is worked out once for a size of board.
 pub struct Board {
     pub play: Model,
@@ -69,10 +47,20 @@ pub struct Resources {
     age: u8,
 }
 
+/// How much of the table memory a loan must have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Room {
+    Whole,
+    /// A corner will do, for a proof that keeps to the loan's allowance.
+    Any,
+}
+
 /// All that one search uses.
 pub struct Loan<'a> {
     pub pool: &'a ThreadPool,
     pub board: &'a Board,
+    /// The nodes after which a proof should be charged, and started again on a new loan.
+    pub allowance: u64,
     words: &'a [AtomicU64],
     age: u8,
     book: Option<&'static [AtomicU64]>,
@@ -102,9 +90,7 @@ impl<'a> Loan<'a> {
 impl Resources {
     /// Makes the next search start from empty tables. The work is left until then.
     pub fn forget(&mut self) {
-        if let Some(Tables { contents: contents @ Contents::Entries(_), .. }) = &mut self.tables {
-            *contents = Contents::Stale;
-        }
+        self.tables.iter_mut().for_each(Tables::forget);
         self.age = 0;
     }
 
@@ -113,11 +99,7 @@ impl Resources {
         pool(&mut self.pool, options.threads)?;
         board(&mut self.board, options, size);
         open_book(options, size);
-        let tables = tables(&mut self.tables, options.hash)?;
-        if ![Contents::Cleared, entries(options, size)].contains(&tables.contents) {
-            tables.memory.clear();
-            tables.contents = Contents::Cleared;
-        }
+        tables(&mut self.tables, options.hash)?.prepare(Use::new(options, size), self.age);
         Ok(())
     }
 
@@ -126,14 +108,22 @@ impl Resources {
         self.age = self.age.wrapping_add(1);
     }
 
-    pub fn lend(&mut self, options: &Options, size: Size) -> Result<Loan<'_>, ResourceError> {
+    pub fn lend(&mut self, options: &Options, size: Size, room: Room) -> Result<Loan<'_>, ResourceError> {
         // Fresh pages cost only what a search touches, where clearing would cost all of `Hash` at once.
-        let usable = [Contents::Untouched, Contents::Cleared, entries(options, size)];
-        self.tables.take_if(|tables| !usable.contains(&tables.contents));
-        let Tables { memory, contents, .. } = tables(&mut self.tables, options.hash)?;
-        *contents = entries(options, size);
+        let (purpose, age) = (Use::new(options, size), self.age);
+        self.tables.take_if(|tables| !tables.suit(purpose));
+        let tables = tables(&mut self.tables, options.hash)?;
+        if room == Room::Whole {
+            tables.spread(age);
+        }
         let (pool, board) = (pool(&mut self.pool, options.threads)?, board(&mut self.board, options, size));
-        Ok(Loan { pool, board, words: memory.words(), age: self.age, book: open_book(options, size) })
+        let (allowance, book) = (tables.allowance(), open_book(options, size));
+        Ok(Loan { pool, board, allowance, words: tables.words(purpose), age, book })
+    }
+
+    /// Counts the nodes of a proof against its loan's allowance.
+    pub fn charge(&mut self, nodes: u64) {
+        self.tables.iter_mut().for_each(|tables| tables.charge(nodes, self.age));
     }
 }
 
@@ -141,15 +131,11 @@ fn open_book(options: &Options, size: Size) -> Option<&'static [AtomicU64]> {
     options.own_book.then(|| book::table(size)).flatten()
 }
 
-fn entries(options: &Options, size: Size) -> Contents {
-    Contents::Entries(Use { size, style: options.style, own_book: options.own_book })
-}
-
 fn tables(kept: &mut Option<Tables>, mebibytes: usize) -> Result<&mut Tables, ResourceError> {
     let current = kept.take().filter(|tables| tables.mebibytes == mebibytes);
-    let fresh =
-        || Memory::new(mebibytes).map(|memory| Tables { memory, mebibytes, contents: Contents::Untouched });
-    Ok(kept.insert(current.map_or_else(fresh, Ok).map_err(|_| ResourceError::Memory(mebibytes))?))
+    Ok(kept.insert(
+        current.map_or_else(|| Tables::new(mebibytes), Ok).map_err(|_| ResourceError::Memory(mebibytes))?,
+    ))
 }
 
 fn pool(kept: &mut Option<ThreadPool>, threads: usize) -> Result<&ThreadPool, ResourceError> {

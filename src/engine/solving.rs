@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::resources::Room;
 use super::{Engine, ResourceError};
 use crate::eval::Evaluator;
 use crate::parallel::{Stop, Watch};
@@ -60,27 +61,42 @@ impl Engine {
         stop: &Stop,
         progress: &(dyn Fn(Milestone) + Sync),
     ) -> Result<Solution, ResourceError> {
-        let (started, root, options) = (Instant::now(), self.game.position(), &self.options);
+        let (started, root) = (Instant::now(), *self.game.position());
         let watch = Watch::new(stop, time.and_then(|time| started.checked_add(time)), None);
         self.resources.age();
-        let loan = self.resources.lend(options, root.size())?;
-        let winner = |position: &Position, wins: bool| if wins { position.turn() } else { !position.turn() };
-        let found = loan.pool.install(|| {
+        let mut found = self.attempt(&watch, progress)?;
+        while found.is_none() && !watch.expired() {
+            found = self.attempt(&watch, progress)?;
+        }
+        let winner = found.map(|winning| winner(&root, winning.is_some()));
+        log::debug!("solved {root} in {} nodes: {winner:?}", watch.nodes());
+        Ok(Solution { winner, winning_move: found.flatten(), nodes: watch.nodes(), time: started.elapsed() })
+    }
+
+    /// A winning move or none, or `None` if the watch or the loan's allowance ran out.
+    fn attempt(
+        &mut self,
+        watch: &Watch,
+        progress: &(dyn Fn(Milestone) + Sync),
+    ) -> Result<Option<Option<Move>>, ResourceError> {
+        let (root, threads, before) = (self.game.position(), self.options.threads, watch.nodes());
+        let loan = self.resources.lend(&self.options, root.size(), Room::Any)?;
+        let prove = |watch: &Watch| {
             with_words!(root.size(), N => with_cpu!(self.tier, cpu => {
-                let (grid, state) = root.unpack::<N>();
-                let evaluator = &Evaluator::new(cpu, grid, &loan.board.proof.weights, &loan.board.proof.layout);
+                let ((grid, state), model) = (root.unpack::<N>(), &loan.board.proof);
+                let evaluator = &Evaluator::new(cpu, grid, &model.weights, &model.layout);
                 let listener = |state, wins| {
                     let position = root.with_state(state);
                     progress(Milestone { position, winner: winner(&position, wins), nodes: watch.nodes() });
                 };
                 let estimator = Estimator { evaluator, proofs: loan.proofs() };
-                let step = Prover::new(&estimator, (&watch, options.threads), &listener).winning_step(state);
+                let step = Prover::new(&estimator, (watch, threads), &listener).winning_step(state);
                 step.map(|step| step.map(|step| evaluator.grid.to_move(state, step)))
             }))
-        });
-        let winner = found.map(|winning| winner(root, winning.is_some()));
-        log::debug!("solved {root} in {} nodes: {winner:?}", watch.nodes());
-        Ok(Solution { winner, winning_move: found.flatten(), nodes: watch.nodes(), time: started.elapsed() })
+        };
+        let found = loan.pool.install(|| watch.within(None, loan.allowance, prove));
+        self.resources.charge(watch.nodes() - before);
+        Ok(found)
     }
 
     /// Takes a result on trust for later proofs, until a new game, or another board or `Hash`, empties the
@@ -88,7 +104,7 @@ impl Engine {
     /// passed over.
     pub fn remember(&mut self, position: &Position, winner: Colour) -> Result<(), ResourceError> {
         if position.size() == self.game.position().size() {
-            self.resources.lend(&self.options, position.size())?.remember(position, winner);
+            self.resources.lend(&self.options, position.size(), Room::Whole)?.remember(position, winner);
         }
         Ok(())
     }
@@ -100,20 +116,26 @@ impl Engine {
     }
 
     /// Unproven positions `plies` ahead that can be solved apart. Once their results are remembered, the
-    /// current position's follows. They lie past the opening, even if that is further ahead. The work grows exponentially with `plies`.
+    /// current position's follows. They lie past the opening, even if that is further ahead.
+    /// The work grows exponentially with `plies`.
     pub fn split(&mut self, plies: u32, breadth: Breadth) -> Result<Vec<Position>, ResourceError> {
         self.estimate(Some((plies, breadth))).map(|(_, jobs)| jobs)
     }
 
     fn estimate(&mut self, split: Option<(u32, Breadth)>) -> Result<(u64, Vec<Position>), ResourceError> {
         let root = self.game.position();
-        let loan = self.resources.lend(&self.options, root.size())?;
+        let loan = self.resources.lend(&self.options, root.size(), Room::Any)?;
         Ok(with_words!(root.size(), N => {
-            let (grid, state) = root.unpack::<N>();
-            let evaluator = &Evaluator::new(Portable, grid, &loan.board.proof.weights, &loan.board.proof.layout);
+            let ((grid, state), model) = (root.unpack::<N>(), &loan.board.proof);
+            let evaluator = &Evaluator::new(Portable, grid, &model.weights, &model.layout);
             let estimator = Estimator { evaluator, proofs: loan.proofs() };
-            let jobs = split.into_iter().flat_map(|(plies, breadth)| estimator.jobs(state, plies, breadth == Breadth::EveryMove));
+            let jobs = |(plies, breadth)| estimator.jobs(state, plies, breadth == Breadth::EveryMove);
+            let jobs = split.into_iter().flat_map(jobs);
             (estimator.nodes(state, u64::MAX), jobs.map(|job| root.with_state(job)).collect())
         }))
     }
+}
+
+fn winner(position: &Position, mover_wins: bool) -> Colour {
+    if mover_wins { position.turn() } else { !position.turn() }
 }

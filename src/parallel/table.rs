@@ -14,6 +14,7 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
+use crate::rules::bitboard::Bitboard;
 use crate::rules::cpu::{Cpu, prefetch};
 use crate::rules::grid::State;
 use crate::rules::step::Step;
@@ -121,6 +122,16 @@ impl<'a, const N: usize> Table<'a, N> {
         None
     }
 
+    /// Every entry on this shelf. No other thread may be writing.
+    pub fn entries(self) -> impl Iterator<Item = (State<N>, Entry)> {
+        let slots = self.words.chunks_exact(N + 1).filter(|slot| slot[0].load(Relaxed) != 0);
+        slots.filter_map(move |slot| {
+            let stones = Bitboard(std::array::from_fn(|i| slot[i + 1].load(Relaxed)));
+            let state = State { stones, side: (slot[0].load(Relaxed) >> 15 & 1) as usize };
+            Some((state, self.probe(state)?))
+        })
+    }
+
     /// Replaces the position's own entry, or else the shallowest, counting those of earlier searches as
     /// shallower.
     #[inline(always)]
@@ -157,7 +168,6 @@ impl<'a, const N: usize> Table<'a, N> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::bitboard::Bitboard;
 
     fn sample(n: u64) -> (State<2>, Entry) {
         let bound = [Bound::AtLeast, Bound::AtMost, Bound::Exact][n as usize % 3];

@@ -154,6 +154,14 @@ fn the_book_settles_the_start_unless_it_is_turned_off() {
 }
 
 #[test]
+fn proofs_outlive_the_move_from_the_corner_to_the_whole_table() {
+    let mut engine = Engine::new(Options { own_book: false, threads: 1, ..Options::default() });
+    assert!(engine.solve(None, &Stop::new()).unwrap().nodes > 10_000);
+    engine.prepare().unwrap();
+    assert!(engine.solve(None, &Stop::new()).unwrap().nodes < 100);
+}
+
+#[test]
 fn a_proof_that_is_cut_short_claims_nothing() {
     let mut engine = Engine::new(Options { size: "10".parse().unwrap(), ..Options::default() });
     let found = engine.solve(Some(Duration::from_millis(20)), &Stop::new()).unwrap();
