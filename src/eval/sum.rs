@@ -40,17 +40,22 @@ mod tests {
     use super::*;
     use crate::rules::testing::config;
 
+    fn blocks() -> impl Strategy<Value = Block> {
+        proptest::array::uniform8(0..512u32).prop_map(Block)
+    }
+
     proptest! {
         #![proptest_config(config(200))]
 
         #[test]
         fn the_sum_is_that_of_checked_loads(
             values in proptest::collection::vec(any::<i8>(), 1..300),
-            pairs in proptest::collection::vec((proptest::array::uniform8(0..256u32).prop_map(Block), proptest::array::uniform8(0..512u32).prop_map(Block)), 0..9),
+            pairs in proptest::collection::vec((blocks(), blocks()), 0..9),
         ) {
             let rows: (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
             let indexes = pairs.iter().flat_map(|&(a, b)| (a ^ b).0);
-            let expected: i32 = indexes.map(|index| i32::from(values[(index as usize).min(values.len() - 1)])).sum();
+            let checked = |index: u32| i32::from(values[(index as usize).min(values.len() - 1)]);
+            let expected: i32 = indexes.map(checked).sum();
             prop_assert_eq!(sum(&values, [&rows.0, &rows.1]), expected);
         }
     }

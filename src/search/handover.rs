@@ -79,7 +79,7 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
             });
         }
         if !report.is_certain() {
-            // In a lost position the search still picks the move that is hardest to refute, but need not take long.
+            // In a lost position the search still picks the move that is hardest to refute, but briefly.
             let nodes = if self.is_settled(&verdicts) { effort.saturating_mul(OVERRUN) } else { u64::MAX };
             watch.within(None, nodes, |part| self.search(part, &verdicts, &mut report, progress));
         }

@@ -108,19 +108,22 @@ mod tests {
         result
     }
 
+    fn small_sizes() -> impl Strategy<Value = Size> {
+        (1..9usize, 1..9usize).prop_map(|(width, height)| Size::new(width, height).unwrap())
+    }
+
     proptest! {
         #![proptest_config(config(2000))]
 
         #[test]
-        fn a_mover_that_runs_out_loses(
-            start in positions(prop_oneof![9 => (1..9usize, 1..9usize).prop_map(|(w, h)| Size::new(w, h).unwrap()), 1 => sizes()]),
-        ) {
+        fn a_mover_that_runs_out_loses(start in positions(prop_oneof![9 => small_sizes(), 1 => sizes()])) {
             with_words!(start.size(), N => {
                 // Every position to the end of the game is tried, with either side to move.
                 let ((grid, mut state), mut known) = (start.unpack::<N>(), HashSet::new());
                 while let Some(&step) = grid.steps(state).last() {
-                    for state in [state, state.passed()].into_iter().filter(|&state| !grid.in_opening(state.stones)) {
-                        let claimed = grid.count_jumps(state) <= 4 && mover_runs_out(&grid, state);
+                    for state in [state, state.passed()] {
+                        let checkable = !grid.in_opening(state.stones) && grid.count_jumps(state) <= 4;
+                        let claimed = checkable && mover_runs_out(&grid, state);
                         prop_assert!(!claimed || loses(&grid, state, &mut known), "{}", start.with_state(state));
                     }
                     state = grid.play(state, step);
