@@ -7,8 +7,8 @@ from .notation import Colour, Move, Size
 from .session import Result, Session
 from .state import Ladder, Standing
 
-# Light wins 6x6 with perfect play. From about this depth it leaves dark no chance: see docs/streak.md.
-TOP_DEPTH = 16
+# Light wins 6x6 with perfect play. Even a perfect streak all but ends by this depth: see docs/streak.md.
+TOP_DEPTH = 13
 TOPPED_LADDER = Ladder(Size(6, 6), Colour.DARK)
 WARNING_RUNGS = 4
 NEXT_SIZE = Size(8, 8)

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use konane::engine::{Engine, Limits, Options, Score, Stop, Style};
+use konane::engine::{Engine, Limits, Options, Score, Stop};
 use konane::notation::Record;
 use konane::rules::Position;
 
@@ -43,11 +43,12 @@ fn random_openings_are_paired_different_balanced_and_seeded() {
     assert!(dealt.chunks(2).all(|pair| pair[0] == pair[1]));
     assert_eq!(dealt.iter().collect::<HashSet<_>>().len(), 20);
     let mut options = Options::default();
-    (options.style, options.threads, options.hash) = (Style::Classic, 1, 1);
+    (options.threads, options.hash) = (1, 1);
     let mut judge = Engine::new(options);
     for &position in &dealt {
         judge.set_position(position);
-        let report = judge.analyse(&Limits::default().with_depth(4), 1, &Stop::new(), |_| {}).unwrap();
+        let report = judge.analyse(&Limits::default().with_depth(8), 1, &Stop::new(), |_| {}).unwrap();
+        // The dealer's table held other entries, so its own figure may differ a little.
         assert!(matches!(report.lines[0].score, Score::Estimate(-100..=100)), "{position}");
     }
     assert_eq!(openings("--games 10 --seed 1"), dealt[..10]);
