@@ -4,6 +4,8 @@
 //! - [`notation`] reads and writes them as text.
 //! - [`engine`] chooses, scores and proves moves.
 //!
+//! With `default-features = false` it leaves out the dependencies of the `konane` program.
+//!
 //! ```
 //! use konane::engine::{Engine, Limits, Options, Stop};
 //!

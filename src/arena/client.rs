@@ -8,7 +8,8 @@ use konane::rules::Position;
 use super::declared::Declared;
 use super::entrant::{Entrant, Setting};
 use super::fault::{Fault, Offence};
-use super::process::{Halt, Process, Reply};
+use super::halt::Halt;
+use super::process::{Process, Reply};
 
 /// The most options and remarks that are kept from an engine's start.
 const MAX_KEPT: usize = 1000;

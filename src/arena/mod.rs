@@ -6,8 +6,10 @@
 
 mod client;
 mod declared;
+mod durations;
 mod entrant;
 mod fault;
+mod halt;
 mod journal;
 mod limit;
 mod openings;
@@ -22,12 +24,13 @@ mod tally;
 mod times;
 
 pub use self::client::Client;
+pub use self::durations::{milliseconds, seconds};
 pub use self::entrant::Entrant;
+pub use self::halt::Halt;
 pub use self::journal::Journal;
-pub use self::limit::{Limit, Patience, milliseconds, seconds};
+pub use self::limit::{Limit, Patience};
 pub use self::openings::Openings;
 pub use self::plan::Plan;
-pub use self::process::Halt;
 pub use self::runner::play;
 pub use self::stats::{Elo, Hypotheses, Sprt, SprtState, Verdict};
 pub use self::summary::{Standing, Summary};

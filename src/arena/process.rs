@@ -5,13 +5,14 @@ use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use konane::notation::{LineError, Lines, excerpt};
 
+use super::Halt;
 use super::fault::{Fault, Offence};
 
 /// The output that may follow one command.
@@ -22,34 +23,6 @@ const LEAST_LINE_BYTES: usize = 128;
 const HALT_POLL: Duration = Duration::from_millis(50);
 /// How long a process gets to end in good order.
 const FAREWELL: Duration = Duration::from_millis(500);
-
-/// Raised to end a match. The games in progress are dropped.
-#[derive(Clone, Default)]
-pub struct Halt(Arc<AtomicBool>);
-
-impl Halt {
-    /// One that Ctrl-C, a plain `kill` and a closed terminal raise.
-    pub fn on_signals() -> io::Result<Halt> {
-        use signal_hook::{consts, flag};
-        let halt = Halt::default();
-        flag::register(consts::SIGINT, halt.0.clone())?;
-        flag::register(consts::SIGTERM, halt.0.clone())?;
-        // With no terminal there is none to close, and `nohup` must keep working.
-        #[cfg(unix)]
-        if io::IsTerminal::is_terminal(&io::stderr()) {
-            flag::register(consts::SIGHUP, halt.0.clone())?;
-        }
-        Ok(halt)
-    }
-
-    pub fn raise(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    pub fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-}
 
 pub struct Reply {
     pub line: String,

@@ -2,8 +2,6 @@
 
 use clap::Args;
 use konane::engine::{OptionError, Options};
-use konane::notation::ParseError;
-use konane::rules::{Position, Size};
 
 /// Checks a flag's value while clap parses, so that a bad one is a usage error.
 fn option(name: &'static str) -> impl Fn(&str) -> Result<Setting, OptionError> + Clone {
@@ -68,43 +66,19 @@ impl EngineFlags {
 
     /// The option and the value of each flag that was given.
     pub fn given(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let Self {
-            size,
-            opening,
-            dark_corner,
-            style,
-            threads,
-            hash,
-            own_book,
-            multi_pv,
-            seed,
-            move_overhead,
-            weights,
-        } = self;
         let given = [
-            size,
-            opening,
-            dark_corner,
-            style,
-            threads,
-            hash,
-            own_book,
-            multi_pv,
-            seed,
-            move_overhead,
-            weights,
+            &self.size,
+            &self.opening,
+            &self.dark_corner,
+            &self.style,
+            &self.threads,
+            &self.hash,
+            &self.own_book,
+            &self.multi_pv,
+            &self.seed,
+            &self.move_overhead,
+            &self.weights,
         ];
         given.into_iter().flatten().map(|setting| (setting.name, setting.value.as_str()))
-    }
-}
-
-/// Reads an argument that is a FEN, or a size that stands for its full board.
-pub fn position(text: &str, options: &Options) -> Result<Position, ParseError> {
-    let is_size =
-        text.trim().starts_with(|c: char| c.is_ascii_digit()) && !text.contains(['/', '.', 'o', 'O']);
-    match text.parse::<Position>() {
-        Ok(position) => Ok(position.with_opening(options.opening)),
-        Err(_) if is_size => Ok(Position::start(text.parse::<Size>()?, options.dark_corner, options.opening)),
-        Err(error) => Err(error),
     }
 }

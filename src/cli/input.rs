@@ -1,49 +1,62 @@
-//! The files that subcommands read: lists of FENs and game records. Each is read as a stream, `-` is standard
-//! input, and an error names the file, the line and the cause.
+//! What subcommands read: positions, lists of them and game records. `-` is standard input, and an error names
+//! the file, the line and the cause.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use konane::engine::Options;
-use konane::notation::{Lines, Record, Records, excerpt};
+use konane::notation::{Lines, ParseError, Record, Records, read_setup};
 use konane::rules::Position;
 
 use super::flags::EngineFlags;
+use crate::protocol::setup;
 
-/// One position a line, each with its line's number. Blank lines, and text from `#` or `;` on, are passed over.
-/// Stop at the first error.
+/// Lists are read whole, so that a typing error does not wait behind hours of work.
+const MAX_LISTED: usize = 1_000_000;
+
+/// An argument that is a FEN, or a size that stands for its full board.
+pub fn position(text: &str, options: &Options) -> Result<Position, ParseError> {
+    let is_size =
+        text.trim().starts_with(|c: char| c.is_ascii_digit()) && !text.contains(['/', '.', 'o', 'O']);
+    match text.parse::<Position>() {
+        Ok(position) => Ok(position.with_opening(options.opening)),
+        Err(_) if is_size => Ok(Position::start(text.parse()?, options.dark_corner, options.opening)),
+        Err(error) => Err(error),
+    }
+}
+
+/// One position a line, as a FEN or `startpos` with any moves after it. `check` may refuse each.
 pub fn positions(
     path: &Path,
     options: &Options,
-) -> anyhow::Result<impl Iterator<Item = anyhow::Result<(usize, Position)>> + use<>> {
-    let start = Position::start(options.size, options.dark_corner, options.opening);
-    let read = move |(number, line): (usize, String)| {
-        let text = line.split(['#', ';']).next().unwrap_or_default().trim();
-        let position = (!text.is_empty()).then(|| position(text, start)).transpose();
-        let position = position.with_context(|| format!("line {number}"))?;
-        anyhow::Ok(position.map(|position| (number, position)))
+    check: impl Fn(&Position) -> anyhow::Result<()>,
+) -> anyhow::Result<Vec<Position>> {
+    let mut positions = Vec::new();
+    let read = |text: &str| {
+        ensure!(positions.len() < MAX_LISTED, "the limit is {MAX_LISTED} positions");
+        let (start, moves) = read_setup(text)?;
+        let position = *setup::game(start, moves, options).map_err(anyhow::Error::msg)?.position();
+        check(&position).map(|()| positions.push(position))
     };
-    let (lines, name) = (Lines::new(open(path)?), name(path));
-    Ok(lines
-        .filter_map(move |line| line.map_err(Into::into).and_then(read).context(name.clone()).transpose()))
+    each_line(open(path)?, read).with_context(|| name(path))?;
+    Ok(positions)
 }
 
-/// A FEN or `startpos`, and then any moves after the word `moves`, as runners keep their openings.
-fn position(text: &str, start: Position) -> anyhow::Result<Position> {
-    let text = text.to_lowercase();
-    let (board, moves) = text.split_once("moves").unwrap_or((&text, ""));
-    let mut position = match board.trim() {
-        "startpos" => start,
-        fen => fen.parse::<Position>()?.with_opening(start.opening()),
-    };
-    for played in moves.split_whitespace() {
-        let legal =
-            position.check(&played.parse()?).with_context(|| format!("illegal move {}", excerpt(played)))?;
-        position = position.after(legal);
+/// Gives `read` each line that has more than blanks and a comment, which runs from `#` or `;`.
+pub fn each_line(
+    source: impl BufRead,
+    mut read: impl FnMut(&str) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    for line in Lines::new(source) {
+        let (number, line) = line?;
+        let text = line.split(['#', ';']).next().unwrap_or_default().trim();
+        if !text.is_empty() {
+            read(text).with_context(|| format!("line {number}"))?;
+        }
     }
-    Ok(position)
+    Ok(())
 }
 
 /// The games of a file. The flags give the board and the rules of those that name none.

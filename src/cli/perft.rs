@@ -5,7 +5,8 @@ use std::time::Instant;
 
 use clap::Args;
 
-use super::flags::{self, EngineFlags};
+use super::flags::EngineFlags;
+use super::input;
 
 /// Count the move sequences of a given length, move by move, on one thread
 #[derive(Args)]
@@ -20,7 +21,7 @@ pub struct Perft {
 impl Perft {
     pub fn run(self, flags: &EngineFlags) -> anyhow::Result<()> {
         let options = flags.options()?;
-        let position = flags::position(&self.position.unwrap_or(options.size.to_string()), &options)?;
+        let position = input::position(&self.position.unwrap_or(options.size.to_string()), &options)?;
         let (mut out, started, mut total) = (io::stdout().lock(), Instant::now(), 1);
         if let Some(below) = self.depth.checked_sub(1) {
             total = 0;

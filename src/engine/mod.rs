@@ -10,6 +10,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod board;
 mod options;
 mod resources;
 mod solving;
@@ -21,7 +22,6 @@ pub use self::options::{OptionError, OptionInfo, OptionKind, Options, Style, Wei
 pub use self::resources::ResourceError;
 use self::resources::{Resources, Room};
 pub use self::solving::{Breadth, Milestone, Solution};
-use crate::eval::Evaluator;
 pub use crate::eval::design::Goal;
 pub use crate::eval::file::FileError;
 pub use crate::eval::weights::Weights;
@@ -52,7 +52,7 @@ impl Engine {
     /// An engine at the start of a new game.
     pub fn new(mut options: Options) -> Engine {
         (options.threads, options.hash) = (options.threads.max(1), options.hash.max(1));
-        let game = Game::new(Position::start(options.size, options.dark_corner, options.opening));
+        let game = Game::new(options.start_position());
         Engine { options, game, resources: Resources::default(), tier: Tier::detect() }
     }
 
@@ -93,14 +93,9 @@ impl Engine {
         &mut self.game
     }
 
-    /// The full board that the options describe.
-    pub fn start_position(&self) -> Position {
-        Position::start(self.options.size, self.options.dark_corner, self.options.opening)
-    }
-
     /// Starts again on a full board, and forgets what earlier searches found.
     pub fn new_game(&mut self) {
-        self.game = Game::new(self.start_position());
+        self.game = Game::new(self.options.start_position());
         self.resources.forget();
     }
 
@@ -159,14 +154,14 @@ impl Engine {
         let report = with_words!(position.size(), N => with_cpu!(self.tier, cpu => {
             let ((grid, state), table) = (position.unpack::<N>(), loan.table());
             let steps = &root::ranked_steps(&grid, state, options.seed)[..];
-            let [evaluator, orderer] = &[&loan.board.play, &loan.board.proof]
-                .map(|model| Evaluator::new(cpu, grid.clone(), &model.weights, &model.layout));
+            let evaluator = |goal| loan.board.evaluator(goal, cpu, grid.clone());
             if options.style == Style::Classic {
                 let tree = Classic::new(cpu, grid, table, &watch, options.threads);
                 on_pool(pool, || deepen(&tree, (state, steps), (&plan, pool, 1), progress))
             } else if limits.depth.is_some() {
-                Strong::deepen(evaluator, (table, &watch), (state, steps), (&plan, pool), progress)
+                Strong::deepen(&evaluator(Goal::Play), (table, &watch), (state, steps), (&plan, pool), progress)
             } else {
+                let [evaluator, orderer] = &[Goal::Play, Goal::Proof].map(evaluator);
                 let estimator = Estimator { evaluator: orderer, proofs: loan.proofs() };
                 Handover { evaluator, table, estimator, pool, state, steps, plan }.run(&watch, progress)
             }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::eval::weights::Weights;
 use crate::notation::{ParseError, excerpt};
 use crate::parallel::Memory;
-use crate::rules::{DarkCorner, Opening, Size};
+use crate::rules::{DarkCorner, Opening, Position, Size};
 
 const THREADS: RangeInclusive<u64> = 1..=1024;
 const HASH: RangeInclusive<u64> = 1..=1 << 24;
@@ -153,6 +153,11 @@ pub enum OptionError {
 }
 
 impl Options {
+    /// The full board of a new game.
+    pub fn start_position(&self) -> Position {
+        Position::start(self.size, self.dark_corner, self.opening)
+    }
+
     /// Every option, with its value.
     pub fn list(&self) -> Vec<OptionInfo> {
         let info = |name, value: &dyn Display, kind| OptionInfo { name, value: value.to_string(), kind };

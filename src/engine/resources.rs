@@ -1,20 +1,18 @@
 //! The threads, the table memory and the laid-out weights, which are taken on first use and kept between
 //! searches.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::Options;
+use super::board::Board;
 use super::tables::{Tables, Use};
-use crate::eval::Model;
+use super::{Options, Style};
 use crate::eval::design::Goal;
-use crate::eval::weights::Weights;
 use crate::parallel::table::{Shelf, Table};
 use crate::rules::bitboard::with_words;
 use crate::rules::{Colour, Position, Size};
-use crate::solve::{Keys, Proofs, book, retrograde};
+use crate::solve::{Proofs, book, retrograde};
 
 /// Enough for a proof as long as the longest game. Only the part that is used takes memory.
 const STACK_BYTES: usize = 64 << 20;
@@ -29,13 +27,6 @@ pub enum ResourceError {
     /// The threads could not be started. Holds their number.
     #[error("this machine cannot start {0} threads")]
     Threads(usize),
-}
-
-/// What is worked out once for a size of board.
-pub struct Board {
-    pub play: Model,
-    pub proof: Model,
-    pub keys: Keys,
 }
 
 #[derive(Default)]
@@ -63,7 +54,8 @@ pub struct Loan<'a> {
     pub allowance: u64,
     words: &'a [AtomicU64],
     age: u8,
-    book: Option<&'static [AtomicU64]>,
+    /// The board whose stored results may be used.
+    book: Option<Size>,
 }
 
 impl<'a> Loan<'a> {
@@ -73,7 +65,11 @@ impl<'a> Loan<'a> {
 
     pub fn proofs<const N: usize>(&self) -> Proofs<'a, N> {
         let shelf = |words| Table::new(words, self.age, Shelf::Proofs);
-        Proofs { table: shelf(self.words), book: self.book.map(shelf), keys: &self.board.keys }
+        Proofs {
+            table: shelf(self.words),
+            book: self.book.and_then(book::table).map(shelf),
+            keys: &self.board.keys,
+        }
     }
 
     /// Keeps a result for a position of this board ahead of all that the solver finds by itself.
@@ -97,8 +93,12 @@ impl Resources {
     /// Does ahead of time all that `lend` would, and brings in every page too.
     pub fn prepare(&mut self, options: &Options, size: Size) -> Result<(), ResourceError> {
         pool(&mut self.pool, options.threads)?;
-        board(&mut self.board, options, size);
-        open_book(options, size);
+        let board = board(&mut self.board, options, size);
+        if options.style == Style::Strong {
+            board.model(Goal::Play);
+            board.model(Goal::Proof);
+            options.own_book.then(|| book::table(size));
+        }
         tables(&mut self.tables, options.hash)?.prepare(Use::new(options, size), self.age);
         Ok(())
     }
@@ -117,7 +117,7 @@ impl Resources {
             tables.spread(age);
         }
         let (pool, board) = (pool(&mut self.pool, options.threads)?, board(&mut self.board, options, size));
-        let (allowance, book) = (tables.allowance(), open_book(options, size));
+        let (allowance, book) = (tables.allowance(), options.own_book.then_some(size));
         Ok(Loan { pool, board, allowance, words: tables.words(purpose), age, book })
     }
 
@@ -125,10 +125,6 @@ impl Resources {
     pub fn charge(&mut self, nodes: u64) {
         self.tables.iter_mut().for_each(|tables| tables.charge(nodes, self.age));
     }
-}
-
-fn open_book(options: &Options, size: Size) -> Option<&'static [AtomicU64]> {
-    options.own_book.then(|| book::table(size)).flatten()
 }
 
 fn tables(kept: &mut Option<Tables>, mebibytes: usize) -> Result<&mut Tables, ResourceError> {
@@ -145,13 +141,6 @@ fn pool(kept: &mut Option<ThreadPool>, threads: usize) -> Result<&ThreadPool, Re
 }
 
 fn board<'a>(kept: &'a mut Option<Board>, options: &Options, size: Size) -> &'a Board {
-    let own = options.weights.as_ref().map(|file| &file.weights);
-    let [play, proof] = [Goal::Play, Goal::Proof].map(|goal| Weights::choose(own, size, goal));
-    let fits = |model: &Model, weights| model.layout.size == size && Arc::ptr_eq(&model.weights, weights);
-    kept.take_if(|board| !fits(&board.play, &play) || !fits(&board.proof, &proof));
-    kept.get_or_insert_with(|| Board {
-        play: Model::new(play, size),
-        proof: Model::new(proof, size),
-        keys: Keys::new(size),
-    })
+    kept.take_if(|board| !board.suits(options, size));
+    kept.get_or_insert_with(|| Board::new(options, size))
 }

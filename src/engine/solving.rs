@@ -3,8 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::resources::Room;
-use super::{Engine, ResourceError};
-use crate::eval::Evaluator;
+use super::{Engine, Goal, ResourceError};
 use crate::parallel::{Stop, Watch};
 use crate::rules::bitboard::with_words;
 use crate::rules::cpu::{Portable, with_cpu};
@@ -83,8 +82,8 @@ impl Engine {
         let loan = self.resources.lend(&self.options, root.size(), Room::Any)?;
         let prove = |watch: &Watch| {
             with_words!(root.size(), N => with_cpu!(self.tier, cpu => {
-                let ((grid, state), model) = (root.unpack::<N>(), &loan.board.proof);
-                let evaluator = &Evaluator::new(cpu, grid, &model.weights, &model.layout);
+                let (grid, state) = root.unpack::<N>();
+                let evaluator = &loan.board.evaluator(Goal::Proof, cpu, grid);
                 let listener = |state, wins| {
                     let position = root.with_state(state);
                     progress(Milestone { position, winner: winner(&position, wins), nodes: watch.nodes() });
@@ -126,8 +125,8 @@ impl Engine {
         let root = self.game.position();
         let loan = self.resources.lend(&self.options, root.size(), Room::Any)?;
         Ok(with_words!(root.size(), N => {
-            let ((grid, state), model) = (root.unpack::<N>(), &loan.board.proof);
-            let evaluator = &Evaluator::new(Portable, grid, &model.weights, &model.layout);
+            let (grid, state) = root.unpack::<N>();
+            let evaluator = &loan.board.evaluator(Goal::Proof, Portable, grid);
             let estimator = Estimator { evaluator, proofs: loan.proofs() };
             let jobs = |(plies, breadth)| estimator.jobs(state, plies, breadth == Breadth::EveryMove);
             let jobs = split.into_iter().flat_map(jobs);

@@ -10,6 +10,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+const MAX_BYTES: u64 = 1 << 30;
+
 /// Why a file of weights or a checkpoint cannot be used.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -23,6 +25,9 @@ pub enum FileError {
     /// A later release wrote it. Holds its version.
     #[error("it has format version {0}, which needs a newer konane")]
     Newer(u32),
+    /// It is larger than any such file.
+    #[error("it is larger than the limit of 1 GiB")]
+    TooLarge,
     /// It was cut short or changed. Holds the sign of that.
     #[error("it is damaged: {0}")]
     Damaged(&'static str),
@@ -46,6 +51,9 @@ impl Format {
 
     /// Replaces the file in one step, so that a crash leaves the old one whole.
     pub fn save(&self, path: &Path, body: &[u8]) -> io::Result<()> {
+        if (Self::HEADER + body.len()) as u64 > MAX_BYTES {
+            return Err(io::Error::other(FileError::TooLarge));
+        }
         crate::notation::save_atomically(path, |file| {
             file.write_all(&self.header(body)).and_then(|()| file.write_all(body))
         })
@@ -53,11 +61,17 @@ impl Format {
 
     /// The body of a file. Another kind of file is refused after its first bytes, however large it is.
     pub fn load(&self, path: &Path) -> Result<Vec<u8>, FileError> {
+        // Opening a pipe or a terminal could wait for ever.
+        let about = path.metadata()?;
+        if !about.is_file() {
+            return Err(io::Error::other("it is not a regular file").into());
+        }
         let (mut file, mut header, mut body) = (File::open(path)?, Vec::new(), Vec::new());
         Read::take(&mut file, Self::HEADER as u64).read_to_end(&mut header)?;
         let mut fields = Fields(header.strip_prefix(self.magic).ok_or(FileError::WrongKind(self.name))?);
         match u32::from_le_bytes(fields.take()?) {
             version if version > self.version => return Err(FileError::Newer(version)),
+            _ if about.len() > MAX_BYTES => return Err(FileError::TooLarge),
             _ => file.read_to_end(&mut body)?,
         };
         if self.header(&body) == header {

@@ -79,6 +79,20 @@ proptest! {
         if cut { bytes.truncate(at) } else { bytes[at] ^= flip }
         prop_assert!(load(&bytes).is_err());
     }
+
+    #[test]
+    fn a_wrong_header_under_a_right_checksum_is_refused_or_usable(at in 16..60usize, byte in prop_oneof![0..27u8, any::<u8>()]) {
+        let mut bytes = BUILT_IN.iter().min_by_key(|file| file.len()).unwrap().to_vec();
+        bytes[at] = byte;
+        let checksum = crc32fast::hash(&bytes[16..]);
+        bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
+        if let Ok(weights) = load(&bytes).map(Arc::new) {
+            for size in weights.design.sizes() {
+                let full = Position::start(size, Default::default(), Default::default());
+                prop_assert!(output(&Model::new(weights.clone(), size), &full).abs() <= 20_000);
+            }
+        }
+    }
 }
 
 fn load(bytes: &[u8]) -> Result<Weights, FileError> {
@@ -107,6 +121,16 @@ fn a_file_is_saved_as_it_was_read_and_a_newer_one_is_refused() {
     assert!(std::fs::read(folder.path().join("copy")).unwrap() == bytes);
     bytes[8] = 2;
     assert!(matches!(load(&bytes), Err(FileError::Newer(2))));
+}
+
+#[test]
+fn a_huge_file_or_a_folder_is_refused_unread() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(file.path(), &BUILT_IN[0][..100]).unwrap();
+    file.as_file().set_len(2 << 30).unwrap();
+    assert!(matches!(Weights::load(file.path()), Err(FileError::TooLarge)));
+    let error = Weights::load(file.path().parent().unwrap()).unwrap_err();
+    assert_eq!(error.to_string(), "it is not a regular file");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Lines of text, however they were saved.
 
 use std::cell::Cell;
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, Cursor, Read};
 
 /// The bytes that a line may have, as UTF-8 and without its ending.
 const LIMIT: usize = 1 << 20;
@@ -42,9 +42,9 @@ enum Encoding {
 
 /// Reads text line by line, and yields each line with its number, counted from 1.
 ///
-/// The text is UTF-8, or UTF-16 after a byte-order mark. Lines end in LF or CRLF, and the last need not. Tabs
-/// become spaces, and other control characters are dropped. It never waits for input beyond the end of the
-/// line that it returns, so it suits a pipe, and it never holds more than 1 MiB of a line.
+/// The text is UTF-8, or UTF-16 after a byte-order mark. Lines end in LF or CRLF, or in CR if the text has no LF
+/// at all, and the last need not end. Tabs become spaces, and other control characters are dropped. It never
+/// waits for input beyond an LF, so it suits a pipe, and it never holds more than 1 MiB of a line.
 ///
 /// ```
 /// let mut lines = konane::notation::Lines::new(&b"\xef\xbb\xbfplay\tc3\r\n\xff\nundo"[..]);
@@ -63,12 +63,14 @@ pub struct Lines<R> {
     /// The last line was refused before its end, so that an endless one gets its refusal too.
     within_line: bool,
     ended: bool,
+    /// What is left of a text that had no LF.
+    rest: Cursor<Vec<u8>>,
 }
 
 impl<R: BufRead> Lines<R> {
     /// Reads nothing yet.
     pub fn new(source: R) -> Lines<R> {
-        Lines { source, encoding: None, number: 0, within_line: false, ended: false }
+        Lines { source, encoding: None, number: 0, within_line: false, ended: false, rest: Cursor::default() }
     }
 
     /// The next line as UTF-8, cut just past the limit, or `None` at the end of the text.
@@ -86,6 +88,11 @@ impl<R: BufRead> Lines<R> {
         if !self.ended && !bytes.ends_with(b"\n") {
             self.read_part(encoding, &mut bytes)?;
         }
+        // Only now is it known that a CR ends a line, as on an old Mac, and is no stray to be dropped.
+        if self.number == 0 && self.ended && !bytes.ends_with(b"\n") {
+            self.rest = Cursor::new(std::mem::take(&mut bytes));
+        }
+        self.rest.read_until(b'\r', &mut bytes)?;
         Ok(Some(bytes).filter(|bytes| !bytes.is_empty()))
     }
 
@@ -199,6 +206,13 @@ mod tests {
             assert_eq!(read(&bytes), ["", "Kōnane 😀Ċ", "", "ab"]);
         }
         assert!(read(b"").is_empty() && read(b"\xff\xfe").is_empty());
+    }
+
+    #[test]
+    fn a_cr_ends_lines_only_in_a_text_with_no_lf() {
+        for (text, lines) in [("# a\r\rb\rc", &["# a", "", "b", "c"][..]), ("a\rb\nc\rd", &["ab", "cd"])] {
+            encodings(text).iter().for_each(|bytes| assert_eq!(read(bytes), lines));
+        }
     }
 
     #[test]

@@ -14,13 +14,17 @@
 mod error;
 mod fen;
 mod lines;
+mod list;
 mod moves;
 mod names;
 mod record;
+mod save;
 #[cfg(test)]
 mod tests;
 
 pub use error::{ParseError, excerpt};
 pub use fen::Diagram;
 pub use lines::{LineError, Lines};
-pub use record::{Record, RecordError, Records, save_atomically};
+pub use list::{read_moves, read_setup};
+pub use record::{Record, RecordError, Records};
+pub use save::save_atomically;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use nom::bytes::complete::take_while;
 use nom::character::complete::{self as number, one_of, satisfy};
-use nom::combinator::{all_consuming, map_opt, opt};
+use nom::combinator::{all_consuming, map_opt, not, opt};
 use nom::multi::many0;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
@@ -14,10 +14,19 @@ use super::ParseError;
 use crate::rules::{Move, Path, Size, Square};
 
 /// Hyphens, dashes and the minus sign, as word processors substitute them, and the capture marks.
-pub(super) const JOINERS: &str = "-‐‑‒–—−xX×";
+const JOINERS: &str = "-‐‑‒–—−xX×";
+pub(super) const WANTED_MOVE: &str = "a move such as d4 or a3-a5";
 
 pub(super) fn blanks(input: &str) -> IResult<&str, &str> {
     take_while(char::is_whitespace)(input)
+}
+
+pub(super) fn joiner(input: &str) -> IResult<&str, char> {
+    delimited(blanks, one_of(JOINERS), blanks).parse(input)
+}
+
+pub(super) fn end_of_word(input: &str) -> IResult<&str, ()> {
+    not(satisfy(|c| c.is_alphanumeric() || JOINERS.contains(c))).parse(input)
 }
 
 /// Runs `parser` on the whole of `text`, less the blanks around it.
@@ -78,7 +87,7 @@ impl FromStr for Path {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Path, ParseError> {
-        whole(path, text, "a move such as d4 or a3-a5")
+        whole(path, text, WANTED_MOVE)
     }
 }
 

@@ -1,5 +1,8 @@
+use std::io::BufReader;
+
 use proptest::prelude::*;
 
+use super::{Lines, read_moves, read_setup};
 use crate::rules::testing::{config, positions, sizes};
 use crate::rules::{Colour, Opening, Path, Position, Size, Square};
 
@@ -19,6 +22,19 @@ fn moves_are_read_as_people_write_them() {
             format!("'{text}' is not a move such as d4 or a3-a5")
         );
     }
+}
+
+#[test]
+fn a_list_takes_every_spelling_and_no_half_jump() {
+    let read =
+        |list| read_moves(list).map(|path| path.map(|path| path.to_string())).collect::<Result<Vec<_>, _>>();
+    let wanted = ["c3", "x5", "a3-a5", "a3-a5", "a3-a5", "a3-a5-a7"];
+    assert_eq!(read(" c3 x5,A3 - A5 MOVES a3 xa5\ta3– a5, a3a5a7 ").unwrap(), wanted);
+    for list in ["a3 -", "a3-", "a3 - - a5", "a3 - a", "a3 x", "c3 pass"] {
+        assert!(read(list).is_err(), "{list}");
+    }
+    let error = read_setup("startpos c3 d3").unwrap_err();
+    assert_eq!(error.to_string(), "'c3 d3' is not a list that starts with the word moves");
 }
 
 #[test]
@@ -61,7 +77,22 @@ proptest! {
     }
 
     #[test]
-    fn any_text_parses_or_gets_a_one_line_error(text in r"[xo./0-9a-c \-]{0,40}|(?s).{0,80}") {
+    fn any_bytes_give_numbered_plain_lines_through_any_buffer(
+        mark in proptest::sample::select(vec![&b""[..], b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf"]),
+        body in proptest::collection::vec(prop_oneof![any::<u8>(), Just(b'\n'), Just(b'\r'), Just(0), Just(b'a')], 0..60),
+        capacity in 1..9usize,
+    ) {
+        let bytes = [mark, &body].concat();
+        let read = |capacity| Vec::from_iter(Lines::new(BufReader::with_capacity(capacity, &bytes[..])).map(Result::ok));
+        let lines = read(capacity);
+        prop_assert_eq!(&lines, &read(100));
+        for (line, place) in lines.into_iter().zip(1..) {
+            prop_assert!(line.is_none_or(|(number, text)| number == place && !text.contains(char::is_control)));
+        }
+    }
+
+    #[test]
+    fn any_text_parses_or_gets_a_one_line_error(text in r"[xo./0-9a-c \-]{0,40}|(?s).{0,80}|(startpos|moves|MOVES|İ|xo. x|a3|-| |,){0,9}") {
         let errors = [
             text.parse::<Position>().err(),
             text.parse::<Path>().err(),
@@ -69,6 +100,8 @@ proptest! {
             text.parse::<Size>().err(),
             text.parse::<Colour>().err(),
             text.parse::<Opening>().err(),
+            read_setup(&text).err(),
+            read_moves(&text).find_map(Result::err),
         ];
         for error in errors.into_iter().flatten() {
             prop_assert!(!error.to_string().contains(char::is_control));

@@ -8,6 +8,7 @@ mod inbox;
 mod input;
 mod native;
 mod output;
+pub mod setup;
 mod text;
 mod ugi;
 mod words;

@@ -12,13 +12,13 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// The verdict after a move that `side` has searched.
+    /// The verdict after a move of `side` that `strong` has searched.
     pub fn of(line: &Line, side: Colour) -> Verdict {
         match line.score {
             Score::Win(_) => Verdict::Proven(side),
             Score::Loss(_) => Verdict::Proven(!side),
-            Score::Estimate(score) => {
-                let chance = line.win_probability.unwrap_or(1.0 / (1.0 + (f64::from(-score) / 100.0).exp()));
+            Score::Estimate(_) => {
+                let chance = line.win_probability.expect("`strong` gives every line a chance");
                 let for_dark = if side == Colour::Dark { chance } else { 1.0 - chance };
                 Verdict::Estimated((for_dark * 1e3).round().clamp(1.0, 999.0) / 1e3)
             }

@@ -1,24 +1,16 @@
-//! Seeded random positions and plain oracles for the tests of every room.
+//! Seeded random positions for the tests of the whole library.
+
+#[path = "../../tests/seeded/mod.rs"]
+mod seeded;
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+pub use self::seeded::config;
 use super::cpu::Tier;
 use super::{Colour, DarkCorner, Opening, Position, Size};
-
-/// A seeded run of `cases` cases, times `KONANE_TEST_SCALE`.
-pub fn config(cases: u32) -> Config {
-    let scale = std::env::var("KONANE_TEST_SCALE").map_or(1, |text| text.parse().unwrap());
-    Config {
-        cases: cases * scale,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}
 
 pub fn tiers() -> [Tier; 2] {
     [Tier::Portable, Tier::fastest()]

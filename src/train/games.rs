@@ -1,13 +1,12 @@
 //! Self-play, and what it teaches about each position.
 
-use std::ops::Range;
-
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::samples::{Sample, Samples};
 use crate::eval::design::Goal;
-use crate::eval::layout::{Block, Layout};
+use crate::eval::layout::Layout;
 use crate::eval::weights::Weights;
 use crate::eval::{Child, Evaluator, Path};
 use crate::rules::Opening;
@@ -23,42 +22,6 @@ const SLIPS: f64 = 5.6;
 /// The natural logarithm of the work that a proof is charged for a line that its own side loses. More would
 /// drown the cost of the lines that it wins.
 const FAILED_PROOF: f32 = 10.0;
-
-/// A position, less its window indexes, and what the weights should say of it.
-#[derive(Clone, Copy)]
-pub struct Sample {
-    pub stage: usize,
-    pub mobility: usize,
-    pub target: f32,
-}
-
-#[derive(Default)]
-pub struct Samples {
-    samples: Vec<Sample>,
-    indexes: Vec<Block>,
-}
-
-impl Samples {
-    pub fn is_empty(&self) -> bool {
-        self.samples.is_empty()
-    }
-
-    pub fn len(&self) -> usize {
-        self.samples.len()
-    }
-
-    fn remove(&mut self, range: Range<usize>) {
-        let blocks = self.indexes.len() / self.samples.len().max(1);
-        self.indexes.drain(range.start * blocks..range.end * blocks);
-        self.samples.drain(range);
-    }
-
-    pub fn get(&self, index: usize) -> Option<(Sample, &[Block])> {
-        let sample = *self.samples.get(index)?;
-        let blocks = self.indexes.len() / self.samples.len();
-        Some((sample, &self.indexes[index * blocks..][..blocks]))
-    }
-}
 
 /// Plays games until about `indexes` window indexes are collected. Held-out games for [`Goal::Play`] have no
 /// slips after their opening, and their targets are their results.
@@ -113,8 +76,7 @@ impl<const N: usize, C: Cpu> Player<'_, N, C> {
 
     fn record(&mut self, ply: usize, state: State<N>, target: f32) {
         let (stage, mobility) = self.evaluator.stage_and_mobility(state);
-        self.samples.samples.push(Sample { stage, mobility, target });
-        self.samples.indexes.extend_from_slice(self.evaluator.indexes(&self.path, ply));
+        self.samples.push(Sample { stage, mobility, target }, self.evaluator.indexes(&self.path, ply));
     }
 
     fn advance(&mut self, ply: usize, state: State<N>, step: Step) -> State<N> {
@@ -154,7 +116,7 @@ impl<const N: usize, C: Cpu> Player<'_, N, C> {
         }
         // What follows a slip says nothing about the position before it.
         let (lambda, mut later) = (if held_out { 1.0 } else { LAMBDA }, 0.0);
-        for (sample, slipped) in self.samples.samples[first..].iter_mut().zip(slipped).rev() {
+        for (sample, slipped) in self.samples.since(first).iter_mut().zip(slipped).rev() {
             if held_out || !slipped {
                 sample.target += lambda * (1.0 - later - sample.target);
             }

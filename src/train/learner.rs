@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::games::{Sample, Samples, logistic};
+use super::games::logistic;
+use super::samples::{Sample, Samples};
 use crate::eval::design::{Design, Goal, STAGES, weight_count};
 use crate::eval::layout::Block;
 use crate::eval::weights::Weights;

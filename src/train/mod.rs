@@ -7,6 +7,7 @@
 mod checkpoint;
 mod games;
 mod learner;
+mod samples;
 #[cfg(test)]
 mod tests;
 
@@ -18,8 +19,8 @@ use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
-use self::games::Samples;
 use self::learner::Learner;
+use self::samples::Samples;
 use crate::eval::design::{Design, Goal};
 use crate::eval::file::FileError;
 use crate::eval::layout::Layout;

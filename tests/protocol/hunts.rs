@@ -1,13 +1,12 @@
-//! Seeded random command sequences in every dialect. `KONANE_TEST_SCALE` multiplies their number, and
-//! `PROPTEST_RNG_SEED` picks others.
+//! Seeded random command sequences in every dialect.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::{Config, RngSeed};
 
+use crate::course;
 use crate::process::Konane;
-use crate::{course, scale};
+use crate::seeded::config;
 
 const FLAGS: [&str; 6] = ["--size", "5x4", "--hash", "1", "--threads", "2"];
 
@@ -30,12 +29,6 @@ const COURSE: &str =
     "D4|E5|D5|E4|B5-D5|F5-D5|D7-D5|D3-D5|C4-E4|G4-E4|E2-E4|E6-E4|B4-D4|D2-D4|G5-E5|E7-E5|You won";
 const STRAYS: &str = "0|2|-1|99999999999999999999|1e3|b|w|x|a1|z25|a0|a256|a1-|-|pass|all|#|\"|“|name|value|\
     moves|fen|startpos|infinite|depth|xo|26x1|=|?";
-
-fn config(cases: u32) -> Config {
-    let (cases, given) = (cases * scale(), Config::default().rng_seed);
-    let rng_seed = if given == RngSeed::Random { RngSeed::Fixed(1) } else { given };
-    Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 300, ..Config::default() }
-}
 
 fn one_of(list: &'static str) -> impl Strategy<Value = Vec<u8>> {
     select(list.split('|').collect::<Vec<_>>()).prop_map(Vec::from)

@@ -13,6 +13,7 @@ pub fn variants(text: &str) -> Vec<Vec<u8>> {
         text.to_uppercase().into(),
         text.to_lowercase().into(),
         text.trim_end().into(),
+        format!("# old Mac\n{text}").replace('\n', "\r").into(),
         format!("\n # notes\n\n{}", text.replace(' ', " \t ").replace('\n', " # why\n\n\t")).into(),
         text.replace(' ', "\u{a0}").replace('\n', "\0\x07\n").into(),
         [b"# caf\xe9\n", text.trim_end().as_bytes(), b" # caf\xe9\n"].concat(),

@@ -10,6 +10,8 @@ mod manual;
 mod native;
 mod pitfalls;
 mod process;
+#[path = "../seeded/mod.rs"]
+mod seeded;
 mod soak;
 mod transcript;
 mod ugi;
@@ -31,9 +33,4 @@ fn play(game: &mut Game, text: &str) {
 /// The command that sets up `game` in UGI.
 fn position_command(game: &Game) -> String {
     game.moves().iter().fold(format!("position fen {} moves", game.start()), |text, m| format!("{text} {m}"))
-}
-
-/// Multiplies the number of random cases.
-fn scale() -> u32 {
-    std::env::var("KONANE_TEST_SCALE").map_or(1, |text| text.parse().expect("KONANE_TEST_SCALE is a number"))
 }

@@ -100,7 +100,12 @@ impl Konane {
 
     #[track_caller]
     pub fn line(&mut self) -> String {
-        self.next_line().expect("the engine has exited")
+        match self.next_line() {
+            Some(line) => line,
+            None => {
+                panic!("the engine has exited: {:?}", self.child.stderr.take().map(std::io::read_to_string))
+            }
+        }
     }
 
     /// The UGI lines up to and including the first that starts with `start`.

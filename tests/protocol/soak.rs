@@ -7,7 +7,8 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
 use crate::process::Konane;
-use crate::{new_game, play, position_command, scale};
+use crate::seeded::scale;
+use crate::{new_game, play, position_command};
 
 const HASH: u64 = 4;
 
@@ -67,8 +68,9 @@ fn soak(games: u32) {
         assert_eq!(native.ok("getboard"), game.position().to_string());
     }
     for engine in [native, ugi] {
-        println!("peak memory: {:?} KiB", engine.peak_memory());
-        assert!(engine.peak_memory().is_none_or(|kibibytes| kibibytes <= (HASH + 64) << 10));
+        let peak = engine.peak_memory();
+        println!("peak memory: {peak:?} KiB");
+        assert!(peak.is_none_or(|kibibytes| kibibytes <= (HASH + 64) << 10), "{peak:?} KiB");
         assert!(engine.finish().is_empty());
     }
 }

@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod forfeits;
+mod imports;
 #[cfg(unix)]
 mod match_input;
 mod matches;
@@ -11,6 +12,8 @@ mod records;
 #[cfg(unix)]
 mod resuming;
 mod review;
+#[path = "../seeded/mod.rs"]
+mod seeded;
 mod solve;
 #[cfg(unix)]
 mod stand_in;

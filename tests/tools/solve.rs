@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{Folder, windows_forms};
+use crate::support::{Folder, config, windows_forms};
 
 fn rows(table: &str) -> Vec<(&str, &str)> {
     table
@@ -62,13 +63,19 @@ fn every_move_gets_its_verdict() {
 #[test]
 fn a_list_may_give_positions_by_their_moves() {
     let folder = Folder::new();
-    folder.write("list.txt", "STARTPOS moves c3 b3\n");
-    assert!(
-        folder
-            .run("solve list.txt")
-            .text()
-            .starts_with("oxoxox/xoxoxo/oxoxox/x..oxo/oxoxox/xoxoxo x winner dark")
-    );
+    for text in ["STARTPOS moves c3 b3 E3 - C3\n", "# old Mac\rstartpos moves c3, b3, e3xc3\r"] {
+        folder.write("list.txt", text);
+        let run = folder.run("solve list.txt");
+        assert!(run.text().starts_with("oxoxox/xoxoxo/oxoxox/x.x..o/oxoxox/xoxoxo o winner"), "{run:?}");
+    }
+}
+
+#[test]
+fn input_past_a_limit_is_refused() {
+    let folder = Folder::new();
+    folder.run("solve 8 --split 12").assert_fails(1, "sequences of moves: give at most 9");
+    folder.write("list.txt", "xo. x\n".repeat(1_000_001));
+    folder.run("solve list.txt").assert_fails(1, "list.txt: line 1000001: the limit is 1000000 positions");
 }
 
 #[test]
@@ -141,5 +148,21 @@ fn bad_input_is_named_before_any_work_and_left_alone() {
         folder.run("solve 25 --known notes.txt").assert_fails(1, cause);
         folder.run("solve 25 --checkpoint notes.txt").assert_fails(1, cause);
         assert_eq!(folder.read("notes.txt"), text);
+    }
+}
+
+/// Lines that start well, and go on with any of the words of lists and results.
+const LINES: &str = r"((xo\.o\. x|startpos|[xo.3/]{1,5} [xo])( (winner (dark|light)|winner|move|moves|winning|losing|format|format 1|opening|any|a1-c1|a1|a1-e1,a1-c1|-|9{11}|#|.)){0,5}\r?\n){0,3}";
+
+proptest! {
+    #![proptest_config(config(40))]
+
+    #[test]
+    fn any_list_or_results_are_used_or_get_an_error(text in LINES, place in "|3 --known|3 --checkpoint") {
+        let folder = Folder::new();
+        folder.write("given", &text);
+        let run = folder.run(&format!("solve --size 3 --hash 1 --threads 1 {place} given"));
+        prop_assert!(run.is_orderly() && (run.code == Some(0)) == run.err.is_empty(), "{:?}", run);
+        prop_assert!(run.code == Some(0) || run.out.is_empty() && folder.read("given") == text, "{:?}", run);
     }
 }

@@ -6,26 +6,13 @@ use std::process::{Command, Output, Stdio};
 
 use konane::notation::{Record, Records};
 use konane::rules::{Game, Position};
-use proptest::test_runner::{Config, RngSeed};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub fn scale() -> u32 {
-    std::env::var("KONANE_TEST_SCALE").map_or(1, |text| text.parse().unwrap())
-}
-
-/// A seeded run of `cases` cases, times `KONANE_TEST_SCALE`.
-pub fn config(cases: u32) -> Config {
-    Config {
-        cases: cases * scale(),
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}
+pub use crate::seeded::{config, scale};
 
 /// Random moves until the game is over or has `plies` of them.
 pub fn random_game(start: Position, plies: usize, seed: u64) -> Game {

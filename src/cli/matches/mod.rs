@@ -12,7 +12,6 @@ use anyhow::{Context, ensure};
 use clap::{Args, value_parser};
 use konane::engine::Options;
 use konane::notation::excerpt;
-use konane::rules::Position;
 
 use self::progress::Progress;
 use super::flags::EngineFlags;
@@ -22,7 +21,6 @@ use crate::arena::{
 };
 
 const MAX_GAMES: u64 = 10_000_000;
-const MAX_OPENINGS: usize = 1_000_000;
 /// What a shell reports for a program that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
 
@@ -94,10 +92,10 @@ pub struct Match {
 
 impl Match {
     pub fn run(self, flags: &EngineFlags) -> anyhow::Result<()> {
-        let mut tally = Tally::default();
         if self.report.is_empty() {
-            return self.play(flags, tally);
+            return self.play(flags);
         }
+        let mut tally = Tally::default();
         for path in &self.report {
             input::records(path, flags)?.try_for_each(|record| tally.add(&record?))?;
         }
@@ -105,8 +103,8 @@ impl Match {
         self.print(&tally)
     }
 
-    fn play(&self, flags: &EngineFlags, mut tally: Tally) -> anyhow::Result<()> {
-        let (plan, halt) = (self.plan(flags)?, Halt::on_signals()?);
+    fn play(&self, flags: &EngineFlags) -> anyhow::Result<()> {
+        let (plan, halt, mut tally) = (self.plan(flags)?, Halt::on_signals()?, Tally::default());
         plan.entrants.iter().try_for_each(|entrant| tally.enter(&entrant.name).map(drop))?;
         self.try_engines(&plan, &halt)?;
         let mut journal = self.out.as_deref().map_or_else(Journal::create, Journal::open)?;
@@ -141,10 +139,7 @@ impl Match {
         ensure!(self.sprt.is_none() || self.engines.len() == 2, "--sprt compares exactly two engines");
         let openings = match &self.openings {
             Some(path) => read_openings(path, &options)?,
-            None => {
-                let start = Position::start(options.size, options.dark_corner, options.opening);
-                Openings::random(start, self.plies, options.seed)
-            }
+            None => Openings::random(options.start_position(), self.plies, options.seed),
         };
         let mut entrants = self.engines.clone();
         // A FEN tells an engine the board and its colouring, and the seed is the openings'.
@@ -197,18 +192,12 @@ impl Match {
 }
 
 fn read_openings(path: &Path, options: &Options) -> anyhow::Result<Openings> {
-    let (mut positions, name) = (Vec::new(), input::name(path));
-    for entry in input::positions(path, options)? {
-        let (line, position) = entry?;
-        ensure!(
-            position.winner().is_none(),
-            "{name}: line {line}: the game is over, as {} has no move",
-            position.turn()
-        );
-        ensure!(positions.len() < MAX_OPENINGS, "{name}: line {line}: the limit is {MAX_OPENINGS} openings");
-        positions.push(position);
-    }
-    Openings::listed(positions, options.seed).with_context(|| format!("{name} has no position in it"))
+    let positions = input::positions(path, options, |position| {
+        ensure!(position.winner().is_none(), "the game is over, as {} has no move", position.turn());
+        Ok(())
+    })?;
+    Openings::listed(positions, options.seed)
+        .with_context(|| format!("{} has no position in it", input::name(path)))
 }
 
 fn even_count(text: &str) -> Result<u64, String> {

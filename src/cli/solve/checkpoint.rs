@@ -10,7 +10,6 @@ use super::answer::{self, Fact};
 use crate::cli::input;
 
 const HEADER: &str = "# konane solve checkpoint\n";
-/// More than a million lines for 8×8, which is years of work.
 const MAX_BYTES: u64 = 1 << 30;
 
 pub struct Checkpoint {
@@ -44,9 +43,9 @@ fn resume(path: &Path, known: &mut Vec<Fact>) -> anyhow::Result<File> {
 
     // A power cut or a full disk can leave a part of our own last line.
     let last_line = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
-    let torn = bytes.starts_with(HEADER.as_bytes()) && answer::read(&bytes[last_line..]).is_err();
+    let torn = bytes.starts_with(HEADER.as_bytes()) && super::known::read(&bytes[last_line..]).is_err();
     bytes.truncate(if torn { last_line } else { bytes.len() });
-    known.extend(answer::read(&bytes[..])?);
+    known.extend(super::known::read(&bytes[..])?);
     ensure!(!bytes.contains(&0), "it is not UTF-8 text: give it to --known, and name a new checkpoint");
     if torn {
         OpenOptions::new().write(true).open(path)?.set_len(last_line as u64)?;

@@ -3,12 +3,13 @@
 mod answer;
 mod checkpoint;
 mod job;
+mod known;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use clap::Args;
 use konane::engine::{Breadth, Options};
 use konane::notation::excerpt;
@@ -16,8 +17,11 @@ use konane::rules::Position;
 
 use self::checkpoint::Checkpoint;
 use self::job::Solver;
-use super::flags::{self, EngineFlags};
+use super::flags::EngineFlags;
 use super::input;
+
+/// The most sequences of moves in a split, times the squares of the board: 10 million on 8×8.
+const MAX_SPLIT_SQUARES: u64 = 640_000_000;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -73,11 +77,14 @@ impl Solve {
             positions.extend(read_argument(argument, &options)?);
         }
         for path in &self.known {
-            known.extend(answer::read(input::open(path)?).with_context(|| input::name(path))?);
+            known.extend(known::read(input::open(path)?).with_context(|| input::name(path))?);
         }
         let checkpoint = self.checkpoint.map(|path| Checkpoint::open(&path, &mut known)).transpose()?;
+        known::check_agreement(&known)?;
 
-        answer::check_agreement(&known)?;
+        if let Some(plies) = self.split {
+            positions.iter().try_for_each(|position| check_split(position, plies))?;
+        }
 
         let time = self.time.filter(|time| !time.is_zero());
         let (mut solver, mut out) = (Solver::new(options, known, checkpoint, time), io::stdout().lock());
@@ -94,14 +101,24 @@ impl Solve {
     }
 }
 
+/// A split looks at every sequence of moves up to its ply.
+fn check_split(position: &Position, plies: u32) -> anyhow::Result<()> {
+    let most = MAX_SPLIT_SQUARES / position.size().area() as u64;
+    match (1..=plies).find(|&depth| position.perft(depth) > most) {
+        Some(depth) => bail!(
+            "a split of {plies} plies has more than {most} sequences of moves: give at most {}",
+            depth - 1
+        ),
+        None => Ok(()),
+    }
+}
+
 fn read_argument(text: &str, options: &Options) -> anyhow::Result<Vec<Position>> {
     let path = Path::new(text);
-    match flags::position(text, options) {
+    match input::position(text, options) {
         Ok(position) => Ok(vec![position]),
         Err(_) if text == "-" || path.exists() => {
-            let lines = input::positions(path, options)?;
-            let positions: Vec<_> =
-                lines.map(|line| line.map(|(_, position)| position)).collect::<Result<_, _>>()?;
+            let positions = input::positions(path, options, |_| Ok(()))?;
             // A pipe from a split that has no jobs left is empty, and that is no mistake.
             ensure!(text == "-" || !positions.is_empty(), "{} has no position in it", input::name(path));
             Ok(positions)

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::error::{Cause, RecordError};
 use super::{DERIVED_TAGS, Record, VERSION, put_tag, token};
-use crate::notation::{ParseError, excerpt};
+use crate::notation::{ParseError, excerpt, read_moves, read_setup};
 use crate::rules::{Colour, DarkCorner, Game, Opening, Path, Position, Size};
 
 /// Every move takes a stone off the board.
@@ -86,9 +86,9 @@ impl Draft {
             "Opening" => self.assumed.opening = value.parse()?,
             "Result" => self.winner = token::whole_result(value)?,
             _ => {
-                let (start, moves) = token::split_fen(value);
-                self.start = start.map(str::parse).transpose()?;
-                moves.split_whitespace().try_for_each(|text| self.add_move(text.parse()?, line))?;
+                let moves;
+                (self.start, moves) = read_setup(value)?;
+                read_moves(moves).try_for_each(|path| self.add_move(path?, line))?;
                 self.past_tags = false;
             }
         }

@@ -3,14 +3,12 @@
 mod draft;
 mod error;
 mod reader;
-mod save;
 mod token;
 
 use std::fmt::{self, Display, Formatter};
 
 pub use self::error::RecordError;
 pub use self::reader::Records;
-pub use self::save::save_atomically;
 use self::token::Quoted;
 use super::ParseError;
 use crate::rules::{Colour, DarkCorner, Game, Position};

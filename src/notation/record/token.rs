@@ -4,14 +4,15 @@ use std::fmt::{self, Display, Formatter, Write};
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while_m_n, take_while1};
-use nom::character::complete::{anychar, char, digit1, one_of, satisfy};
+use nom::character::complete::{anychar, char, digit1, one_of};
 use nom::combinator::{map_opt, not, recognize, rest, value};
-use nom::multi::{fold_many0, many0};
+use nom::multi::fold_many0;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
 use crate::notation::ParseError;
-use crate::notation::moves::{JOINERS, blanks, square};
+use crate::notation::list::listed_move;
+use crate::notation::moves::{WANTED_MOVE, blanks, end_of_word, joiner};
 use crate::rules::{Colour, Path};
 
 #[derive(Clone, Debug)]
@@ -38,7 +39,7 @@ pub fn next(input: &str) -> Result<(&str, Token), ParseError> {
         preceded(one_of("#;%"), rest),
     ));
     let mut token = alt((
-        path.map(Token::Move),
+        listed_move.map(Token::Move),
         value(Token::Nothing, nothing),
         result.map(Token::Result),
         tag_pair,
@@ -49,7 +50,7 @@ pub fn next(input: &str) -> Result<(&str, Token), ParseError> {
     token.parse(input).map_err(|_| match input.split_whitespace().next().unwrap_or(input) {
         _ if input.starts_with('[') => ParseError::unexpected(input, "a tag such as [Size \"8x8\"]"),
         word if word.starts_with("1/2") => ParseError::unexpected(word, RESULTS),
-        word => ParseError::unexpected(word, "a move such as d4 or a3-a5"),
+        word => ParseError::unexpected(word, WANTED_MOVE),
     })
 }
 
@@ -61,21 +62,6 @@ pub fn whole_result(text: &str) -> Result<Option<Colour>, ParseError> {
         Ok(("", winner)) => Ok(winner),
         _ => Err(ParseError::unexpected(text, RESULTS)),
     }
-}
-
-fn joiner(input: &str) -> IResult<&str, char> {
-    delimited(blanks, one_of(JOINERS), blanks).parse(input)
-}
-
-fn end_of_word(input: &str) -> IResult<&str, ()> {
-    not(satisfy(|c| c.is_alphanumeric() || JOINERS.contains(c))).parse(input)
-}
-
-/// In a list a blank parts two moves, so here it may stand only beside a joiner.
-fn path(input: &str) -> IResult<&str, Path> {
-    let landing = preceded(joiner, square).or(square);
-    let path = (square, many0(landing)).map(|(start, landings)| Path::new(start, landings));
-    terminated(path, end_of_word).parse(input)
 }
 
 fn result(input: &str) -> IResult<&str, Option<Colour>> {
@@ -112,15 +98,6 @@ fn escape(input: &str) -> IResult<&str, char> {
     let code = delimited(tag("u{"), take_while_m_n(1, 6, |c: char| c.is_ascii_hexdigit()), char('}'));
     let coded = map_opt(code, |digits| char::from_u32(u32::from_str_radix(digits, 16).ok()?));
     preceded(char('\\'), alt((one_of("\"\\"), value('\n', char('n')), coded))).parse(input)
-}
-
-/// Splits the value of a `FEN` tag into the position, which is `None` for `startpos`, and any moves after it.
-pub fn split_fen(text: &str) -> (Option<&str>, &str) {
-    let (position, moves) = match text.to_ascii_lowercase().find("moves") {
-        Some(at) => (text[..at].trim(), &text[at + "moves".len()..]),
-        None => (text.trim(), ""),
-    };
-    (Some(position).filter(|position| !position.eq_ignore_ascii_case("startpos")), moves)
 }
 
 /// Prints a tag's value in quotes, on one line.

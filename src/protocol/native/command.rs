@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use konane::notation::ParseError;
+use konane::notation::{ParseError, excerpt};
 use konane::rules::{Colour, Path, Position, Size, Square};
 use nom::Parser;
 use nom::branch::alt;
@@ -158,12 +158,15 @@ impl Message for Request {
 
 fn command(text: &str) -> Result<Command, Failure> {
     let (arguments, name) = word(text).map_err(|_| Failure::Syntax("no command follows the id".into()))?;
-    let rule = words::find(RULES, name).ok_or_else(|| unknown(name))?;
+    let rule = words::find(RULES, name).ok_or_else(|| unknown(name, text))?;
     let names_size = rule.0.contains("SIZE") && phrase(arguments).is_ok();
     rule.parse(arguments).map_err(if names_size { Failure::Size } else { Failure::Syntax })
 }
 
-fn unknown(name: &str) -> Failure {
+fn unknown(name: &str, line: &str) -> Failure {
+    if phrase_as::<Path>(line).is_ok() {
+        return Failure::Unknown(format!("'{}' (put play before a move)", excerpt(name)));
+    }
     Failure::Unknown(match name.to_ascii_lowercase().as_str() {
         greeting @ ("ugi" | "uci") => format!("{greeting} works only as the first command"),
         _ => text::unknown(name, RULES.iter().map(Rule::name)),

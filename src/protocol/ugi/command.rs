@@ -3,17 +3,18 @@
 use std::time::Duration;
 
 use konane::engine::{Clock, Limits};
+use konane::notation::read_setup;
 use konane::rules::{Colour, Position};
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{not, opt, recognize, rest, value};
+use nom::combinator::{not, opt, peek, recognize, rest, value};
 use nom::multi::many1_count;
 use nom::sequence::preceded;
 
 use crate::protocol::inbox::Role;
 use crate::protocol::input::{Line, Message};
 use crate::protocol::text;
-use crate::protocol::words::{self, Parsed, Rule, Syntax, bad, keyword, number, phrase, word};
+use crate::protocol::words::{self, Parsed, Rule, bad, keyword, number, phrase, word};
 
 #[derive(Clone, Debug)]
 pub enum Command {
@@ -135,13 +136,9 @@ pub fn is_greeting(line: &Line) -> bool {
     alt((keyword("ugi"), keyword("uci"))).parse(&line.text).is_ok()
 }
 
-/// One or more words, up to the word `end`.
-fn words_before<'a>(end: &'static str) -> impl Parser<&'a str, Output = &'a str, Error = Syntax> {
-    recognize(many1_count(preceded(not(keyword(end)), word))).map(str::trim_start)
-}
-
 fn set_option(input: &str) -> Parsed<'_, Command> {
-    let (input, name) = preceded(keyword("name"), words_before("value")).parse(input)?;
+    let name = recognize(many1_count(preceded(not(keyword("value")), word))).map(str::trim_start);
+    let (input, name) = preceded(keyword("name"), name).parse(input)?;
     let (input, value) = match words::takes_path(name) {
         // GUIs send a path as it is, with no quotes.
         true => opt(preceded(keyword("value"), alt((words::quoted, rest.map(str::trim))))).parse(input)?,
@@ -152,36 +149,9 @@ fn set_option(input: &str) -> Parsed<'_, Command> {
 
 fn position(input: &str) -> Parsed<'_, Command> {
     // cutegames sends `position fen startpos`.
-    let full_board = value(None, (opt(keyword("fen")), keyword("startpos")));
-    let (input, fen) =
-        alt((full_board, preceded(keyword("fen"), words_before("moves")).map(Some))).parse(input)?;
-    let start = fen.map(|fen| fen.parse().map(Box::new)).transpose().map_err(bad)?;
-    let (input, moves) = opt(preceded(keyword("moves"), opt(phrase))).parse(input)?;
-    Ok((input, Command::Position(start, moves.flatten().unwrap_or("").into())))
-}
-
-/// Splits a list into its moves, each of which may have spaces around its dashes. The word `moves` may come
-/// again, as cutegames adds its own list to an opening's.
-pub fn split_moves(mut list: &str) -> impl Iterator<Item = &str> {
-    fn one_move(input: &str) -> Parsed<'_, &str> {
-        let is_dash = |c: char| !c.is_ascii_alphanumeric();
-        let (mut rest, mut last) = word(input)?;
-        while let Ok((after, next)) = word(rest)
-            && (last.ends_with(is_dash)
-                || last.ends_with(['x', 'X'])
-                || next.starts_with(is_dash)
-                || next.len() == 1)
-        {
-            (rest, last) = (after, next);
-        }
-        Ok((rest, input[..input.len() - rest.len()].trim_start()))
-    }
-    let next = move || {
-        let (rest, found) = one_move(list).ok()?;
-        list = rest;
-        Some(found)
-    };
-    std::iter::from_fn(next).filter(|found| !found.eq_ignore_ascii_case("moves"))
+    let (input, setup) = preceded(alt((keyword("fen"), peek(keyword("startpos")))), phrase).parse(input)?;
+    let (start, moves) = read_setup(setup).map_err(bad)?;
+    Ok((input, Command::Position(start.map(Box::new), moves.into())))
 }
 
 fn go(mut input: &str) -> Parsed<'_, Command> {

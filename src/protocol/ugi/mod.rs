@@ -7,12 +7,12 @@ use std::io;
 use std::sync::Arc;
 
 use konane::engine::{Engine, Report, Stop};
-use konane::rules::{Game, Path};
 
 pub use self::command::is_greeting;
 use self::command::{Command, Go, Request};
 use super::inbox::Inbox;
 use super::output::send;
+use super::setup;
 use super::text::{self, joined};
 
 pub fn serve(mut engine: Engine, inbox: Arc<Inbox<Request>>) -> io::Result<()> {
@@ -29,12 +29,11 @@ pub fn serve(mut engine: Engine, inbox: Arc<Inbox<Request>>) -> io::Result<()> {
             Ok(Command::SetOption(name, value)) => report(text::set_option(&mut engine, &name, &value))?,
             Ok(Command::NewGame) => engine.new_game(),
             Ok(Command::Position(start, moves)) => {
-                let start =
-                    start.map_or(engine.start_position(), |fen| fen.with_opening(engine.options().opening));
-                report(replay(Game::new(start), &moves).map(|game| *engine.game_mut() = game))?;
+                let game = setup::game(start.as_deref().copied(), &moves, engine.options());
+                report(game.map(|game| *engine.game_mut() = game))?;
             }
             Ok(Command::Moves(moves)) => {
-                report(replay(engine.game().clone(), &moves).map(|game| *engine.game_mut() = game))?;
+                report(setup::play_on(engine.game().clone(), &moves).map(|game| *engine.game_mut() = game))?;
             }
             Ok(Command::Go(go)) => {
                 report(go.fault.as_ref().map_or(Ok(()), |fault| Err(format!("syntax error: {fault}"))))?;
@@ -47,16 +46,6 @@ pub fn serve(mut engine: Engine, inbox: Arc<Inbox<Request>>) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-fn replay(mut game: Game, moves: &str) -> Result<Game, String> {
-    for (text, number) in command::split_moves(moves).zip(1..) {
-        let path: Path = text.parse().map_err(|error| format!("syntax error: move {number}: {error}"))?;
-        game.play(&path).map_err(|illegal| {
-            format!("illegal move: move {number}, {}: {illegal}", konane::notation::excerpt(text))
-        })?;
-    }
-    Ok(game)
 }
 
 /// Whatever happens, the search ends in one `bestmove`.

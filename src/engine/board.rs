@@ -1,0 +1,46 @@
+//! What is worked out once for a size of board.
+
+use std::sync::OnceLock;
+
+use super::{Options, WeightsFile};
+use crate::eval::design::Goal;
+use crate::eval::weights::Weights;
+use crate::eval::{Evaluator, Model};
+use crate::rules::Size;
+use crate::rules::cpu::Cpu;
+use crate::rules::grid::Grid;
+use crate::solve::Keys;
+
+pub struct Board {
+    size: Size,
+    own: Option<WeightsFile>,
+    /// By goal. Each is laid out on first use, which takes milliseconds on a large board.
+    models: [OnceLock<Model>; 2],
+    pub keys: Keys,
+}
+
+impl Board {
+    pub fn new(options: &Options, size: Size) -> Board {
+        Board { size, own: options.weights.clone(), models: Default::default(), keys: Keys::new(size) }
+    }
+
+    pub fn suits(&self, options: &Options, size: Size) -> bool {
+        self.size == size && self.own == options.weights
+    }
+
+    pub fn model(&self, goal: Goal) -> &Model {
+        let own = self.own.as_ref().map(|file| &file.weights);
+        self.models[goal as usize]
+            .get_or_init(|| Model::new(Weights::choose(own, self.size, goal), self.size))
+    }
+
+    pub fn evaluator<const N: usize, C: Cpu>(
+        &self,
+        goal: Goal,
+        cpu: C,
+        grid: Grid<N>,
+    ) -> Evaluator<'_, N, C> {
+        let model = self.model(goal);
+        Evaluator::new(cpu, grid, &model.weights, &model.layout)
+    }
+}

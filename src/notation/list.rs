@@ -1,0 +1,67 @@
+//! Lists of moves, as UGI's `position`, opening files and the `FEN` tag have them.
+
+use nom::combinator::{not, peek};
+use nom::multi::many0;
+use nom::sequence::preceded;
+use nom::{IResult, Parser};
+
+use super::ParseError;
+use super::moves::{WANTED_MOVE, end_of_word, joiner, square};
+use crate::rules::{Path, Position};
+
+/// In a list a blank parts two moves, so here it may stand only beside a joiner.
+pub(super) fn listed_move(input: &str) -> IResult<&str, Path> {
+    let landings = many0(preceded(joiner, square).or(square));
+    // `a3 -` is half a jump, and no removal.
+    let dangling = peek((joiner, end_of_word));
+    (square, landings, end_of_word, not(dangling))
+        .map(|(start, landings, ..)| Path::new(start, landings))
+        .parse(input)
+}
+
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || c == ','
+}
+
+/// The moves of a list, which blanks or commas part. The word `moves` is passed over, as cutegames adds its
+/// own list to an opening's.
+///
+/// ```
+/// let moves: Vec<_> = konane::notation::read_moves("c3, D3 A3 - C3").collect::<Result<_, _>>()?;
+/// assert_eq!(moves[2].to_string(), "a3-c3");
+/// # Ok::<(), konane::notation::ParseError>(())
+/// ```
+pub fn read_moves(mut list: &str) -> impl Iterator<Item = Result<Path, ParseError>> {
+    std::iter::from_fn(move || {
+        loop {
+            list = list.trim_start_matches(is_separator);
+            if let Ok((rest, path)) = listed_move(list) {
+                list = rest;
+                return Some(Ok(path));
+            }
+            let word;
+            (word, list) = list.split_at(list.find(is_separator).unwrap_or(list.len()));
+            if !word.eq_ignore_ascii_case("moves") {
+                return (!word.is_empty()).then(|| Err(ParseError::unexpected(word, WANTED_MOVE)));
+            }
+        }
+    })
+}
+
+/// Reads a FEN or `startpos`, which gives `None`. Any list that follows the word `moves` comes back as text,
+/// for [`read_moves`].
+///
+/// ```
+/// assert_eq!(konane::notation::read_setup("startpos moves c3 d3")?, (None, " c3 d3"));
+/// assert_eq!(konane::notation::read_setup("xo. x")?, (Some("xo. x".parse()?), ""));
+/// # Ok::<(), konane::notation::ParseError>(())
+/// ```
+pub fn read_setup(text: &str) -> Result<(Option<Position>, &str), ParseError> {
+    let lower = text.to_ascii_lowercase();
+    let (end, moves) = lower.find("moves").map_or((text.len(), ""), |at| (at, &text[at + "moves".len()..]));
+    match lower[..end].trim().strip_prefix("startpos") {
+        None => Ok((Some(text[..end].parse()?), moves)),
+        Some("") => Ok((None, moves)),
+        Some(rest) => Err(ParseError::unexpected(rest.trim(), "a list that starts with the word moves")),
+    }
+}
