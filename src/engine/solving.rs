@@ -80,6 +80,8 @@ impl Engine {
     ) -> Result<Option<Option<Move>>, ResourceError> {
         let (root, threads, before) = (self.game.position(), self.options.threads, watch.nodes());
         let loan = self.resources.lend(&self.options, root.size(), Room::Any)?;
+        // Made on a thread of the pool, the layout would linger in that thread's heap after it is dropped.
+        loan.board.model(Goal::Proof);
         let prove = |watch: &Watch| {
             with_words!(root.size(), N => with_cpu!(self.tier, cpu => {
                 let (grid, state) = root.unpack::<N>();

@@ -247,7 +247,7 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
 fn make_room(plies: &mut Vec<Block>, blocks: usize) {
     #[cold]
     fn grow(plies: &mut Vec<Block>, blocks: usize) {
-        plies.resize(2 * blocks, Block::default());
+        plies.resize(blocks, Block::default());
     }
     if plies.len() < blocks {
         grow(plies, blocks);

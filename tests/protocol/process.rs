@@ -51,9 +51,16 @@ impl Konane {
 
     /// Closes the engine's stdout after this many lines.
     pub fn start_reading(arguments: &[&str], lines: usize) -> Konane {
+        Konane::launch(Command::new(PROGRAM).args(arguments), lines)
+    }
+
+    pub fn start_with(arguments: &[&str], variables: &[(&str, &str)]) -> Konane {
+        Konane::launch(Command::new(PROGRAM).args(arguments).envs(variables.iter().copied()), usize::MAX)
+    }
+
+    fn launch(command: &mut Command, lines: usize) -> Konane {
         let folder = TempDir::new().unwrap();
-        let mut command = Command::new(PROGRAM);
-        command.args(arguments).current_dir(&folder).env_remove("RUST_LOG");
+        command.current_dir(&folder).env_remove("RUST_LOG");
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (out, (sender, receiver)) = (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());
@@ -77,8 +84,17 @@ impl Konane {
 
     /// The most memory that the process has held, in KiB, where the system tells.
     pub fn peak_memory(&self) -> Option<u64> {
+        self.status("VmHWM:")
+    }
+
+    /// The memory that the process holds now, less its program, in KiB, where the system tells.
+    pub fn heap_memory(&self) -> Option<u64> {
+        self.status("RssAnon:")
+    }
+
+    fn status(&self, key: &str) -> Option<u64> {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).ok()?;
-        status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()
+        status.split_once(key)?.1.split_whitespace().next()?.parse().ok()
     }
 
     pub fn send(&mut self, line: impl AsRef<[u8]>) {

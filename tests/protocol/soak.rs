@@ -23,6 +23,31 @@ fn ten_thousand_games() {
     soak(10_000);
 }
 
+/// The second engine has glibc's threshold from the environment, the safe twin of `src/heap.rs`.
+#[test]
+fn the_memory_of_large_boards_is_given_back() {
+    // As many heaps as a machine with 32 cores has.
+    let variables = [("MALLOC_ARENA_MAX", "256"), ("MALLOC_MMAP_THRESHOLD_", "131072")];
+    for variables in [&variables[..1], &variables] {
+        let mut engine = Konane::start_with(&["--hash", "1", "--threads", "16"], variables);
+        engine.ok("settime 30");
+        for size in (20..=25).cycle().take(30) {
+            engine.ok(&format!("newgame {size}"));
+            for _ in 0..size * size / 3 {
+                let legal = engine.ok("legal");
+                let moves: Vec<_> = legal.split(' ').collect();
+                engine.ok(&format!("play {}", moves[moves.len() / 2]));
+            }
+            engine.ok("solve 30");
+            engine.ok("analyze 8");
+        }
+        engine.ok("newgame 4");
+        engine.ok("solve");
+        let held = engine.heap_memory();
+        assert!(held.is_none_or(|kibibytes| kibibytes < 12 << 10), "{held:?} KiB with {variables:?}");
+    }
+}
+
 fn soak(games: u32) {
     let flags = ["--hash", &HASH.to_string()];
     let (mut native, mut ugi, mut rng) =
