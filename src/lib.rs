@@ -17,6 +17,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Some of the library's private parts serve only the program.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 pub mod engine;
 mod eval;
 pub mod notation;
@@ -24,4 +27,20 @@ mod parallel;
 pub mod rules;
 mod search;
 mod solve;
+
+#[cfg(feature = "cli")]
+mod arena;
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod protocol;
+#[cfg(feature = "cli")]
+mod review;
+#[cfg(feature = "cli")]
 mod train;
+
+/// The way in for `main.rs`, and no part of the API. The program lives here so that nothing else that it needs
+/// has to be public.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::run as run_program;

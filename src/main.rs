@@ -1,13 +1,5 @@
-//! The `konane` program: the protocols and tools around the library's engine.
-
-mod arena;
-mod cli;
-mod heap;
-mod protocol;
-mod review;
+//! The `konane` program.
 
 fn main() -> std::process::ExitCode {
-    heap::return_large_blocks();
-    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
-    cli::run()
+    konane::run_program()
 }

@@ -8,12 +8,13 @@ import os
 import sys
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import NoReturn
 
 from . import plain, words
 from .arguments import argument, number
 from .connection import RefusedError
 from .engine import Engine
-from .errors import FatalError
+from .errors import FatalError, printable
 from .lines import read_lines
 from .locate import find_engine
 from .notation import Colour, Size
@@ -34,8 +35,14 @@ def _level(text: str) -> int | None:
     return None if text.strip().lower() == "full" else number(1, DEEPEST)(text)
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        # It quotes arguments as they are.
+        super().error(printable(message))
+
+
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         description="Play Konane against the engine. Each win makes it look one move further ahead.",
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -79,9 +86,13 @@ def main() -> int:
         return 1
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        # The reader has seen enough. Python would complain when it flushes stdout at exit.
+    except OSError as error:
+        # Python would complain when it flushes stdout at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # A reader that has seen enough is no failure.
+        if not isinstance(error, BrokenPipeError):
+            print(f"error: {printable(str(error))}", file=sys.stderr)
+            return 1
     finally:
         plain.warn(store)
     return 0

@@ -2,14 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use konane::notation::excerpt;
-use konane::rules::Position;
-
 use super::declared::Declared;
 use super::entrant::{Entrant, Setting};
 use super::fault::{Fault, Offence};
 use super::halt::Halt;
 use super::process::{Process, Reply};
+use crate::notation::excerpt;
+use crate::rules::Position;
 
 /// The most options and remarks that are kept from an engine's start.
 const MAX_KEPT: usize = 1000;
@@ -36,7 +35,11 @@ impl Client {
         let said = client.ask(&(commands + "isready"), "readyok")?;
         client.remarks =
             said.iter().filter_map(|line| line.strip_prefix("info string ")).map(str::to_owned).collect();
-        Ok(client)
+        // A match without the weights that it names, say, would measure something else.
+        match client.remarks.iter().find(|remark| remark.to_ascii_lowercase().starts_with("error")) {
+            Some(refusal) => Err(Fault::Unusable(format!("refused its options: {refusal}"))),
+            None => Ok(client),
+        }
     }
 
     /// What the engine said as its options were set, which is the only way that it has to refuse one.

@@ -1,7 +1,7 @@
 //! The options that an engine declares. UGI has no reply for a refused option, so a mistyped one would
 //! spoil a match unseen unless it is checked here.
 
-use konane::notation::excerpt;
+use crate::notation::excerpt;
 
 #[derive(Debug)]
 pub struct Declared {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use konane::notation::excerpt;
+use crate::notation::excerpt;
 
 /// Far above real use, and low enough that no sum of times overflows.
 const LONGEST: Duration = Duration::from_secs(1_000_000);

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use konane::notation::excerpt;
-
 use super::Limit;
+use crate::notation::excerpt;
 
 const MAX_NAME_CHARS: usize = 200;
 

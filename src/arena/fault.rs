@@ -1,6 +1,6 @@
 //! Why an engine gave no usable answer.
 
-use konane::notation::excerpt;
+use crate::notation::excerpt;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {

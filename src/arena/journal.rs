@@ -6,10 +6,10 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use konane::notation::{Record, Records};
 
 use super::plan::Slot;
 use super::{Plan, Tally, tags};
+use crate::notation::{Record, Records};
 
 /// More than any one game of ours takes.
 const TAIL_BYTES: u64 = 1 << 16;

@@ -6,10 +6,10 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use clap::Args;
-use konane::notation::excerpt;
-use konane::rules::Colour;
 
 use super::{milliseconds, seconds};
+use crate::notation::excerpt;
+use crate::rules::Colour;
 
 /// The first of these to be reached ends a search.
 #[derive(Args, Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hasher};
 
-use konane::engine::{Engine, Limits, Options, ResourceError, Score, Stop};
-use konane::rules::{Game, Position, Square};
 use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::engine::{Engine, Limits, Options, ResourceError, Score, Stop};
+use crate::rules::{Game, Position, Square};
 
 /// The depth of the search that judges an opening, and the lead that it may find: a chance of about 60%.
 /// Move counts are too poor a judge: between strong engines, one side then wins both games of most pairs.
@@ -72,8 +73,7 @@ struct Dealer {
 
 impl Dealer {
     fn new(start: Position, plies: usize, seed: u64) -> Dealer {
-        let mut options = Options::default();
-        (options.threads, options.hash, options.opening) = (1, 1, start.opening());
+        let options = Options { threads: 1, hash: 1, opening: start.opening(), ..Options::default() };
         let (rng, judge) = (Xoshiro256PlusPlus::seed_from_u64(seed), Engine::new(options));
         Dealer { start, plies, rng, judge, dealt: HashSet::new() }
     }

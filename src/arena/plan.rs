@@ -5,11 +5,10 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use konane::engine::ResourceError;
-use konane::notation::Record;
-use konane::rules::{Colour, Game};
-
 use super::{Entrant, Openings, Patience, tags};
+use crate::engine::ResourceError;
+use crate::notation::Record;
+use crate::rules::{Colour, Game};
 
 pub struct Plan {
     pub entrants: Vec<Entrant>,

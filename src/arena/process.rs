@@ -10,10 +10,9 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use konane::notation::{LineError, Lines, excerpt};
-
 use super::Halt;
 use super::fault::{Fault, Offence};
+use crate::notation::{LineError, Lines, excerpt};
 
 /// The output that may follow one command.
 const FLOOD_BYTES: usize = 32 << 20;
@@ -148,10 +147,10 @@ fn read_output(
 ) {
     // The pipe stays open after a flood, or the engine's death by it could be taken for the cause.
     let mut flooded = false;
-    for line in Lines::new(BufReader::new(stdout)) {
+    for line in Lines::of_commands(BufReader::new(stdout)) {
         let at = Instant::now();
         let line = match line {
-            Ok((_, line)) | Err(LineError::NotText { start: line, .. }) => Some(line),
+            Ok((_, line)) | Err(LineError::NotText { text: line, .. }) => Some(line),
             Err(LineError::TooLong { .. }) => None,
             Err(_) => return,
         };

@@ -4,13 +4,12 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::time::Duration;
 
-use konane::notation::{Record, excerpt};
-use konane::rules::{Colour, Game};
-
 use super::fault::{Fault, Offence};
 use super::limit::Clock;
 use super::plan::Slot;
 use super::{Client, Halt, Plan, tags, times};
+use crate::notation::{Record, excerpt};
+use crate::rules::{Colour, Game};
 
 const SIDES: [Colour; 2] = [Colour::Dark, Colour::Light];
 

@@ -5,11 +5,10 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
-use konane::notation::Record;
-
 use super::plan::Slot;
 use super::referee::Referee;
 use super::{Halt, Plan};
+use crate::notation::Record;
 
 /// Plays the games that are not `done`, and hands each to `finished`, until that breaks off or `halt` is raised.
 /// When this returns, no engine is running.

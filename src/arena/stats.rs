@@ -8,8 +8,9 @@
 use std::f64::consts::LN_10;
 use std::str::FromStr;
 
-use konane::notation::excerpt;
 use serde::Serialize;
+
+use crate::notation::excerpt;
 
 /// Half the 95th percentile of the chi-squared law with one degree of freedom.
 const DROP_AT_95: f64 = 3.841_458_820_694_124 / 2.0;

@@ -1,14 +1,13 @@
 //! The tags that a match adds to its game records.
 
-use konane::notation::{Record, excerpt};
-use konane::rules::Colour;
-
 use super::fault::Offence;
+pub(super) use crate::notation::OPENING_PLIES;
+use crate::notation::{Record, excerpt};
+use crate::rules::Colour;
 
 pub const MATCH: &str = "Match";
 pub const ROUND: &str = "Round";
 pub const LEG: &str = "Leg";
-pub const OPENING_PLIES: &str = "OpeningPlies";
 pub const TERMINATION: &str = "Termination";
 pub const REASON: &str = "Reason";
 

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 
 use anyhow::ensure;
-use konane::notation::Record;
-use konane::rules::Colour;
 
 use super::openings::shape;
 use super::stats::Pairs;
 use super::summary::{Pairing, Standing, Summary, VERSION};
 use super::times::Times;
 use super::{Sprt, tags};
+use crate::notation::Record;
+use crate::rules::Colour;
 
 /// The cross table grows with the square of this.
 const MAX_PLAYERS: usize = 1000;

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use clap::Args;
-use konane::engine::{Engine, Limits, Options, Stop, Style};
 
 use super::flags::EngineFlags;
+use crate::engine::{Engine, Limits, Options, Stop, Style};
 
 /// Search fixed positions, and print the nodes and the speed
 ///
@@ -27,9 +27,7 @@ const POSITIONS: &str = include_str!("bench.txt");
 
 impl Bench {
     pub fn run(self, flags: &EngineFlags) -> anyhow::Result<()> {
-        let mut defaults = Options::default();
-        defaults.threads = 1;
-        let mut engine = Engine::new(flags.over(defaults)?);
+        let mut engine = Engine::new(flags.over(Options { threads: 1, ..Options::default() })?);
         let extra = if engine.options().style == Style::Strong { SELECTIVE_PLIES } else { 0 };
         let (mut out, mut nodes, mut time) = (io::stdout().lock(), 0, Duration::ZERO);
         for (depth, fen) in POSITIONS.lines().filter_map(|line| line.split_once(' ')) {

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use konane::engine::{Limits, Options};
-use konane::rules::{Colour, Opening, Size};
 
 use super::flags::EngineFlags;
+use crate::engine::{Limits, Options};
+use crate::rules::{Colour, Opening, Size};
 
 /// Play as the agent of a course referee: moves in turn on stdout and stdin
 ///
@@ -31,9 +31,9 @@ pub struct Course {
 
 impl Course {
     pub fn run(self, flags: &EngineFlags) -> anyhow::Result<()> {
-        let (mut defaults, mut limits) = (Options::default(), Limits::default());
-        (defaults.size, defaults.opening) = (Size::new(8, 8)?, Opening::Centre);
-        (limits.time, limits.depth) = (self.time.map(|time| Duration::from_millis(time.into())), self.depth);
+        let defaults = Options { size: Size::new(8, 8)?, opening: Opening::Centre, ..Options::default() };
+        let time = self.time.map(|time| Duration::from_millis(time.into()));
+        let limits = Limits { time, depth: self.depth, ..Limits::default() };
         crate::protocol::course::play(flags.over(defaults)?, &self.file, self.side, limits)
     }
 }

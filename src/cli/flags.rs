@@ -1,7 +1,8 @@
 //! The engine's options as flags, which every subcommand takes.
 
 use clap::Args;
-use konane::engine::{OptionError, Options};
+
+use crate::engine::{OptionError, Options};
 
 /// Checks a flag's value while clap parses, so that a bad one is a usage error.
 fn option(name: &'static str) -> impl Fn(&str) -> Result<Setting, OptionError> + Clone {

@@ -3,31 +3,37 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use konane::engine::Options;
-use konane::notation::{Lines, ParseError, Record, Records, read_setup};
-use konane::rules::Position;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::flags::EngineFlags;
+use crate::engine::Options;
+use crate::notation::{BAD_BYTES, LineError, Lines, Record, Records, read_setup};
 use crate::protocol::setup;
+use crate::rules::Position;
 
 /// Lists are read whole, so that a typing error does not wait behind hours of work.
 const MAX_LISTED: usize = 1_000_000;
 
-/// An argument that is a FEN, or a size that stands for its full board.
-pub fn position(text: &str, options: &Options) -> Result<Position, ParseError> {
+/// An argument that is a position, or a size that stands for its full board.
+pub fn position(text: &str, options: &Options) -> anyhow::Result<Position> {
     let is_size =
         text.trim().starts_with(|c: char| c.is_ascii_digit()) && !text.contains(['/', '.', 'o', 'O']);
-    match text.parse::<Position>() {
-        Ok(position) => Ok(position.with_opening(options.opening)),
+    match set_up(text, options) {
         Err(_) if is_size => Ok(Position::start(text.parse()?, options.dark_corner, options.opening)),
-        Err(error) => Err(error),
+        other => other,
     }
 }
 
-/// One position a line, as a FEN or `startpos` with any moves after it. `check` may refuse each.
+/// A FEN or `startpos`, with any moves after it.
+fn set_up(text: &str, options: &Options) -> anyhow::Result<Position> {
+    let (start, moves) = read_setup(text)?;
+    Ok(*setup::game(start, moves, options).map_err(anyhow::Error::msg)?.position())
+}
+
+/// One position a line. `check` may refuse each.
 pub fn positions(
     path: &Path,
     options: &Options,
@@ -36,8 +42,7 @@ pub fn positions(
     let mut positions = Vec::new();
     let read = |text: &str| {
         ensure!(positions.len() < MAX_LISTED, "the limit is {MAX_LISTED} positions");
-        let (start, moves) = read_setup(text)?;
-        let position = *setup::game(start, moves, options).map_err(anyhow::Error::msg)?.position();
+        let position = set_up(text, options)?;
         check(&position).map(|()| positions.push(position))
     };
     each_line(open(path)?, read).with_context(|| name(path))?;
@@ -50,13 +55,30 @@ pub fn each_line(
     mut read: impl FnMut(&str) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     for line in Lines::new(source) {
-        let (number, line) = line?;
-        let text = line.split(['#', ';']).next().unwrap_or_default().trim();
+        let (number, line) = match line {
+            Err(LineError::NotText { number, text }) if !uncommented(&text).contains(BAD_BYTES) => {
+                (number, text)
+            }
+            other => other?,
+        };
+        let text = uncommented(&line);
         if !text.is_empty() {
             read(text).with_context(|| format!("line {number}"))?;
         }
     }
     Ok(())
+}
+
+fn uncommented(line: &str) -> &str {
+    line.split(['#', ';']).next().unwrap_or_default().trim()
+}
+
+/// Checks the path of a file that is written and later read back.
+pub fn resumable_file() -> impl TypedValueParser<Value = PathBuf> {
+    let check = |path: PathBuf| {
+        Some(path).filter(|path| path != Path::new("-")).ok_or("it is read back, so it must be a file")
+    };
+    PathBufValueParser::new().try_map(check)
 }
 
 /// The games of a file. The flags give the board and the rules of those that name none.

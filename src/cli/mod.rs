@@ -5,15 +5,18 @@ mod columns;
 mod completions;
 mod course;
 mod flags;
+mod heap;
 mod input;
+mod json;
 mod matches;
 mod perft;
 mod play;
 mod review;
 mod solve;
 mod train;
+mod usage;
 
-use std::io;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -61,8 +64,14 @@ fn speak(flags: &flags::EngineFlags) -> anyhow::Result<()> {
     Ok(crate::protocol::speak(flags.options()?)?)
 }
 
+/// Carries out the command line.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    heap::return_large_blocks();
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    let cli = Cli::try_parse().unwrap_or_else(|error| usage::made_plain(error).exit());
+    if cli.game.is_some() && cli.command.is_some() {
+        usage::refuse("--game cannot come before a subcommand");
+    }
     let outcome = match cli.command {
         Some(Command::Play(play)) => play.run(&cli.engine),
         Some(Command::Bench(bench)) => bench.run(&cli.engine),
@@ -84,7 +93,8 @@ pub fn run() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            eprintln!("error: {error:#}");
+            // `eprintln` would panic if stderr cannot be written.
+            writeln!(io::stderr(), "error: {error:#}").ok();
             ExitCode::FAILURE
         }
     }

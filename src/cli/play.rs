@@ -5,10 +5,11 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use clap::Args;
 
 use super::flags::EngineFlags;
+use super::usage;
 
 macro_rules! modules {
     ($($name:literal,)*) => {
@@ -59,7 +60,12 @@ const MODULES: &[(&str, &str)] = modules![
 /// long for a command line, and temporary files would outlive a kill.
 const LOADER: &str = include_str!("../../scripts/streak/embedded.py");
 
+/// The flags that only the game knows, for completions.
+pub const FLAGS: [&str; 6] = ["colour", "practice", "new", "plain", "status", "state"];
+
 /// Play against the engine and keep a streak (needs Python 3.9 or later)
+///
+/// Of the engine options it takes only --size and --seed.
 #[derive(Args)]
 #[command(disable_help_flag = true)]
 pub struct Play {
@@ -83,7 +89,9 @@ impl Play {
             match option {
                 "Size" => game.args(["--size", value]),
                 "Seed" => game.args(["--seed", value]),
-                _ => bail!("the game sets the engine's {option} itself: see konane play --help"),
+                _ => usage::refuse(&format!(
+                    "the game sets the engine's {option} itself: see konane play --help"
+                )),
             };
         }
         Err(hand_over(game.args(self.arguments))).context("cannot start Python")

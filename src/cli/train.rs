@@ -6,10 +6,14 @@ use std::path::PathBuf;
 use anyhow::{Context, bail};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
-use konane::engine::{FileError, Goal, Stop, Training, TrainingProgress, Weights};
-use konane::rules::Size;
 
 use super::flags::EngineFlags;
+use crate::engine::Stop;
+use crate::eval::design::Goal;
+use crate::eval::file::FileError;
+use crate::eval::weights::Weights;
+use crate::rules::Size;
+use crate::train::{Training, TrainingProgress};
 
 /// Learn weights from self-play, for the board of --size
 ///
@@ -47,11 +51,17 @@ impl Train {
         if !self.windows.is_empty() {
             training.windows = self.windows;
         }
-        if self.file.metadata().is_ok_and(|old| old.len() > 0)
-            && let Err(error @ (FileError::WrongKind(_) | FileError::Newer(_) | FileError::Io(_))) =
-                Weights::load(&self.file)
-        {
-            bail!("will not replace {:?}: {error}", self.file);
+        if self.file.metadata().is_ok_and(|old| old.len() > 0) {
+            match Weights::load(&self.file).map(|old| (old.design.goal, old.design.boards)) {
+                Ok(old) if old != (training.goal, training.boards) => {
+                    bail!(
+                        "will not replace {:?}: it has weights for other boards or another goal",
+                        self.file
+                    );
+                }
+                Ok(_) | Err(FileError::Damaged(_)) => {}
+                Err(error) => bail!("will not replace {:?}: {error}", self.file),
+            }
         }
         let mut checkpoint = self.file.clone().into_os_string();
         checkpoint.push(".checkpoint");

@@ -2,7 +2,8 @@
 
 use std::sync::OnceLock;
 
-use super::{Options, WeightsFile};
+use super::Options;
+use super::options::WeightsFile;
 use crate::eval::design::Goal;
 use crate::eval::weights::Weights;
 use crate::eval::{Evaluator, Model};

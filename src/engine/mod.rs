@@ -18,13 +18,12 @@ mod tables;
 
 use std::time::Instant;
 
-pub use self::options::{OptionError, OptionInfo, OptionKind, Options, Style, WeightsFile};
+pub use self::options::{OptionError, OptionInfo, OptionKind, Options, Style};
 pub use self::resources::ResourceError;
 use self::resources::{Resources, Room};
-pub use self::solving::{Breadth, Milestone, Solution};
-pub use crate::eval::design::Goal;
-pub use crate::eval::file::FileError;
-pub use crate::eval::weights::Weights;
+pub use self::solving::Solution;
+pub(crate) use self::solving::{Breadth, Milestone};
+use crate::eval::design::Goal;
 pub use crate::parallel::Stop;
 use crate::parallel::{Watch, on_pool};
 use crate::rules::bitboard::with_words;
@@ -38,7 +37,6 @@ use crate::search::root;
 use crate::search::strong::Strong;
 pub use crate::search::{Clock, Limits, Line, Report, Score};
 use crate::solve::Estimator;
-pub use crate::train::{Training, TrainingError, TrainingProgress};
 
 /// A game, and the means to search it. Making one is cheap: threads and tables come on first use.
 pub struct Engine {
@@ -49,9 +47,9 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// An engine at the start of a new game.
+    /// An engine at the start of a new game. A number outside its option's range is moved to the nearest end.
     pub fn new(mut options: Options) -> Engine {
-        (options.threads, options.hash) = (options.threads.max(1), options.hash.max(1));
+        options.clamp();
         let game = Game::new(options.start_position());
         Engine { options, game, resources: Resources::default(), tier: Tier::detect() }
     }

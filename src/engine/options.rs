@@ -39,7 +39,7 @@ impl Display for Style {
 
 /// A file of weights that has been read. Setting the `Weights` option to its path makes one.
 #[derive(Clone, Debug)]
-pub struct WeightsFile {
+pub(crate) struct WeightsFile {
     path: String,
     pub(super) weights: Arc<Weights>,
 }
@@ -62,7 +62,8 @@ impl WeightsFile {
     }
 }
 
-/// The settings of an engine. The protocols and the command line have the same ones.
+/// The settings of an engine. The protocols and the command line have the same ones. `Weights` has no
+/// field, as setting it reads a file.
 ///
 /// ```
 /// let mut options = konane::engine::Options::default();
@@ -94,7 +95,7 @@ pub struct Options {
     /// The time held back from a clock for the runner's delay.
     pub move_overhead: Duration,
     /// Weights that replace the built-in ones on the boards that they serve.
-    pub weights: Option<WeightsFile>,
+    pub(crate) weights: Option<WeightsFile>,
 }
 
 impl Default for Options {
@@ -129,6 +130,7 @@ pub struct OptionInfo {
 
 /// The values that an option takes.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum OptionKind {
     /// `true` or `false`.
     Switch,
@@ -185,6 +187,14 @@ impl Options {
         self.assign(name, value.trim()).map_err(|reason| OptionError::BadValue(name, reason))
     }
 
+    pub(super) fn clamp(&mut self) {
+        let into = |number: usize, range: RangeInclusive<u64>| {
+            (number as u64).clamp(*range.start(), *range.end()) as usize
+        };
+        (self.threads, self.hash) = (into(self.threads, THREADS), into(self.hash, HASH));
+        self.multi_pv = into(self.multi_pv, MULTI_PV);
+    }
+
     fn assign(&mut self, name: &str, value: &str) -> Result<(), String> {
         let reason = |error: ParseError| error.to_string();
         match name {
@@ -217,7 +227,9 @@ fn number(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
     })
 }
 
-/// Asks the system for the memory without touching it, so that a refusal comes now and not in a game.
+/// A refusal comes now, and not in a game.
 fn available(mebibytes: usize) -> Result<usize, String> {
-    Memory::new(mebibytes).map(|_| mebibytes).map_err(|_| format!("this machine cannot give {mebibytes} MiB"))
+    Memory::can_be_had(mebibytes)
+        .then_some(mebibytes)
+        .ok_or_else(|| format!("this machine cannot give {mebibytes} MiB"))
 }

@@ -26,8 +26,7 @@ pub struct Solution {
 
 /// A large part of a running proof, finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Milestone {
+pub(crate) struct Milestone {
     /// A position inside the proof.
     pub position: Position,
     /// Its winner with best play.
@@ -38,7 +37,7 @@ pub struct Milestone {
 
 /// Which positions [`Engine::split`] lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Breadth {
+pub(crate) enum Breadth {
     /// Those of the proof that looks cheapest. If one turns out otherwise than expected, a further split
     /// lists what is needed then.
     Needed,
@@ -54,7 +53,7 @@ impl Engine {
 
     /// As [`Engine::solve`], and tells `progress` of each large part that is done, from any thread. Keeping
     /// those, and giving them to [`Engine::remember`], resumes a proof that was cut short.
-    pub fn solve_reporting(
+    pub(crate) fn solve_reporting(
         &mut self,
         time: Option<Duration>,
         stop: &Stop,
@@ -103,7 +102,7 @@ impl Engine {
     /// Takes a result on trust for later proofs, until a new game, or another board or `Hash`, empties the
     /// tables. A position of another size than the current game's, or with a stone still to be removed, is
     /// passed over.
-    pub fn remember(&mut self, position: &Position, winner: Colour) -> Result<(), ResourceError> {
+    pub(crate) fn remember(&mut self, position: &Position, winner: Colour) -> Result<(), ResourceError> {
         if position.size() == self.game.position().size() {
             self.resources.lend(&self.options, position.size(), Room::Whole)?.remember(position, winner);
         }
@@ -112,14 +111,14 @@ impl Engine {
 
     /// A guess at the nodes that [`Engine::solve`] would take. It can be out by a factor of ten, and by more
     /// on large boards.
-    pub fn expected_nodes(&mut self) -> Result<u64, ResourceError> {
+    pub(crate) fn expected_nodes(&mut self) -> Result<u64, ResourceError> {
         self.estimate(None).map(|(nodes, _)| nodes)
     }
 
     /// Unproven positions `plies` ahead that can be solved apart. Once their results are remembered, the
     /// current position's follows. They lie past the opening, even if that is further ahead.
     /// The work grows exponentially with `plies`.
-    pub fn split(&mut self, plies: u32, breadth: Breadth) -> Result<Vec<Position>, ResourceError> {
+    pub(crate) fn split(&mut self, plies: u32, breadth: Breadth) -> Result<Vec<Position>, ResourceError> {
         self.estimate(Some((plies, breadth))).map(|(_, jobs)| jobs)
     }
 

@@ -16,7 +16,6 @@ const COUNTS: usize = 24;
 
 /// What weights predict.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Goal {
     /// The log-odds that the side to move wins, for the search.
     #[default]

@@ -14,7 +14,6 @@ const MAX_BYTES: u64 = 1 << 30;
 
 /// Why a file of weights or a checkpoint cannot be used.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum FileError {
     /// It could not be read or written.
     #[error(transparent)]

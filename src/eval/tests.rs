@@ -55,7 +55,7 @@ proptest! {
                     prop_assert_eq!(usize::from(child.replies), after.legal_moves().len());
                     prop_assert_eq!(i32::from(child.output), output(&model, &after), "{}", after);
                     evaluator.descend(&mut path, 0, child.step);
-                    prop_assert_eq!(evaluator.output(&path, 1, evaluator.grid.play(state, child.step)), child.output.into());
+                    prop_assert_eq!(evaluator.output(&path, 1, evaluator.grid.play(state, child.step)), i32::from(child.output));
                 }
             }));
         }

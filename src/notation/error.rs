@@ -10,7 +10,7 @@ pub enum ParseError {
     #[error("'{found}' is not {wanted}")]
     #[non_exhaustive]
     Unexpected {
-        /// An [`excerpt`] of the text.
+        /// The start of the text, with anything unprintable escaped.
         found: String,
         /// What should have stood there, with an example.
         wanted: &'static str,
@@ -44,10 +44,6 @@ impl ParseError {
 }
 
 /// A user's text made safe to quote in a message: short, on one line, and with no terminal escapes.
-///
-/// ```
-/// assert_eq!(konane::notation::excerpt("a1\n\x1b[2J"), r"a1\n\u{1b}[2J");
-/// ```
 pub fn excerpt(text: &str) -> String {
     const LIMIT: usize = 60;
     let mut shown = String::new();

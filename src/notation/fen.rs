@@ -48,11 +48,23 @@ fn read_rank(text: &str, rank: u8, stones: &mut Vec<(Square, Colour)>) -> Result
     }
 }
 
+/// Any text that follows a side to move, such as the move counters of chess.
+fn after_side(text: &str) -> Option<&str> {
+    let last_rank = text.rsplit('/').next()?.trim_start();
+    let (side, extra) =
+        last_rank.split_once(char::is_whitespace)?.1.trim_start().split_once(char::is_whitespace)?;
+    side.parse::<Colour>().is_ok().then(|| extra.trim_start())
+}
+
 impl FromStr for Position {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Position, ParseError> {
-        let text = text.trim();
+        // A FEN has a space, so people quote it as they would for a shell.
+        let text = text.trim_matches(|c: char| c.is_whitespace() || "\"'“”".contains(c));
+        if let Some(extra) = after_side(text) {
+            return Err(ParseError::unexpected(extra, "part of a FEN, which ends with the side to move"));
+        }
         let (board, side) = text.rsplit_once(char::is_whitespace).unwrap_or((text, ""));
         let (height, mut size, mut stones) = (board.split('/').count(), None, Vec::new());
         for (row, rank) in board.split('/').zip((0..height).rev()) {

@@ -6,13 +6,13 @@ use std::io::{self, BufRead, Cursor, Read};
 /// The bytes that a line may have, as UTF-8 and without its ending.
 const LIMIT: usize = 1 << 20;
 
+pub const BAD_BYTES: char = char::REPLACEMENT_CHARACTER;
+
 /// Why a line could not be read. Reading may go on with the next line, except after [`LineError::Io`].
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum LineError {
     /// The line is longer than 1 MiB.
     #[error("line {number} is longer than the limit of 1 MiB")]
-    #[non_exhaustive]
     TooLong {
         /// The line's number, counted from 1.
         number: usize,
@@ -21,12 +21,11 @@ pub enum LineError {
     },
     /// The line has bytes that stand for no character.
     #[error("line {number} is not valid UTF-8 or UTF-16")]
-    #[non_exhaustive]
     NotText {
         /// The line's number, counted from 1.
         number: usize,
-        /// The part before the first bad byte.
-        start: String,
+        /// The line with [`BAD_BYTES`] in their place. They do no harm in a comment.
+        text: String,
     },
     /// The source failed.
     #[error(transparent)]
@@ -42,18 +41,9 @@ enum Encoding {
 
 /// Reads text line by line, and yields each line with its number, counted from 1.
 ///
-/// The text is UTF-8, or UTF-16 after a byte-order mark. Lines end in LF or CRLF, or in CR if the text has no LF
-/// at all, and the last need not end. Tabs become spaces, and other control characters are dropped. It never
-/// waits for input beyond an LF, so it suits a pipe, and it never holds more than 1 MiB of a line.
-///
-/// ```
-/// let mut lines = konane::notation::Lines::new(&b"\xef\xbb\xbfplay\tc3\r\n\xff\nundo"[..]);
-/// assert_eq!(lines.next().unwrap()?, (1, "play c3".to_owned()));
-/// assert_eq!(lines.next().unwrap().unwrap_err().to_string(), "line 2 is not valid UTF-8 or UTF-16");
-/// assert_eq!(lines.next().unwrap()?, (3, "undo".to_owned()));
-/// assert!(lines.next().is_none());
-/// # Ok::<(), konane::notation::LineError>(())
-/// ```
+/// The text is UTF-8, or UTF-16 after a byte-order mark. Lines end in LF, CRLF or CR, and the last need not. Tabs
+/// become spaces, and other control characters are dropped. It never waits for input beyond an LF, so it suits a
+/// pipe, and it never holds more than the 1 MiB that may stand between two LFs.
 #[derive(Debug)]
 pub struct Lines<R> {
     source: R,
@@ -63,19 +53,36 @@ pub struct Lines<R> {
     /// The last line was refused before its end, so that an endless one gets its refusal too.
     within_line: bool,
     ended: bool,
-    /// What is left of a text that had no LF.
+    drops_cr: bool,
+    /// Lines that end in CR, and were read together with the last one.
     rest: Cursor<Vec<u8>>,
 }
 
 impl<R: BufRead> Lines<R> {
     /// Reads nothing yet.
     pub fn new(source: R) -> Lines<R> {
-        Lines { source, encoding: None, number: 0, within_line: false, ended: false, rest: Cursor::default() }
+        Lines {
+            source,
+            encoding: None,
+            number: 0,
+            within_line: false,
+            ended: false,
+            drops_cr: false,
+            rest: Cursor::default(),
+        }
+    }
+
+    /// For a protocol, where GTP wants every CR dropped. One still ends a line in a text that has no LF at all.
+    pub fn of_commands(source: R) -> Lines<R> {
+        Lines { drops_cr: true, ..Lines::new(source) }
     }
 
     /// The next line as UTF-8, cut just past the limit, or `None` at the end of the text.
     fn read(&mut self) -> io::Result<Option<Vec<u8>>> {
         let mut bytes = Vec::new();
+        if self.rest.read_until(b'\r', &mut bytes)? > 0 {
+            return Ok(Some(bytes));
+        }
         let encoding = match self.encoding {
             Some(encoding) => encoding,
             None => self.detect(&mut bytes)?,
@@ -88,11 +95,13 @@ impl<R: BufRead> Lines<R> {
         if !self.ended && !bytes.ends_with(b"\n") {
             self.read_part(encoding, &mut bytes)?;
         }
-        // Only now is it known that a CR ends a line, as on an old Mac, and is no stray to be dropped.
-        if self.number == 0 && self.ended && !bytes.ends_with(b"\n") {
-            self.rest = Cursor::new(std::mem::take(&mut bytes));
+        let has_no_lf = self.number == 0 && !bytes.ends_with(b"\n");
+        let end = bytes.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |last| last + 1);
+        if (has_no_lf || !self.drops_cr) && !self.within_line && bytes[..end].contains(&b'\r') {
+            bytes.truncate(end);
+            self.rest = Cursor::new(bytes);
+            return self.read();
         }
-        self.rest.read_until(b'\r', &mut bytes)?;
         Ok(Some(bytes).filter(|bytes| !bytes.is_empty()))
     }
 
@@ -173,12 +182,11 @@ impl<R: BufRead> Iterator for Lines<R> {
         self.number += 1;
         let line = bytes.strip_suffix(b"\n").unwrap_or(&bytes);
         let line = line.strip_suffix(b"\r").unwrap_or(line);
-        let valid = line.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-        let (number, start) = (self.number, tidy(valid));
-        Some(match line.len() {
-            length if length > LIMIT => Err(LineError::TooLong { number, start }),
-            length if length > valid.len() => Err(LineError::NotText { number, start }),
-            _ => Ok((number, start)),
+        let (number, text) = (self.number, tidy(&String::from_utf8_lossy(line)));
+        Some(match str::from_utf8(line) {
+            _ if line.len() > LIMIT => Err(LineError::TooLong { number, start: text }),
+            Err(_) => Err(LineError::NotText { number, text }),
+            Ok(_) => Ok((number, text)),
         })
     }
 }
@@ -209,9 +217,15 @@ mod tests {
     }
 
     #[test]
-    fn a_cr_ends_lines_only_in_a_text_with_no_lf() {
-        for (text, lines) in [("# a\r\rb\rc", &["# a", "", "b", "c"][..]), ("a\rb\nc\rd", &["ab", "cd"])] {
-            encodings(text).iter().for_each(|bytes| assert_eq!(read(bytes), lines));
+    fn a_cr_ends_a_line_except_among_commands_that_have_an_lf() {
+        for (text, lines, commands) in
+            [("# a\r\rb\rc\r", "# a||b|c", "# a||b|c"), ("a\rb\r\r\nc\rd", "a|b|c|d", "ab|cd")]
+        {
+            for bytes in encodings(text) {
+                assert_eq!(read(&bytes).join("|"), lines);
+                let read: Vec<_> = Lines::of_commands(&bytes[..]).map(|line| line.unwrap().1).collect();
+                assert_eq!(read.join("|"), commands);
+            }
         }
     }
 

@@ -25,12 +25,6 @@ fn is_separator(c: char) -> bool {
 
 /// The moves of a list, which blanks or commas part. The word `moves` is passed over, as cutegames adds its
 /// own list to an opening's.
-///
-/// ```
-/// let moves: Vec<_> = konane::notation::read_moves("c3, D3 A3 - C3").collect::<Result<_, _>>()?;
-/// assert_eq!(moves[2].to_string(), "a3-c3");
-/// # Ok::<(), konane::notation::ParseError>(())
-/// ```
 pub fn read_moves(mut list: &str) -> impl Iterator<Item = Result<Path, ParseError>> {
     std::iter::from_fn(move || {
         loop {
@@ -50,12 +44,6 @@ pub fn read_moves(mut list: &str) -> impl Iterator<Item = Result<Path, ParseErro
 
 /// Reads a FEN or `startpos`, which gives `None`. Any list that follows the word `moves` comes back as text,
 /// for [`read_moves`].
-///
-/// ```
-/// assert_eq!(konane::notation::read_setup("startpos moves c3 d3")?, (None, " c3 d3"));
-/// assert_eq!(konane::notation::read_setup("xo. x")?, (Some("xo. x".parse()?), ""));
-/// # Ok::<(), konane::notation::ParseError>(())
-/// ```
 pub fn read_setup(text: &str) -> Result<(Option<Position>, &str), ParseError> {
     let lower = text.to_ascii_lowercase();
     let (end, moves) = lower.find("moves").map_or((text.len(), ""), |at| (at, &text[at + "moves".len()..]));

@@ -22,9 +22,11 @@ mod save;
 #[cfg(test)]
 mod tests;
 
-pub use error::{ParseError, excerpt};
+pub use error::ParseError;
+pub(crate) use error::excerpt;
 pub use fen::Diagram;
-pub use lines::{LineError, Lines};
-pub use list::{read_moves, read_setup};
+pub(crate) use lines::{BAD_BYTES, LineError, Lines};
+pub(crate) use list::{read_moves, read_setup};
+pub(crate) use record::OPENING_PLIES;
 pub use record::{Record, RecordError, Records};
-pub use save::save_atomically;
+pub(crate) use save::save_atomically;

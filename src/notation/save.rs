@@ -2,24 +2,22 @@
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+/// Links may form a loop.
+const MOST_LINKS: usize = 40;
 
 /// Replaces a file so that, whenever the program or the machine stops, it has all of its old contents or all
 /// that `write` gave it. If `write` fails, the old stay. A symbolic link is followed, and the file keeps its
 /// permissions.
-///
-/// ```
-/// # let folder = tempfile::tempdir()?;
-/// # let path = folder.path().join("game.pgn");
-/// konane::notation::save_atomically(&path, |file| writeln!(file, "c3 d3"))?;
-/// assert_eq!(std::fs::read_to_string(&path)?, "c3 d3\n");
-/// # Ok::<(), std::io::Error>(())
-/// ```
 pub fn save_atomically(
     path: impl AsRef<Path>,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
-    let path = fs::canonicalize(&path).unwrap_or_else(|_| path.as_ref().to_owned());
+    // `canonicalize` would fail on a link to a file that is yet to be made.
+    let target = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    let chain = std::iter::successors(Some(path.as_ref().to_owned()), target);
+    let path = chain.take(MOST_LINKS).last().unwrap_or_default();
     let old = fs::metadata(&path).ok();
     // A rename would replace a device, or a file that may not be written.
     match &old {
@@ -38,4 +36,36 @@ pub fn save_atomically(
     write(&mut buffered)?;
     buffered.into_inner()?.sync_all()?;
     new.persist(&path).map(drop).map_err(|failure| failure.error)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn saving_replaces_a_file_whole_and_leaves_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("game.pgn");
+        for text in ["a long first text", "second"] {
+            save_atomically(&path, |file| write!(file, "{text}")).unwrap();
+            assert_eq!(fs::read_to_string(&path).unwrap(), text);
+        }
+        let failed = save_atomically(&path, |file| write!(file, "half").and(Err(io::Error::other("full"))));
+        assert_eq!(failed.unwrap_err().to_string(), "full");
+        assert_eq!(fs::read_to_string(&path).unwrap(), "second");
+        assert!(save_atomically(folder.path(), |_| Ok(())).is_err());
+        assert!(save_atomically(folder.path().join("no/such"), |_| Ok(())).is_err());
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_is_followed_whether_or_not_its_file_exists() {
+        let folder = tempfile::tempdir().unwrap();
+        std::os::unix::fs::symlink("game", folder.path().join("link")).unwrap();
+        for text in ["first", "second"] {
+            save_atomically(folder.path().join("link"), |file| write!(file, "{text}")).unwrap();
+            assert_eq!(fs::read_to_string(folder.path().join("game")).unwrap(), text);
+        }
+    }
 }

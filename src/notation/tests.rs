@@ -2,7 +2,7 @@ use std::io::BufReader;
 
 use proptest::prelude::*;
 
-use super::{Lines, read_moves, read_setup};
+use super::{Lines, excerpt, read_moves, read_setup};
 use crate::rules::testing::{config, positions, sizes};
 use crate::rules::{Colour, Opening, Path, Position, Size, Square};
 
@@ -38,6 +38,13 @@ fn a_list_takes_every_spelling_and_no_half_jump() {
 }
 
 #[test]
+fn a_fen_may_be_quoted_and_spaced() {
+    for text in ["\"o / x o\"", " 'o/x  o' ", "“o /x\to”"] {
+        assert_eq!(text.parse::<Position>().unwrap().to_string(), "o/x o");
+    }
+}
+
+#[test]
 fn a_bad_fen_names_its_fault() {
     for (text, message) in [
         ("xoxo/oxox", "the side to move is missing: put a space and x or o after the ranks"),
@@ -49,10 +56,17 @@ fn a_bad_fen_names_its_fault() {
         ("xo24 x", "a board has 1 to 25 files and 1 to 25 ranks, not 26x1"),
         ("xo/ x", "'xo/ x' is not a position such as oxox/xo../oxox x"),
         ("", "'' is not a position such as oxox/xo../oxox x"),
+        ("ox / xo x 0 1", "'0 1' is not part of a FEN, which ends with the side to move"),
         ("xo z", "'z' is not a colour: dark (black, b, x) or light (white, w, o)"),
     ] {
         assert_eq!(text.parse::<Position>().unwrap_err().to_string(), message);
     }
+}
+
+#[test]
+fn an_excerpt_is_one_short_plain_line() {
+    assert_eq!(excerpt("a1\n\x1b[2J"), r"a1\n\u{1b}[2J");
+    assert_eq!(excerpt(&"ō".repeat(61)), "ō".repeat(60) + "...");
 }
 
 #[test]

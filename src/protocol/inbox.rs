@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use konane::engine::Stop;
+use crate::engine::Stop;
 
 /// The bytes that may wait. Reading pauses there, which keeps memory flat under a script of any length.
 const READ_AHEAD: usize = 4 << 20;

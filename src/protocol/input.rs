@@ -4,16 +4,15 @@ use std::io::{self, BufReader};
 use std::sync::Arc;
 use std::thread;
 
-use konane::notation::{LineError, Lines};
-
 use super::inbox::{Inbox, Role};
 use super::{output, words};
+use crate::notation::{BAD_BYTES, LineError, Lines};
 
 /// One line of input.
 pub struct Line {
     /// Counted from 1.
     pub number: usize,
-    /// The line, or its readable start if it has a fault.
+    /// The line, or as much as is readable if it has a fault.
     pub text: String,
     /// Why the line must be refused.
     pub fault: Option<String>,
@@ -35,7 +34,7 @@ pub trait Message: Sized + Send + 'static {
 }
 
 pub fn stdin() -> impl Iterator<Item = io::Result<Line>> + Send {
-    Lines::new(BufReader::new(io::stdin())).map(line)
+    Lines::of_commands(BufReader::new(io::stdin())).map(line)
 }
 
 /// A fault inside a comment, such as a name in Latin-1, does no harm to the command before it.
@@ -46,18 +45,19 @@ pub fn line(read: Result<(usize, String), LineError>) -> io::Result<Line> {
     };
     let fault = Some(error.to_string());
     match error {
-        LineError::NotText { number, start, .. } | LineError::TooLong { number, start, .. }
-            if start.trim_start().starts_with('#') =>
+        LineError::NotText { number, text } | LineError::TooLong { number, start: text }
+            if text.trim_start().starts_with('#') =>
         {
             Ok(Line { number, text: String::new(), fault: None })
         }
-        LineError::NotText { number, start, .. } => Ok(match start.split_once(" #") {
-            Some((command, _)) => Line { number, text: command.to_owned(), fault: None },
-            None => Line { number, text: start, fault },
+        LineError::NotText { number, text } => Ok(match text.split_once(" #") {
+            Some((command, _)) if !command.contains(BAD_BYTES) => {
+                Line { number, text: command.to_owned(), fault: None }
+            }
+            _ => Line { number, text, fault },
         }),
-        LineError::TooLong { number, start, .. } => Ok(Line { number, text: start, fault }),
+        LineError::TooLong { number, start } => Ok(Line { number, text: start, fault }),
         LineError::Io(error) => Err(error),
-        other => Err(io::Error::other(other)),
     }
 }
 
@@ -70,7 +70,7 @@ pub fn spawn<M: Message>(
     thread::Builder::new().name("stdin".into()).spawn(move || {
         let outcome = lines.try_for_each(|line| {
             let line = line?;
-            log::debug!("line {}: {}", line.number, konane::notation::excerpt(&line.text));
+            log::debug!("line {}: {}", line.number, crate::notation::excerpt(&line.text));
             let bytes = line.text.len();
             if let Some(message) = M::parse(line) {
                 filled.push(message.role(), bytes, message);

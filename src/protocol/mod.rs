@@ -16,7 +16,7 @@ mod words;
 use std::io;
 use std::time::Duration;
 
-use konane::engine::{Engine, Limits, Options};
+use crate::engine::{Engine, Limits, Options};
 
 /// Answers commands until the input ends, in the dialect of the first one.
 pub fn speak(options: Options) -> io::Result<()> {

@@ -19,7 +19,7 @@ pub fn when_unread(then: impl FnOnce() + Send + 'static) -> io::Result<()> {
 
     let watch = move || {
         let out = io::stdout();
-        // With no event asked for, only a hang-up or an error ends the wait.
+        // With no event asked for, only a hang-up or an error ends the wait. Not every Unix reports those.
         let mut watched = [PollFd::new(&out, PollFlags::empty())];
         let polled = rustix::io::retry_on_intr(|| poll(&mut watched, None));
         if polled.is_ok() && watched[0].revents().intersects(PollFlags::HUP | PollFlags::ERR) {

@@ -1,8 +1,8 @@
 //! Games that are given as a start and a list of moves.
 
-use konane::engine::Options;
-use konane::notation::{excerpt, read_moves};
-use konane::rules::{Game, Position};
+use crate::engine::Options;
+use crate::notation::{excerpt, read_moves};
+use crate::rules::{Game, Position};
 
 /// The game after `moves`, from `start` or else from the full board.
 pub fn game(start: Option<Position>, moves: &str, options: &Options) -> Result<Game, String> {

@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use konane::engine::{Engine, OptionError};
-use konane::notation::excerpt;
+use crate::engine::{Engine, OptionError};
+use crate::notation::excerpt;
 
 /// The items, with `gap` between them.
 pub fn joined(items: impl IntoIterator<Item = impl Display>, gap: &str) -> String {

@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
 
-use konane::notation::{ParseError, excerpt};
 use nom::branch::alt;
 use nom::bytes::complete::{take_till, take_till1, take_while};
 use nom::character::complete::{char, one_of};
@@ -12,6 +11,8 @@ use nom::combinator::{eof, recognize, rest, verify};
 use nom::error::ErrorKind;
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
+
+use crate::notation::{ParseError, excerpt};
 
 /// The longest time that a command may name: over thirty years.
 const MOST_SECONDS: i128 = 1_000_000_000;

@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use konane::engine::{Engine, Limits, Options, ResourceError, Stop, Style};
-use konane::notation::Record;
-use konane::rules::{Move, Position};
-
 use super::{Review, Step, Verdict};
+use crate::engine::{Engine, Limits, Options, ResourceError, Stop, Style};
+use crate::notation::Record;
+use crate::rules::{Move, Position};
 
 /// Boards of up to this many squares are solved however long it takes.
 const ALWAYS_SOLVED: usize = 36;

@@ -3,10 +3,9 @@
 mod judge;
 mod verdict;
 
-use konane::rules::{Colour, Move, Position};
-
 pub use self::judge::Judge;
 pub use self::verdict::Verdict;
+use crate::rules::{Colour, Move, Position};
 
 /// The loss of winning chances from which a better move is named. Less is within the noise of a search.
 const NOTABLE_LOSS: f64 = 0.05;

@@ -1,7 +1,7 @@
 //! Who stands to win a position.
 
-use konane::engine::{Line, Score};
-use konane::rules::Colour;
+use crate::engine::{Line, Score};
+use crate::rules::Colour;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Verdict {

@@ -7,7 +7,7 @@ use super::{Colour, DarkCorner, IllegalMove, Move, Opening, Path, Size, Square, 
 
 /// A board, its stones, the side to move and the opening rule.
 ///
-/// It parses from and prints as a FEN:
+/// It parses from and prints as a FEN. That leaves out the opening rule, so a parsed position has the standard one.
 ///
 /// ```
 /// use konane::rules::{Colour, Position};
@@ -158,7 +158,7 @@ impl Position {
     }
 
     /// As [`Position::perft`], but gives up with `None` soon after `stopped` returns true.
-    pub fn perft_until(&self, depth: u32, stopped: &dyn Fn() -> bool) -> Option<u64> {
+    pub(crate) fn perft_until(&self, depth: u32, stopped: &dyn Fn() -> bool) -> Option<u64> {
         perft::count(Tier::detect(), self, depth, stopped)
     }
 

@@ -39,7 +39,6 @@ const LONGEST_SIDE: u8 = 18;
 
 /// The settings of a training run.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Training {
     /// What the weights will predict.
     pub goal: Goal,
@@ -55,7 +54,6 @@ pub struct Training {
 
 /// How far a training run has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct TrainingProgress {
     /// The positions learned from.
     pub positions: u64,
@@ -66,13 +64,12 @@ pub struct TrainingProgress {
 
 /// Why training failed.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum TrainingError {
     /// The settings cannot be trained, for the reason given.
     #[error("{0}")]
     Settings(&'static str),
     /// The checkpoint could not be read or written.
-    #[error("cannot use the checkpoint: {0}")]
+    #[error("cannot use its .checkpoint file")]
     Checkpoint(#[from] FileError),
 }
 

@@ -48,7 +48,10 @@ fn a_checkpoint_of_other_settings_is_refused_and_kept() {
     run(&training(Goal::Proof, 1), &checkpoint, 2, u64::MAX).0.unwrap();
     let before = std::fs::read(&checkpoint).unwrap();
     let error = training(Goal::Play, 1).run(&checkpoint, &Stop::new(), &mut |_| {}).unwrap_err();
-    assert!(error.to_string().contains("other settings: proof"), "{error}");
+    assert!(
+        matches!(&error, TrainingError::Checkpoint(FileError::Mismatch(other)) if other.contains("proof")),
+        "{error}"
+    );
     assert!(std::fs::read(&checkpoint).unwrap() == before);
 }
 

@@ -5,6 +5,7 @@ import os
 import random
 
 import pytest
+
 from streak import savefile
 from streak.lines import read_lines
 from streak.screen.keys import Click, Decoder, Key

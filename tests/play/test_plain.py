@@ -3,6 +3,7 @@
 import codecs
 import json
 import os
+import re
 import subprocess
 
 import pytest
@@ -203,3 +204,22 @@ def test_the_binary_carries_the_game(player, referee):
 def test_the_binary_says_when_python_is_missing(player):
     player.environment["PATH"] = str(player.home)
     assert "needs Python 3.9" in player.run(program=[ENGINE, "play"], code=1)
+
+
+def test_the_completions_have_every_flag_of_the_game(player):
+    completions = subprocess.check_output([ENGINE, "completions", "fish"], text=True)
+    offered = re.findall(r'using_subcommand play".* -l (\S+)', completions)
+    assert set(re.findall(r"\[--(\w+)", player.run([], "--help"))) <= set(offered)
+    assert "sets the engine's Threads" in player.run(program=[ENGINE, "play", "--threads", "1"], code=2)
+
+
+def test_a_stray_argument_is_quoted_without_its_escapes(player):
+    assert "unrecognized arguments: [2J" in player.run([], "\x1b[2J", code=2)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="no device is always full")
+def test_output_that_cannot_be_written_is_an_error(player):
+    with open("/dev/full", "wb") as full:
+        process = player.start("--status", stdout=full)
+    assert process.communicate(timeout=PATIENCE)[1] == b"error: [Errno 28] No space left on device\n"
+    assert process.returncode == 1

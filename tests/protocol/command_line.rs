@@ -35,6 +35,10 @@ fn a_wrong_command_line_exits_2_and_a_failure_exits_1() {
         ("--size 26", 2, "1 to 25 files"),
         ("--treads 2", 2, "--threads"),
         ("corse", 2, "course"),
+        ("--size \x1b[2J\n", 2, r"invalid value '\u{1b}[2J\n'"),
+        ("review a --\x1b[2J", 2, r"unexpected argument '--\u{1b}[2J'"),
+        ("\x1b[2J", 2, r"subcommand '\u{1b}[2J'"),
+        ("--game 3 review a", 2, "cannot come before a subcommand"),
         ("course board G", 2, "is not a colour"),
         ("course absent B", 1, "cannot read 'absent'"),
     ] {

@@ -35,6 +35,11 @@ fn load_picks_a_game_or_names_the_fault() {
     assert!(engine.ask("load games 3").starts_with("? cannot load file: 'games': line 7: "));
     assert_eq!(engine.ask("load one 2"), "? cannot load file: 'one': its last game is number 1");
     assert_eq!(engine.ask("load none"), "? cannot load file: 'none': it holds no game");
+    assert_eq!(
+        engine.ask("save games"),
+        "? cannot save file: 'games': it holds several games, which would be lost"
+    );
+    assert_eq!(fs::read_to_string(engine.folder().join("games")).unwrap(), games);
     assert_eq!(engine.ok("getboard"), board);
 }
 

@@ -43,10 +43,12 @@ fn a_mistake_in_the_arguments_names_its_cause() {
         ("", "--games 7", 2, "give an even number"),
         ("", "--sprt 5,0", 2, "two rising Elo values"),
         ("", "--sprt 0,5 --alpha 1", 2, "give a chance"),
+        ("", "--out -", 2, "must be a file"),
         ("", "--out no/such/folder", 1, "cannot write"),
     ] {
         folder.run(&duel(settings, "", flags)).assert_fails(code, cause);
     }
+    folder.run("match Weights=absent depth=1").assert_fails(1, "bad value for Weights: cannot use 'absent'");
     folder.run("match one").assert_fails(2, "2 values required");
     folder.run("match a b c --sprt 0,5").assert_fails(1, "exactly two engines");
 }

@@ -80,6 +80,21 @@ fn games_are_paired_by_match_and_round_in_any_order() {
 }
 
 #[test]
+fn the_moves_in_a_runners_fen_tag_are_the_opening() {
+    let [corner, centre] = ["a1 a2", "d4 d5"].map(|moves| format!("[FEN \"startpos moves {moves}\"]"));
+    let games = [
+        game("a", "b", true, &corner),
+        game("b", "a", true, &centre),
+        game("a", "b", false, &centre),
+        game("b", "a", false, &corner),
+    ];
+    for (count, pairs) in [(2, [0, 0, 0]), (4, [1, 0, 1])] {
+        let report = report(&games[..count].concat(), "");
+        assert_eq!((&report["pairings"][0]["pairs"], &report["repeated_pairs"]), (&json!(pairs), &json!(0)));
+    }
+}
+
+#[test]
 fn files_add_up_to_one_table() {
     let folder = Folder::new();
     let timed = "[DarkTimes \"1 2 9\"] [LightTimes \"0.25 0.75\"] [Termination \"time\"]";

@@ -1,7 +1,6 @@
-use std::fs;
 use std::io::{self, BufReader, Read};
 
-use konane::notation::{Record, Records, save_atomically};
+use konane::notation::{Record, Records};
 use konane::rules::{Colour, DarkCorner, Game, Opening, Position, Size};
 use proptest::prelude::*;
 
@@ -44,7 +43,10 @@ fn records_are_read_as_people_type_and_save_them() {
     let expected = read(SAMPLE).unwrap();
     let typed = "# by hand\n [ black\t“Ana” ][SIZE \"6 x 6\"]\n\n\n1.C3, D3! {a comment\nof two lines}\n\
                  2. A3 – C3 (2. c1xc3 {or} (c5c3)) 2... b5xb3?! $2 ; resigns\n0–1";
-    for bytes in [typed.into(), SAMPLE.trim_end().into()].into_iter().chain(windows_forms(SAMPLE)) {
+    let latin = b"# Ren\xe9\r[Dark \"Ana\"] [Size \"6\"] [Result \"?\"]\r1) c3 {Ren\xe9} d3; d3 is best\r2: a3-c3 b5-b3 0-1\n";
+    for bytes in
+        [typed.into(), latin.into(), SAMPLE.trim_end().into()].into_iter().chain(windows_forms(SAMPLE))
+    {
         assert_eq!(read(bytes).unwrap(), expected);
     }
 }
@@ -99,6 +101,9 @@ fn an_error_names_its_line_and_its_cause() {
         ("c3 d3 a3-", "line 1: 'a3-' is not a move"),
         ("c3 {\n\nd3", "line 1: the '{' here is never closed"),
         ("c3\n( d3\n(", "line 2: the '(' here is never closed"),
+        ("c3 {oops 1-0\n[Size \"6\"]\na1 {fine} 0-1", "line 1: the '{' here is never closed"),
+        ("c3; d3; a3-c3", "line 1: a ';' starts a comment"),
+        ("[Size \"6\"] c3 1-0\n1-0", "line 2: the result here follows no game"),
         ("c3 )", "line 1: the ')' here closes nothing"),
         ("c3 1/2-1/2", "line 1: '1/2-1/2' is not a result"),
         ("[Result \"1-0\"]\nc3 0-1", "line 2: the result here differs"),
@@ -109,6 +114,9 @@ fn an_error_names_its_line_and_its_cause() {
     ] {
         let error = read(text).unwrap_err();
         assert!(error.starts_with(message), "{error}");
+    }
+    for bytes in [&b"\n[Dark \"Ren\xe9\"]"[..], b"\nc3\xe9", b"\nc3 \xe9 # a"] {
+        assert_eq!(read(bytes).unwrap_err(), "line 2: the line is not valid UTF-8 or UTF-16");
     }
 }
 
@@ -138,22 +146,6 @@ fn games_come_one_at_a_time_from_a_stream() {
     let mut source = BufReader::new(Endless(0));
     assert_eq!(Records::new(&mut source).take(10_000).filter(Result::is_ok).count(), 10_000);
     assert_eq!(source.get_ref().0, 10_000 * SAMPLE.len());
-}
-
-#[test]
-fn saving_replaces_a_file_whole_and_leaves_nothing_else() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("game.pgn");
-    for text in ["a long first text", "second"] {
-        save_atomically(&path, |file| write!(file, "{text}")).unwrap();
-        assert_eq!(fs::read_to_string(&path).unwrap(), text);
-    }
-    let failed = save_atomically(&path, |file| write!(file, "half").and(Err(io::Error::other("full"))));
-    assert_eq!(failed.unwrap_err().to_string(), "full");
-    assert_eq!(fs::read_to_string(&path).unwrap(), "second");
-    assert!(save_atomically(folder.path(), |_| Ok(())).is_err());
-    assert!(save_atomically(folder.path().join("no/such"), |_| Ok(())).is_err());
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
 fn records() -> impl Strategy<Value = Record> {

@@ -63,7 +63,7 @@ fn every_move_gets_its_verdict() {
 #[test]
 fn a_list_may_give_positions_by_their_moves() {
     let folder = Folder::new();
-    for text in ["STARTPOS moves c3 b3 E3 - C3\n", "# old Mac\rstartpos moves c3, b3, e3xc3\r"] {
+    for text in [&b"STARTPOS moves c3 b3 E3 - C3\n"[..], b"# caf\xe9\rstartpos moves c3, b3, e3xc3\r\n"] {
         folder.write("list.txt", text);
         let run = folder.run("solve list.txt");
         assert!(run.text().starts_with("oxoxox/xoxoxo/oxoxox/x.x..o/oxoxox/xoxoxo o winner"), "{run:?}");
@@ -109,6 +109,25 @@ fn jobs_that_are_solved_apart_combine_in_any_encoding() {
 }
 
 #[test]
+fn the_results_of_first_removals_combine() {
+    let folder = Folder::new();
+    for (size, winner) in [("7x5", "dark"), ("6x5", "light")] {
+        let whole = folder.run(&format!("solve {size} --moves --threads 1"));
+        folder.write("whole.txt", whole.text());
+        let again = folder.run(&format!("solve {size} --known whole.txt"));
+        assert_eq!((value(again.text(), "winner"), nodes(again.text())), (winner, 0));
+        folder.write("part.txt", folder.run(&format!("solve 'startpos moves a1' --size {size}")).text());
+        let rest = folder.run(&format!("solve {size} --known part.txt --threads 1"));
+        assert!(
+            value(rest.text(), "winner") == winner && nodes(rest.text()) < nodes(whole.text()),
+            "{rest:?}"
+        );
+    }
+    folder.write("wrong.txt", "xo.o. x winner light");
+    folder.run("solve 'xo.o. x' --moves --known wrong.txt").assert_fails(1, "a known result is wrong");
+}
+
+#[test]
 fn a_killed_proof_goes_on_from_its_checkpoint() {
     let (folder, command) = (Folder::new(), "solve 7 --threads 1 --checkpoint saved.txt");
     folder.write("saved.txt", "");
@@ -141,7 +160,9 @@ fn bad_input_is_named_before_any_work_and_left_alone() {
         ("xo. x winner dark move a1-a3 format 1", "off the 3x1 board"),
         ("xo.o. x winner dark move a1-c1", "may have been cut off"),
         ("xo. x winner dark\nxo. x winner light\n", "both sides the win in xo. x"),
-        ("xo. x winner dark format 2", "needs a newer konane"),
+        ("xo x winner dark\nxo x winner light\n", "both sides the win in xo x"),
+        ("xo. x winner: dark", "names no winner"),
+        ("# konane solve checkpoint\nxo. x winner dark format 2", "needs a newer konane"),
         ("{\"winner\": \"dark\"}", "without --json"),
     ] {
         folder.write("notes.txt", text);

@@ -12,6 +12,7 @@ fn trained_weights_load_and_damaged_ones_are_refused() {
     assert_ne!(on(&built_in, "6x6"), on(&mine, "6x6"));
     assert_eq!(on(&built_in, "8x8"), on(&mine, "8x8"));
 
+    folder.run("train my.weights --size 5").assert_fails(1, "it has weights for other boards");
     folder.write("notes.txt", "mine");
     folder.run("train notes.txt").assert_fails(1, "will not replace \"notes.txt\": it is not a weights file");
 

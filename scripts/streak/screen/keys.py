@@ -75,7 +75,8 @@ def _event(token: bytes) -> Event | None:
         return NAMED[token]
     if mouse := MOUSE.fullmatch(token):
         return _click(*map(int, mouse.groups()))
-    if token.startswith(OLD_MOUSE):
+    # Another escape may cut it short.
+    if token[:-3] == OLD_MOUSE:
         return _click(*(byte - 32 for byte in token[len(OLD_MOUSE) :]))
     if token.startswith(b"\x1b"):
         return BY_LAST_BYTE.get(token[-1:])

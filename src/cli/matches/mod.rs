@@ -10,15 +10,15 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use clap::{Args, value_parser};
-use konane::engine::Options;
-use konane::notation::excerpt;
 
 use self::progress::Progress;
 use super::flags::EngineFlags;
-use super::input;
+use super::{input, json};
 use crate::arena::{
     self, Client, Entrant, Halt, Hypotheses, Journal, Limit, Openings, Patience, Plan, Sprt, Tally,
 };
+use crate::engine::Options;
+use crate::notation::excerpt;
 
 const MAX_GAMES: u64 = 10_000_000;
 /// What a shell reports for a program that Ctrl-C ended.
@@ -58,7 +58,7 @@ pub struct Match {
     #[arg(long, value_name = "N")]
     plies: Option<usize>,
     /// Keep the games in this file, and resume from it [default: a new match.pgn, match-2.pgn, ...]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = input::resumable_file())]
     out: Option<PathBuf>,
     /// Play nothing, and report on the games in these files
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["engines", "games", "openings", "out"])]
@@ -183,7 +183,7 @@ impl Match {
             "--sprt compares two engines, and these games have {players}"
         );
         if self.json {
-            writeln!(out, "{}", serde_json::to_string(&summary)?)?;
+            writeln!(out, "{}", json::line(&summary)?)?;
         } else {
             table::write(&mut out, &summary)?;
         }

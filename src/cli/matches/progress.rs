@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-use konane::notation::Record;
 
 use super::table::{elo_text, sprt_text};
 use crate::arena::{self, Sprt, Tally};
+use crate::notation::Record;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
 

@@ -2,10 +2,9 @@
 
 use std::io::{self, Write};
 
-use konane::notation::excerpt;
-
 use crate::arena::{Elo, SprtState, Standing, Summary, Verdict};
 use crate::cli::columns;
+use crate::notation::excerpt;
 
 pub fn write(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
     let mut ranked: Vec<_> = summary.engines.iter().collect();

@@ -1,8 +1,7 @@
 //! The course of a game, in ASCII so that any terminal shows it.
 
-use konane::rules::Colour;
-
 use crate::review::{Review, Verdict};
+use crate::rules::Colour;
 
 /// Odd, so that an even game has a row.
 const ROWS: usize = 7;

@@ -1,10 +1,10 @@
 //! A review for programs.
 
-use konane::notation::Record;
-use konane::rules::Colour;
 use serde::Serialize;
 
+use crate::notation::Record;
 use crate::review::{Review, Step, Verdict};
+use crate::rules::Colour;
 
 const VERSION: u32 = 1;
 
@@ -54,7 +54,7 @@ pub fn line(number: u64, record: &Record, review: &Review) -> serde_json::Result
         better: step.better().map(|better| better.to_string()),
         mistake: review.is_mistake(index),
     };
-    serde_json::to_string(&GameFields {
+    crate::cli::json::line(&GameFields {
         version: VERSION,
         game: number,
         size: record.game().start().size().to_string(),

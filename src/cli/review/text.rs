@@ -2,12 +2,11 @@
 
 use std::io::{self, Write};
 
-use konane::notation::{Record, excerpt};
-use konane::rules::Colour;
-
 use super::chart;
 use crate::cli::columns;
+use crate::notation::{Record, excerpt};
 use crate::review::{Review, Verdict};
+use crate::rules::Colour;
 
 pub fn write(out: &mut impl Write, number: u64, record: &Record, review: &Review) -> io::Result<()> {
     let player = |tag: &str| {

@@ -7,8 +7,9 @@
 use std::fmt::{self, Display, Formatter};
 use std::time::Duration;
 
-use konane::rules::{Colour, Move, Position};
 use serde_json::{Value, json};
+
+use crate::rules::{Colour, Move, Position};
 
 pub const FORMAT: u32 = 1;
 

@@ -41,9 +41,10 @@ fn resume(path: &Path, known: &mut Vec<Fact>) -> anyhow::Result<File> {
     ensure!(about.len() <= MAX_BYTES, "it is larger than 1 GiB");
     file.read_to_end(&mut bytes)?;
 
-    // A power cut or a full disk can leave a part of our own last line.
+    // A power cut or a full disk can leave a part of our own last line. Only a whole one ends in a digit.
     let last_line = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
-    let torn = bytes.starts_with(HEADER.as_bytes()) && super::known::read(&bytes[last_line..]).is_err();
+    let may_be_torn = bytes.starts_with(HEADER.as_bytes()) && !bytes.last().is_some_and(u8::is_ascii_digit);
+    let torn = may_be_torn && super::known::read(&bytes[last_line..]).is_err();
     bytes.truncate(if torn { last_line } else { bytes.len() });
     known.extend(super::known::read(&bytes[..])?);
     ensure!(!bytes.contains(&0), "it is not UTF-8 text: give it to --known, and name a new checkpoint");

@@ -1,14 +1,16 @@
 //! Runs proofs, with what is known going in and the finished parts coming out.
 
+use std::collections::HashMap;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use anyhow::ensure;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use konane::engine::{Breadth, Engine, Milestone, Options, Solution, Stop};
-use konane::rules::{Position, Size};
 
 use super::answer::{Answer, Fact};
 use super::checkpoint::Checkpoint;
+use crate::engine::{Breadth, Engine, Milestone, Options, Solution, Stop};
+use crate::rules::{Colour, Position, Size};
 
 /// A quicker proof is not worth a line in a checkpoint.
 const WORTH_A_LINE: u64 = 1000;
@@ -16,6 +18,8 @@ const WORTH_A_LINE: u64 = 1000;
 pub struct Solver {
     engine: Engine,
     known: Vec<Fact>,
+    /// The known results with a removal due. They depend on the opening rule, so the engine's table has none.
+    openings: HashMap<Position, Colour>,
     /// The board whose known results the engine has.
     taught: Option<Size>,
     checkpoint: Option<Checkpoint>,
@@ -29,7 +33,8 @@ impl Solver {
         checkpoint: Option<Checkpoint>,
         time: Option<Duration>,
     ) -> Solver {
-        Solver { engine: Engine::new(options), known, taught: None, checkpoint, time }
+        let openings = known.iter().copied().filter(|(position, _)| position.is_removal_turn()).collect();
+        Solver { engine: Engine::new(options), known, openings, taught: None, checkpoint, time }
     }
 
     pub fn split(
@@ -57,8 +62,12 @@ impl Solver {
             let mover = position.turn();
             let winning = moves.iter().find(|(_, winner)| *winner == Some(mover)).map(|&(legal, _)| legal);
             let all_lose = moves.iter().all(|(_, winner)| *winner == Some(!mover));
-            answer.winning_move = winning_move.or(winning);
-            answer.winner = winner.or(winning.map(|_| mover)).or(all_lose.then_some(!mover));
+            let implied = winning.map(|_| mover).or(all_lose.then_some(!mover));
+            ensure!(
+                winner.zip(implied).is_none_or(|(a, b)| a == b),
+                "a known result is wrong: both sides win {position}"
+            );
+            (answer.winner, answer.winning_move) = (winner.or(implied), winning_move.or(winning));
         }
         Ok(answer)
     }
@@ -71,7 +80,32 @@ impl Solver {
         Ok(())
     }
 
+    /// Goes through the removals here if a result is known after some, and leaves all else to the engine.
     fn solve(&mut self, position: &Position, label: &str) -> anyhow::Result<Solution> {
+        let (mover, mut moves) = (position.turn(), position.legal_moves());
+        let mut whole = Solution { winner: Some(!mover), winning_move: None, nodes: 0, time: Duration::ZERO };
+        let known = |position: &Position| self.openings.get(position).copied();
+        if known(position) == Some(!mover) {
+            return Ok(whole);
+        }
+        if let Some(&winning) = moves.iter().find(|&&legal| known(&position.after(legal)) == Some(mover)) {
+            return Ok(Solution { winner: Some(mover), winning_move: Some(winning), ..whole });
+        }
+        if moves.extract_if(.., |legal| known(&position.after(*legal)).is_some()).count() == 0 {
+            return self.prove(position, label);
+        }
+        for legal in moves {
+            let part = self.solve(&position.after(legal), label)?;
+            (whole.nodes, whole.time) = (whole.nodes + part.nodes, whole.time + part.time);
+            if part.winner == Some(mover) {
+                return Ok(Solution { winner: Some(mover), winning_move: Some(legal), ..whole });
+            }
+            whole.winner = whole.winner.and(part.winner);
+        }
+        Ok(whole)
+    }
+
+    fn prove(&mut self, position: &Position, label: &str) -> anyhow::Result<Solution> {
         self.enter(position)?;
         let style = ProgressStyle::with_template(
             "{msg} {wide_bar} {human_pos} of about {human_len} nodes, {elapsed}",

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::io::BufRead;
 
 use anyhow::{Context, bail, ensure};
-use konane::notation::excerpt;
-use konane::rules::{Opening, Position};
 
 use super::answer::{FORMAT, Fact};
 use crate::cli::input;
+use crate::notation::excerpt;
+use crate::rules::{Opening, Position};
 
 /// For one file. That many finished parts are years of work.
 const MAX_FACTS: usize = 10_000_000;
@@ -23,8 +23,11 @@ pub fn read(text: impl BufRead) -> anyhow::Result<Vec<Fact>> {
 /// Refuses results that contradict one another.
 pub fn check_agreement(facts: &[Fact]) -> anyhow::Result<()> {
     let mut winners = HashMap::new();
-    for (position, winner) in facts.iter().filter(|(position, _)| !position.is_removal_turn()) {
-        let first = winners.entry(position.with_opening(Opening::Standard)).or_insert(winner);
+    for (position, winner) in facts {
+        // The rule matters only while a removal is due.
+        let key =
+            if position.is_removal_turn() { *position } else { position.with_opening(Opening::Standard) };
+        let first = winners.entry(key).or_insert(winner);
         ensure!(*first == winner, "the known results give both sides the win in {position}");
     }
     Ok(())
@@ -34,7 +37,11 @@ fn read_line(line: &str, facts: &mut Vec<Fact>) -> anyhow::Result<()> {
     let text = line.to_lowercase();
     ensure!(facts.len() < MAX_FACTS, "the limit is {MAX_FACTS} results");
     ensure!(!text.starts_with('{'), "results are read as text, so write them without --json");
-    let start = text.find("winner").with_context(|| format!("'{}' names no winner", excerpt(line)))?;
+    let start = text
+        .match_indices("winner")
+        .map(|(at, _)| at)
+        .find(|&at| text[at..].split_whitespace().next() == Some("winner"));
+    let start = start.with_context(|| format!("'{}' names no winner", excerpt(line)))?;
     let words: Vec<_> = text[start..].split_whitespace().collect();
     let (pairs, rest) = words.as_chunks();
     if let Some([_, version]) = pairs.iter().find(|[key, _]| *key == "format") {

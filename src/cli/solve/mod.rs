@@ -11,14 +11,14 @@ use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use clap::Args;
-use konane::engine::{Breadth, Options};
-use konane::notation::excerpt;
-use konane::rules::Position;
 
 use self::checkpoint::Checkpoint;
 use self::job::Solver;
 use super::flags::EngineFlags;
 use super::input;
+use crate::engine::{Breadth, Options};
+use crate::notation::excerpt;
+use crate::rules::Position;
 
 /// The most sequences of moves in a split, times the squares of the board: 10 million on 8×8.
 const MAX_SPLIT_SQUARES: u64 = 640_000_000;
@@ -51,7 +51,7 @@ pub struct Solve {
     #[arg(long, value_name = "MS", value_parser = crate::arena::milliseconds)]
     time: Option<Duration>,
     /// Add the finished parts of a proof to this file, and go on from those that it has
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = input::resumable_file())]
     checkpoint: Option<PathBuf>,
     /// Take the results in these files on trust: the output or the checkpoints of other runs
     #[arg(long, value_name = "FILE", num_args = 1..)]

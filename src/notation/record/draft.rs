@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::error::{Cause, RecordError};
-use super::{DERIVED_TAGS, Record, VERSION, put_tag, token};
+use super::{DERIVED_TAGS, OPENING_PLIES, Record, VERSION, put_tag, token};
 use crate::notation::{ParseError, excerpt, read_moves, read_setup};
 use crate::rules::{Colour, DarkCorner, Game, Opening, Path, Position, Size};
 
@@ -32,6 +32,8 @@ pub struct Draft {
     winner: Option<Colour>,
     /// Each move with its line.
     moves: Vec<(usize, Path)>,
+    /// How many of the moves came in the `FEN` tag.
+    opening_plies: usize,
     past_tags: bool,
     closed: bool,
 }
@@ -55,6 +57,7 @@ impl Draft {
             start: None,
             winner: None,
             moves: Vec::new(),
+            opening_plies: 0,
             past_tags: false,
             closed: false,
         }
@@ -89,7 +92,7 @@ impl Draft {
                 let moves;
                 (self.start, moves) = read_setup(value)?;
                 read_moves(moves).try_for_each(|path| self.add_move(path?, line))?;
-                self.past_tags = false;
+                (self.opening_plies, self.past_tags) = (self.moves.len(), false);
             }
         }
         match (self.size, self.start.map(|start| start.size())) {
@@ -131,7 +134,13 @@ impl Draft {
             (None, _) if self.versioned && !self.closed => Err(Cause::CutShort),
             (real, stated) => Ok(real.or(stated)),
         };
-        Ok(Record { winner: winner.map_err(|cause| cause.at(self.last_line))?, game, tags: self.tags })
+        let mut record =
+            Record { winner: winner.map_err(|cause| cause.at(self.last_line))?, game, tags: self.tags };
+        if self.opening_plies > 0 && record.tag(OPENING_PLIES).is_none() {
+            // Only a game that has all the tags it may have goes without.
+            record.set_tag(OPENING_PLIES, &self.opening_plies.to_string()).ok();
+        }
+        Ok(record)
     }
 
     fn full_board(&self, size: Size) -> Position {

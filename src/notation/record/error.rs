@@ -37,6 +37,10 @@ pub enum Cause {
     Unclosed(char),
     #[error("the ')' here closes nothing")]
     Unopened,
+    #[error("the result here follows no game")]
+    StrayResult,
+    #[error("a ';' starts a comment: part the moves with spaces or commas")]
+    Semicolon,
     #[error("no game has this many moves: end each game with 1-0, 0-1 or *")]
     TooManyMoves,
     #[error("move {ply}, {written}, is illegal on {size}: {reason}")]

@@ -17,6 +17,8 @@ use crate::rules::{Colour, DarkCorner, Game, Position};
 const VERSION: u32 = 1;
 /// The tags that follow from the game, so that they can never disagree with it.
 const DERIVED_TAGS: [&str; 6] = ["Format", "Size", "DarkCorner", "Opening", "FEN", "Result"];
+/// The tag for how many of the moves were given to the players.
+pub const OPENING_PLIES: &str = "OpeningPlies";
 const MAX_TAGS: usize = 100;
 const MAX_TAG_BYTES: usize = 10_000;
 const LINE_WIDTH: usize = 80;

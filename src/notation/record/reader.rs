@@ -6,13 +6,13 @@ use super::Record;
 use super::draft::{Assumed, Draft};
 use super::error::{Cause, RecordError};
 use super::token::{self, Token};
-use crate::notation::{LineError, Lines};
+use crate::notation::{BAD_BYTES, LineError, Lines};
 use crate::rules::{DarkCorner, Opening, Size};
 
 /// Reads any number of games, holding one at a time, and checks every move. It ends at the first error.
 ///
-/// It reads what [`Record`] prints, the PGN files of tournament runners, and bare lists of moves, in any
-/// encoding that [`Lines`] takes. A game that names no size gets the one square board that it fits.
+/// It reads what [`Record`] prints, the PGN files of tournament runners, and bare lists of moves, in UTF-8
+/// or UTF-16. A game that names no size gets the one square board that it fits.
 ///
 /// ```
 /// let text = "[Black \"Ana\"] [Size \"8\"] 1. h8 h7 2. F8 - H8 {forced} f7xh7 *";
@@ -28,6 +28,8 @@ pub struct Records<R> {
     assumed: Assumed,
     line: String,
     number: usize,
+    /// `line` has bytes that are not text, which only a comment may hold.
+    is_damaged: bool,
     /// The bytes of `line` that have been read.
     taken: usize,
     /// A tag that ended one game by starting the next.
@@ -39,7 +41,16 @@ impl<R: BufRead> Records<R> {
     /// Reads nothing yet.
     pub fn new(source: R) -> Records<R> {
         let (lines, assumed) = (Lines::new(source), Assumed::default());
-        Records { lines, assumed, line: String::new(), number: 0, taken: 0, held: None, failed: false }
+        Records {
+            lines,
+            assumed,
+            line: String::new(),
+            number: 0,
+            is_damaged: false,
+            taken: 0,
+            held: None,
+            failed: false,
+        }
     }
 
     /// Plays the games that name no size on this one.
@@ -68,6 +79,9 @@ impl<R: BufRead> Records<R> {
         let mut current: Option<Draft> = None;
         while let Some(token) = self.main_line_token()? {
             let line = self.number;
+            if current.is_none() && matches!(token, Token::Result(_)) {
+                return Err(Cause::StrayResult.at(line));
+            }
             let draft = current.get_or_insert_with(|| Draft::new(self.assumed, line));
             match token {
                 Token::Tag(..) if draft.is_past_tags() => {
@@ -108,7 +122,8 @@ impl<R: BufRead> Records<R> {
 
     fn skip_comment(&mut self) -> Result<(), RecordError> {
         let opened_on = self.number;
-        while self.fill()? {
+        // A tag at the start of a line belongs to the next game, which must not vanish into the comment.
+        while self.fill()? && !(self.taken == 0 && token::starts_with_tag(&self.line)) {
             match self.line[self.taken..].find('}') {
                 Some(at) => {
                     self.taken += at + 1;
@@ -124,8 +139,14 @@ impl<R: BufRead> Records<R> {
         if self.held.is_some() || !self.fill()? {
             return Ok(self.held.take());
         }
-        let (rest, token) =
-            token::next(&self.line[self.taken..]).map_err(|error| Cause::from(error).at(self.number))?;
+        let (rest, token) = match token::next(&self.line[self.taken..]) {
+            Err(_) if self.is_damaged => Err(Cause::NotText),
+            Ok((_, Token::Tag(_, value))) if self.is_damaged && value.contains(BAD_BYTES) => {
+                Err(Cause::NotText)
+            }
+            found => found,
+        }
+        .map_err(|cause| cause.at(self.number))?;
         self.taken = self.line.len() - rest.len();
         Ok(Some(token))
     }
@@ -134,14 +155,12 @@ impl<R: BufRead> Records<R> {
     fn fill(&mut self) -> Result<bool, RecordError> {
         while self.taken == self.line.len() {
             let Some(next) = self.lines.next() else { return Ok(false) };
-            (self.number, self.line) = next.map_err(|error| {
-                let cause = match error {
-                    LineError::TooLong { .. } => Cause::LongLine,
-                    LineError::NotText { .. } => Cause::NotText,
-                    LineError::Io(error) => Cause::Io(error),
-                };
-                cause.at(self.number + 1)
-            })?;
+            self.is_damaged = next.is_err();
+            (self.number, self.line) = match next {
+                Ok((number, text)) | Err(LineError::NotText { number, text }) => (number, text),
+                Err(LineError::TooLong { number, .. }) => return Err(Cause::LongLine.at(number)),
+                Err(LineError::Io(error)) => return Err(Cause::Io(error).at(self.number + 1)),
+            };
             self.taken = 0;
         }
         Ok(true)

@@ -5,11 +5,12 @@ use std::fmt::{self, Display, Formatter, Write};
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while_m_n, take_while1};
 use nom::character::complete::{anychar, char, digit1, one_of};
-use nom::combinator::{map_opt, not, recognize, rest, value};
+use nom::combinator::{eof, map_opt, not, recognize, rest, value};
 use nom::multi::fold_many0;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
+use super::error::Cause;
 use crate::notation::ParseError;
 use crate::notation::list::listed_move;
 use crate::notation::moves::{WANTED_MOVE, blanks, end_of_word, joiner};
@@ -29,11 +30,15 @@ pub enum Token {
 }
 
 /// The first token of a text that is not empty, and the text after it.
-pub fn next(input: &str) -> Result<(&str, Token), ParseError> {
+pub fn next(input: &str) -> Result<(&str, Token), Cause> {
+    if (listed_move, char(';'), blanks, listed_move, blanks, alt((eof, tag(";")))).parse(input).is_ok() {
+        return Err(Cause::Semicolon);
+    }
     let separators = take_while1(|c: char| c.is_whitespace() || ",!?".contains(c));
     let nothing = alt((
         separators,
         recognize((digit1, blanks, take_while1(|c| ".…".contains(c)))),
+        recognize((digit1, one_of("):"))),
         take_while1(|c| ".…".contains(c)),
         preceded(char('$'), digit1),
         preceded(one_of("#;%"), rest),
@@ -47,11 +52,16 @@ pub fn next(input: &str) -> Result<(&str, Token), ParseError> {
         value(Token::OpenVariation, char('(')),
         value(Token::CloseVariation, char(')')),
     ));
-    token.parse(input).map_err(|_| match input.split_whitespace().next().unwrap_or(input) {
+    let refusal = |_| match input.split_whitespace().next().unwrap_or(input) {
         _ if input.starts_with('[') => ParseError::unexpected(input, "a tag such as [Size \"8x8\"]"),
         word if word.starts_with("1/2") => ParseError::unexpected(word, RESULTS),
         word => ParseError::unexpected(word, WANTED_MOVE),
-    })
+    };
+    Ok(token.parse(input).map_err(refusal)?)
+}
+
+pub fn starts_with_tag(line: &str) -> bool {
+    tag_pair(line.trim_start()).is_ok()
 }
 
 const RESULTS: &str = "a result: 1-0 if dark won, 0-1 if light won, or *";
@@ -60,6 +70,8 @@ const RESULTS: &str = "a result: 1-0 if dark won, 0-1 if light won, or *";
 pub fn whole_result(text: &str) -> Result<Option<Colour>, ParseError> {
     match result(text.trim()) {
         Ok(("", winner)) => Ok(winner),
+        // PGN's mark for a tag that is not known.
+        _ if text.trim() == "?" => Ok(None),
         _ => Err(ParseError::unexpected(text, RESULTS)),
     }
 }

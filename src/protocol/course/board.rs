@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::Read;
 
 use anyhow::{Context, bail, ensure};
-use konane::notation::Lines;
-use konane::rules::{Colour, Position, Size, Square};
 
+use crate::notation::Lines;
 use crate::protocol::input::{self, Line};
 use crate::protocol::words;
+use crate::rules::{Colour, Position, Size, Square};
 
 const MOST_BYTES: u64 = 1 << 20;
 

@@ -5,14 +5,14 @@ mod board;
 use std::io::{self, Write};
 
 use anyhow::Context;
-use konane::engine::{Engine, Limits, Options, Stop};
-use konane::rules::{Colour, Path};
 
 use super::inbox::{Inbox, Role};
 use super::input::{self, Line, Message};
 use super::output::{self, send};
 use super::text::path_excerpt;
 use super::words;
+use crate::engine::{Engine, Limits, Options, Stop};
+use crate::rules::{Colour, Path};
 
 /// What a player with no move says.
 const CONCESSION: &str = "You won";

@@ -1,8 +1,7 @@
 //! Moves made by clicks: one for a removal, and for a jump the stone and then its last landing.
 
-use konane::rules::{Game, IllegalMove, Move, Path, Square};
-
 use super::failure::Failure;
+use crate::rules::{Game, IllegalMove, Move, Path, Square};
 
 /// The clicks of a game that only selected a stone. The others are the game's moves.
 #[derive(Debug, Default)]

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use konane::engine::Clock;
-use konane::rules::Colour;
+use crate::engine::Clock;
+use crate::rules::Colour;
 
 /// A time for some moves. With no moves it is main time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use konane::notation::{ParseError, excerpt};
-use konane::rules::{Colour, Path, Position, Size, Square};
 use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::{opt, recognize, value, verify};
@@ -13,10 +11,12 @@ use nom::sequence::{preceded, terminated};
 use super::clocks::Period;
 use super::failure::Failure;
 use super::gogui::Query;
+use crate::notation::{ParseError, excerpt};
 use crate::protocol::inbox::Role;
 use crate::protocol::input::{Line, Message};
 use crate::protocol::text;
 use crate::protocol::words::{self, Parsed, Rule, bad, keyword, number, phrase, phrase_as, word, word_as};
+use crate::rules::{Colour, Path, Position, Size, Square};
 
 #[derive(Clone, Debug)]
 pub enum Command {

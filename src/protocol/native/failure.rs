@@ -1,7 +1,7 @@
 //! Why a command was refused: GTP's phrase where it has one, and then the cause.
 
-use konane::engine::ResourceError;
-use konane::rules::{IllegalMove, Size, Square};
+use crate::engine::ResourceError;
+use crate::rules::{IllegalMove, Size, Square};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {

@@ -4,20 +4,22 @@ use std::fs::{self, File};
 use std::io::BufReader;
 
 use anyhow::{anyhow, ensure};
-use konane::engine::Options;
-use konane::notation::{Record, Records, save_atomically};
-use konane::rules::Game;
 
 use super::failure::Failure;
+use crate::engine::Options;
+use crate::notation::{Record, Records, save_atomically};
 use crate::protocol::text::path_excerpt;
+use crate::rules::Game;
 
 const MOST_BYTES: u64 = 1 << 30;
 /// The tags that stay true when a loaded game goes on.
 const LASTING_TAGS: [&str; 6] = ["Event", "Site", "Date", "Round", "Dark", "Light"];
 
 /// Writes `game`, with the tags of the record that it was loaded from.
-pub fn save(path: &str, game: &Game, loaded: Option<&Record>) -> Result<(), Failure> {
+pub fn save(path: &str, game: &Game, loaded: Option<&Record>, options: &Options) -> Result<(), Failure> {
     let write = || -> anyhow::Result<()> {
+        let holds_several = read(path, 2, options).is_ok();
+        ensure!(!holds_several, "it holds several games, which would be lost");
         let mut record = Record::new(game.clone());
         match loaded {
             Some(loaded) if loaded.game() == game => record = loaded.clone(),

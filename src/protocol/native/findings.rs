@@ -1,9 +1,8 @@
 //! What searches and proofs found, as key-value text.
 
-use konane::engine::{Line, Report, Score, Solution};
-use konane::rules::{Colour, Move};
-
+use crate::engine::{Line, Report, Score, Solution};
 use crate::protocol::text::joined;
+use crate::rules::{Colour, Move};
 
 /// The reply to `lastsearch` after a search, unless the game was over.
 pub fn search_summary(report: &Report) -> Option<String> {

@@ -1,9 +1,8 @@
 //! GoGui's rules extension: its questions about the board, and its names for squares.
 
-use konane::rules::{Colour, Position, Size, Square};
-
 use super::failure::Failure;
 use crate::protocol::text::joined;
+use crate::rules::{Colour, Position, Size, Square};
 
 /// GoGui's files.
 const FILES: &[u8; 25] = b"ABCDEFGHJKLMNOPQRSTUVWXYZ";

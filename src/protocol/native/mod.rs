@@ -12,12 +12,11 @@ mod session;
 use std::io;
 use std::sync::Arc;
 
-use konane::engine::Engine;
-
 use self::command::{Command, Request};
 use self::session::Session;
 use super::inbox::Inbox;
 use super::output;
+use crate::engine::Engine;
 
 /// Gives every command one reply, in order.
 pub fn serve(engine: Engine, inbox: Arc<Inbox<Request>>) -> io::Result<()> {

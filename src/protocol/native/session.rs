@@ -2,17 +2,16 @@
 
 use std::time::Instant;
 
-use konane::engine::{Engine, Limits, Report, Stop};
-use konane::notation::{Diagram, Record};
-use konane::rules::{Colour, Move, Path, Position, Size, Square};
-
 use super::clicks::Clicks;
 use super::clocks::Clocks;
 use super::command::{Command, Question, RULES, Whose};
 use super::failure::Failure;
 use super::{files, findings, gogui};
+use crate::engine::{Engine, Limits, Report, Stop};
+use crate::notation::{Diagram, Record};
 use crate::protocol::text::{self, joined};
 use crate::protocol::words::{self, Rule};
+use crate::rules::{Colour, Move, Path, Position, Size, Square};
 
 pub struct Session {
     engine: Engine,
@@ -44,7 +43,9 @@ impl Session {
                 self.forget_game();
             }
             Command::Load(path, number) => self.load(&path, number)?,
-            Command::Save(path) => files::save(&path, self.engine.game(), self.loaded.as_ref())?,
+            Command::Save(path) => {
+                files::save(&path, self.engine.game(), self.loaded.as_ref(), self.engine.options())?
+            }
             Command::Remove(side, square) => self.play(side, &Path::new(square, []))?,
             Command::Play(side, path) if self.clicks.is_some() && path.landings().is_empty() => {
                 self.click(side, gogui::square(path.start())?)?;

@@ -2,19 +2,19 @@
 
 use std::time::Duration;
 
-use konane::engine::{Clock, Limits};
-use konane::notation::read_setup;
-use konane::rules::{Colour, Position};
 use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::{not, opt, peek, recognize, rest, value};
 use nom::multi::many1_count;
 use nom::sequence::preceded;
 
+use crate::engine::{Clock, Limits};
+use crate::notation::read_setup;
 use crate::protocol::inbox::Role;
 use crate::protocol::input::{Line, Message};
 use crate::protocol::text;
 use crate::protocol::words::{self, Parsed, Rule, bad, keyword, number, phrase, word};
+use crate::rules::{Colour, Position};
 
 #[derive(Clone, Debug)]
 pub enum Command {

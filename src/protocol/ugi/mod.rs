@@ -6,14 +6,13 @@ mod replies;
 use std::io;
 use std::sync::Arc;
 
-use konane::engine::{Engine, Report, Stop};
-
 pub use self::command::is_greeting;
 use self::command::{Command, Go, Request};
 use super::inbox::Inbox;
 use super::output::send;
 use super::setup;
 use super::text::{self, joined};
+use crate::engine::{Engine, Report, Stop};
 
 pub fn serve(mut engine: Engine, inbox: Arc<Inbox<Request>>) -> io::Result<()> {
     while let Some((Request { line, command }, stop)) = inbox.next()? {

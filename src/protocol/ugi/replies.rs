@@ -1,10 +1,9 @@
 //! The lines that UGI sends.
 
-use konane::engine::{Line, OptionInfo, OptionKind, Options, Report, Score};
-use konane::rules::{Colour, Position};
-
 use super::command::Query;
+use crate::engine::{Line, OptionInfo, OptionKind, Options, Report, Score};
 use crate::protocol::text::joined;
+use crate::rules::{Colour, Position};
 
 /// Stands for a proof that did not count its plies. No estimate comes near it.
 const PROVEN: i32 = 20_000;
