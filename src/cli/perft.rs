@@ -14,7 +14,7 @@ use super::input;
 pub struct Perft {
     /// Plies in each sequence; a removal is a ply
     depth: u8,
-    /// A FEN, or a size for its full board [default: the full board of --size]
+    /// A FEN, 'startpos moves ...', or a size for its full board [default: the full board of --size]
     position: Option<String>,
 }
 

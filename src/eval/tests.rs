@@ -55,7 +55,8 @@ proptest! {
                     prop_assert_eq!(usize::from(child.replies), after.legal_moves().len());
                     prop_assert_eq!(i32::from(child.output), output(&model, &after), "{}", after);
                     evaluator.descend(&mut path, 0, child.step);
-                    prop_assert_eq!(evaluator.output(&path, 1, evaluator.grid.play(state, child.step)), i32::from(child.output));
+                    let updated = evaluator.output(&path, 1, evaluator.grid.play(state, child.step));
+                    prop_assert_eq!(updated, i32::from(child.output));
                 }
             }));
         }
@@ -81,7 +82,10 @@ proptest! {
     }
 
     #[test]
-    fn a_wrong_header_under_a_right_checksum_is_refused_or_usable(at in 16..60usize, byte in prop_oneof![0..27u8, any::<u8>()]) {
+    fn a_wrong_header_under_a_right_checksum_is_refused_or_usable(
+        at in 16..60usize,
+        byte in prop_oneof![0..27u8, any::<u8>()],
+    ) {
         let mut bytes = BUILT_IN.iter().min_by_key(|file| file.len()).unwrap().to_vec();
         bytes[at] = byte;
         let checksum = crc32fast::hash(&bytes[16..]);

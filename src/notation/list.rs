@@ -29,7 +29,9 @@ pub fn read_moves(mut list: &str) -> impl Iterator<Item = Result<Path, ParseErro
     std::iter::from_fn(move || {
         loop {
             list = list.trim_start_matches(is_separator);
-            if let Ok((rest, path)) = listed_move(list) {
+            if let Ok((rest, path)) = listed_move(list)
+                && rest.chars().next().is_none_or(is_separator)
+            {
                 list = rest;
                 return Some(Ok(path));
             }

@@ -30,7 +30,7 @@ fn a_list_takes_every_spelling_and_no_half_jump() {
         |list| read_moves(list).map(|path| path.map(|path| path.to_string())).collect::<Result<Vec<_>, _>>();
     let wanted = ["c3", "x5", "a3-a5", "a3-a5", "a3-a5", "a3-a5-a7"];
     assert_eq!(read(" c3 x5,A3 - A5 MOVES a3 xa5\ta3– a5, a3a5a7 ").unwrap(), wanted);
-    for list in ["a3 -", "a3-", "a3 - - a5", "a3 - a", "a3 x", "c3 pass"] {
+    for list in ["a3 -", "a3-", "a3 - - a5", "a3 - a", "a3 x", "a3:a5", "c3 pass"] {
         assert!(read(list).is_err(), "{list}");
     }
     let error = read_setup("startpos c3 d3").unwrap_err();
@@ -106,7 +106,9 @@ proptest! {
     }
 
     #[test]
-    fn any_text_parses_or_gets_a_one_line_error(text in r"[xo./0-9a-c \-]{0,40}|(?s).{0,80}|(startpos|moves|MOVES|İ|xo. x|a3|-| |,){0,9}") {
+    fn any_text_parses_or_gets_a_one_line_error(
+        text in r"[xo./0-9a-c \-]{0,40}|(?s).{0,80}|(startpos|moves|MOVES|İ|xo. x|a3|-| |,){0,9}",
+    ) {
         let errors = [
             text.parse::<Position>().err(),
             text.parse::<Path>().err(),

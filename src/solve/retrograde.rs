@@ -67,7 +67,10 @@ mod tests {
         #[test]
         fn the_parents_are_the_positions_one_jump_earlier(position in positions(sizes())) {
             let (grid, state) = position.unpack::<MAX_WORDS>();
-            let children = |state| grid.steps(state).into_iter().filter(|step| step.hops() > 0).map(|step| grid.play(state, step)).collect::<Vec<_>>();
+            let children = |state| {
+                let jumps = grid.steps(state).into_iter().filter(|step| step.hops() > 0);
+                jumps.map(|step| grid.play(state, step)).collect::<Vec<_>>()
+            };
             prop_assert!(parents(&grid, state).into_iter().all(|parent| children(parent).contains(&state)));
             prop_assert!(children(state).into_iter().all(|child| parents(&grid, child).contains(&state)));
         }

@@ -84,8 +84,14 @@ proptest! {
     }
 
     #[test]
-    fn strong_never_forges_a_proof((position, verdicts) in settled(), depth in 1..16u8, nodes in 1..3000u64, lines in 1..4usize) {
-        for (threads, limits) in [(1, Limits::default().with_depth(depth)), (3, Limits::default().with_depth(depth)), (1, Limits::default().with_nodes(nodes))] {
+    fn strong_never_forges_a_proof(
+        (position, verdicts) in settled(),
+        depth in 1..16u8,
+        nodes in 1..3000u64,
+        lines in 1..4usize,
+    ) {
+        let deep = Limits::default().with_depth(depth);
+        for (threads, limits) in [(1, deep), (3, deep), (1, Limits::default().with_nodes(nodes))] {
             let report = engine(position, threads).analyse(&limits, lines, &Stop::new(), |_| {}).unwrap();
             prop_assert_eq!(report.lines.len(), lines.min(verdicts.len()));
             for line in &report.lines {
@@ -104,7 +110,8 @@ proptest! {
         prop_assert_eq!(report.lines.len(), verdicts.len());
         for line in &report.lines {
             let wins = winner_after(&position, &verdicts, line.moves[0]) == position.turn();
-            prop_assert!(matches!((line.score, wins), (Score::Win(_), true) | (Score::Loss(_), false)), "{} {:?}", position, line);
+            let proven = matches!((line.score, wins), (Score::Win(_), true) | (Score::Loss(_), false));
+            prop_assert!(proven, "{} {:?}", position, line);
         }
         prop_assert!(report.lines.is_sorted_by_key(|line| matches!(line.score, Score::Loss(_))));
     }

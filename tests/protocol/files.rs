@@ -35,11 +35,6 @@ fn load_picks_a_game_or_names_the_fault() {
     assert!(engine.ask("load games 3").starts_with("? cannot load file: 'games': line 7: "));
     assert_eq!(engine.ask("load one 2"), "? cannot load file: 'one': its last game is number 1");
     assert_eq!(engine.ask("load none"), "? cannot load file: 'none': it holds no game");
-    assert_eq!(
-        engine.ask("save games"),
-        "? cannot save file: 'games': it holds several games, which would be lost"
-    );
-    assert_eq!(fs::read_to_string(engine.folder().join("games")).unwrap(), games);
     assert_eq!(engine.ok("getboard"), board);
 }
 
@@ -56,4 +51,15 @@ fn saving_a_loaded_game_keeps_its_names() {
     assert_eq!(tags_after("load game"), [true, true]);
     assert_eq!(tags_after("play c1-a1"), [true, false]);
     assert_eq!(tags_after("newgame"), [false, false]);
+}
+
+#[test]
+fn saving_never_replaces_several_games() {
+    let mut engine = Konane::start(&[]);
+    let path = engine.folder().join("games");
+    for text in ["c3 a1 *\nc3 b3 *", "c3 d3 *\nc3 b3", "[Size \"6\"] c3\n[Size \"6\"] a1"] {
+        fs::write(&path, text).unwrap();
+        assert!(engine.ask("save games").ends_with("it holds several games, which would be lost"), "{text}");
+        assert_eq!(fs::read_to_string(&path).unwrap(), text);
+    }
 }

@@ -43,7 +43,8 @@ fn records_are_read_as_people_type_and_save_them() {
     let expected = read(SAMPLE).unwrap();
     let typed = "# by hand\n [ black\t“Ana” ][SIZE \"6 x 6\"]\n\n\n1.C3, D3! {a comment\nof two lines}\n\
                  2. A3 – C3 (2. c1xc3 {or} (c5c3)) 2... b5xb3?! $2 ; resigns\n0–1";
-    let latin = b"# Ren\xe9\r[Dark \"Ana\"] [Size \"6\"] [Result \"?\"]\r1) c3 {Ren\xe9} d3; d3 is best\r2: a3-c3 b5-b3 0-1\n";
+    let latin = b"# Ren\xe9\r[Dark \"Ana\"] [Size \"6\"] [Result \"?\"]\r\
+                  1) c3 {Ren\xe9} d3; d3 is best\r2: a3-c3 b5-b3 0-1\n";
     for bytes in
         [typed.into(), latin.into(), SAMPLE.trim_end().into()].into_iter().chain(windows_forms(SAMPLE))
     {
@@ -102,6 +103,8 @@ fn an_error_names_its_line_and_its_cause() {
         ("c3 {\n\nd3", "line 1: the '{' here is never closed"),
         ("c3\n( d3\n(", "line 2: the '(' here is never closed"),
         ("c3 {oops 1-0\n[Size \"6\"]\na1 {fine} 0-1", "line 1: the '{' here is never closed"),
+        ("c3 {oops\nd3 *\nc3 {fine} b3 *", "line 1: the '{' here is never closed"),
+        ("1. c3 ; d3 2. a3-c3 1-0", "line 1: a ';' starts a comment"),
         ("c3; d3; a3-c3", "line 1: a ';' starts a comment"),
         ("[Size \"6\"] c3 1-0\n1-0", "line 2: the result here follows no game"),
         ("c3 )", "line 1: the ')' here closes nothing"),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{Folder, config, windows_forms};
+use crate::support::{Folder, config, full_board, windows_forms};
 
 fn rows(table: &str) -> Vec<(&str, &str)> {
     table
@@ -116,6 +116,7 @@ fn the_results_of_first_removals_combine() {
         folder.write("whole.txt", whole.text());
         let again = folder.run(&format!("solve {size} --known whole.txt"));
         assert_eq!((value(again.text(), "winner"), nodes(again.text())), (winner, 0));
+        assert_eq!(folder.run(&format!("solve {size} --known whole.txt --split 4")).text(), "");
         folder.write("part.txt", folder.run(&format!("solve 'startpos moves a1' --size {size}")).text());
         let rest = folder.run(&format!("solve {size} --known part.txt --threads 1"));
         assert!(
@@ -123,7 +124,10 @@ fn the_results_of_first_removals_combine() {
             "{rest:?}"
         );
     }
-    folder.write("wrong.txt", "xo.o. x winner light");
+    folder.write("wide.txt", format!("{} winner dark", full_board("12")));
+    assert_eq!(value(folder.run("solve 12 --known wide.txt --time 1").text(), "winner"), "dark");
+    folder.write("wrong.txt", format!("xo.o. x winner light\n{} winner dark", full_board("4")));
+    folder.run("solve 4 --known wrong.txt").assert_fails(1, "a known result is wrong");
     folder.run("solve 'xo.o. x' --moves --known wrong.txt").assert_fails(1, "a known result is wrong");
 }
 
@@ -173,7 +177,10 @@ fn bad_input_is_named_before_any_work_and_left_alone() {
 }
 
 /// Lines that start well, and go on with any of the words of lists and results.
-const LINES: &str = r"((xo\.o\. x|startpos|[xo.3/]{1,5} [xo])( (winner (dark|light)|winner|move|moves|winning|losing|format|format 1|opening|any|a1-c1|a1|a1-e1,a1-c1|-|9{11}|#|.)){0,5}\r?\n){0,3}";
+const LINES: &str = concat!(
+    r"((xo\.o\. x|startpos|[xo.3/]{1,5} [xo])( (winner (dark|light)|winner|move|moves|winning|losing|format|",
+    r"format 1|opening|any|a1-c1|a1|a1-e1,a1-c1|-|9{11}|#|.)){0,5}\r?\n){0,3}"
+);
 
 proptest! {
     #![proptest_config(config(40))]

@@ -22,3 +22,14 @@ fn trained_weights_load_and_damaged_ones_are_refused() {
     folder.run("--weights my.weights").assert_fails(2, "its checksum does not match");
     folder.run("--weights my.weights.checkpoint").assert_fails(2, "it is not a weights file");
 }
+
+#[test]
+fn weights_and_a_checkpoint_of_format_1_open_whole() {
+    let (folder, weights) = (Folder::new(), include_bytes!("../data/format-1.weights"));
+    folder.write("old.weights", weights);
+    folder.write("new.weights.checkpoint", include_bytes!("../data/format-1.weights.checkpoint"));
+    assert!(folder.run("solve 5 --weights old.weights").text().contains("winner dark"));
+    // The run was finished, so nothing more is learned.
+    assert_eq!(folder.run("train new.weights --size 5 --windows 2x3 --million 1").text(), "");
+    assert!(std::fs::read(folder.path("new.weights")).unwrap() == weights);
+}

@@ -1,6 +1,5 @@
 //! Runs proofs, with what is known going in and the finished parts coming out.
 
-use std::collections::HashMap;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -9,6 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::answer::{Answer, Fact};
 use super::checkpoint::Checkpoint;
+use super::removals::{Outlook, Removals};
 use crate::engine::{Breadth, Engine, Milestone, Options, Solution, Stop};
 use crate::rules::{Colour, Position, Size};
 
@@ -18,8 +18,7 @@ const WORTH_A_LINE: u64 = 1000;
 pub struct Solver {
     engine: Engine,
     known: Vec<Fact>,
-    /// The known results with a removal due. They depend on the opening rule, so the engine's table has none.
-    openings: HashMap<Position, Colour>,
+    removals: Removals,
     /// The board whose known results the engine has.
     taught: Option<Size>,
     checkpoint: Option<Checkpoint>,
@@ -33,8 +32,14 @@ impl Solver {
         checkpoint: Option<Checkpoint>,
         time: Option<Duration>,
     ) -> Solver {
-        let openings = known.iter().copied().filter(|(position, _)| position.is_removal_turn()).collect();
-        Solver { engine: Engine::new(options), known, openings, taught: None, checkpoint, time }
+        Solver {
+            engine: Engine::new(options),
+            removals: Removals::new(&known),
+            known,
+            taught: None,
+            checkpoint,
+            time,
+        }
     }
 
     pub fn split(
@@ -43,18 +48,30 @@ impl Solver {
         plies: u32,
         breadth: Breadth,
     ) -> anyhow::Result<Vec<Position>> {
-        self.enter(position)?;
-        Ok(self.engine.split(plies, breadth)?)
+        let mut jobs = Vec::new();
+        match self.removals.outlook(position) {
+            Outlook::Won(_) => {}
+            Outlook::Open(moves) => {
+                for legal in moves {
+                    jobs.extend(self.split(&position.after(legal), plies - 1, breadth)?);
+                }
+            }
+            Outlook::Silent => {
+                self.enter(position)?;
+                jobs = self.engine.split(plies, breadth)?;
+            }
+        }
+        Ok(jobs)
     }
 
     /// `label` stands before the progress bar.
     pub fn answer(&mut self, position: &Position, every_move: bool, label: &str) -> anyhow::Result<Answer> {
-        let Solution { winner, winning_move, nodes, time, .. } = self.solve(position, label)?;
+        let Solution { winner, winning_move, nodes, time, .. } = self.solve(position, self.time, label)?;
         let mut answer = Answer { position: *position, winner, winning_move, moves: None, nodes, time };
         if every_move {
             let moves = answer.moves.insert(Vec::new());
             for legal in position.legal_moves() {
-                let after = self.solve(&position.after(legal), &format!("{label} {legal}"))?;
+                let after = self.solve(&position.after(legal), self.time, &format!("{label} {legal}"))?;
                 (answer.nodes, answer.time) = (answer.nodes + after.nodes, answer.time + after.time);
                 moves.push((legal, after.winner));
             }
@@ -63,10 +80,7 @@ impl Solver {
             let winning = moves.iter().find(|(_, winner)| *winner == Some(mover)).map(|&(legal, _)| legal);
             let all_lose = moves.iter().all(|(_, winner)| *winner == Some(!mover));
             let implied = winning.map(|_| mover).or(all_lose.then_some(!mover));
-            ensure!(
-                winner.zip(implied).is_none_or(|(a, b)| a == b),
-                "a known result is wrong: both sides win {position}"
-            );
+            check_winner(position, winner, implied)?;
             (answer.winner, answer.winning_move) = (winner.or(implied), winning_move.or(winning));
         }
         Ok(answer)
@@ -81,31 +95,40 @@ impl Solver {
     }
 
     /// Goes through the removals here if a result is known after some, and leaves all else to the engine.
-    fn solve(&mut self, position: &Position, label: &str) -> anyhow::Result<Solution> {
-        let (mover, mut moves) = (position.turn(), position.legal_moves());
+    fn solve(
+        &mut self,
+        position: &Position,
+        time: Option<Duration>,
+        label: &str,
+    ) -> anyhow::Result<Solution> {
+        let mover = position.turn();
         let mut whole = Solution { winner: Some(!mover), winning_move: None, nodes: 0, time: Duration::ZERO };
-        let known = |position: &Position| self.openings.get(position).copied();
-        if known(position) == Some(!mover) {
-            return Ok(whole);
-        }
-        if let Some(&winning) = moves.iter().find(|&&legal| known(&position.after(legal)) == Some(mover)) {
-            return Ok(Solution { winner: Some(mover), winning_move: Some(winning), ..whole });
-        }
-        if moves.extract_if(.., |legal| known(&position.after(*legal)).is_some()).count() == 0 {
-            return self.prove(position, label);
-        }
-        for legal in moves {
-            let part = self.solve(&position.after(legal), label)?;
-            (whole.nodes, whole.time) = (whole.nodes + part.nodes, whole.time + part.time);
-            if part.winner == Some(mover) {
-                return Ok(Solution { winner: Some(mover), winning_move: Some(legal), ..whole });
+        match self.removals.outlook(position) {
+            Outlook::Silent => whole = self.prove(position, time, label)?,
+            Outlook::Won(winning) => (whole.winner, whole.winning_move) = (Some(mover), Some(winning)),
+            Outlook::Open(moves) => {
+                for legal in moves {
+                    let left = time.map(|time| time.saturating_sub(whole.time));
+                    let part = self.solve(&position.after(legal), left, label)?;
+                    (whole.nodes, whole.time) = (whole.nodes + part.nodes, whole.time + part.time);
+                    if part.winner != Some(!mover) {
+                        (whole.winner, whole.winning_move) = (part.winner, part.winner.and(Some(legal)));
+                        break;
+                    }
+                }
             }
-            whole.winner = whole.winner.and(part.winner);
         }
-        Ok(whole)
+        let known = self.removals.winner(position);
+        check_winner(position, known, whole.winner)?;
+        Ok(Solution { winner: whole.winner.or(known), ..whole })
     }
 
-    fn prove(&mut self, position: &Position, label: &str) -> anyhow::Result<Solution> {
+    fn prove(
+        &mut self,
+        position: &Position,
+        time: Option<Duration>,
+        label: &str,
+    ) -> anyhow::Result<Solution> {
         self.enter(position)?;
         let style = ProgressStyle::with_template(
             "{msg} {wide_bar} {human_pos} of about {human_len} nodes, {elapsed}",
@@ -130,7 +153,7 @@ impl Solver {
             bar.set_length(bar.length().unwrap_or(0).max(part.nodes + part.nodes / 8));
             bar.set_position(part.nodes);
         };
-        let solution = self.engine.solve_reporting(self.time, &stop, &progress)?;
+        let solution = self.engine.solve_reporting(time, &stop, &progress)?;
         // A win rests on the position after the winning move.
         let basis = solution.winning_move.map_or(*position, |winning| position.after(winning));
         if let Some(winner) =
@@ -140,4 +163,9 @@ impl Solver {
         }
         failure.into_inner().map_or(Ok(solution), Err)
     }
+}
+
+fn check_winner(position: &Position, one: Option<Colour>, other: Option<Colour>) -> anyhow::Result<()> {
+    ensure!(one.zip(other).is_none_or(|(a, b)| a == b), "a known result is wrong: both sides win {position}");
+    Ok(())
 }

@@ -4,6 +4,7 @@ mod answer;
 mod checkpoint;
 mod job;
 mod known;
+mod removals;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -37,8 +38,8 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES, next_help_heading = None::<&str>)]
 pub struct Solve {
-    /// A FEN, a size for its full board, a file with a FEN on each line, or - for standard input
-    /// [default: the full board of --size]
+    /// A FEN, 'startpos moves ...', a size for its full board, a file with a position on each line, or - for
+    /// standard input [default: the full board of --size]
     #[arg(value_name = "POSITION")]
     positions: Vec<String>,
     /// Give the verdict of every legal move

@@ -122,14 +122,16 @@ impl<R: BufRead> Records<R> {
 
     fn skip_comment(&mut self) -> Result<(), RecordError> {
         let opened_on = self.number;
-        // A tag at the start of a line belongs to the next game, which must not vanish into the comment.
-        while self.fill()? && !(self.taken == 0 && token::starts_with_tag(&self.line)) {
-            match self.line[self.taken..].find('}') {
-                Some(at) => {
-                    self.taken += at + 1;
-                    return Ok(());
-                }
-                None => self.taken = self.line.len(),
+        while self.fill()? {
+            let rest = &self.line[self.taken..];
+            let end = rest.find('}');
+            // A comment that starts on a later line shows that this one has run on, perhaps over whole games.
+            if self.number > opened_on && rest[..end.unwrap_or(rest.len())].contains('{') {
+                break;
+            }
+            self.taken += end.map_or(rest.len(), |at| at + 1);
+            if end.is_some() {
+                return Ok(());
             }
         }
         Err(Cause::Unclosed('{').at(opened_on))
@@ -140,7 +142,7 @@ impl<R: BufRead> Records<R> {
             return Ok(self.held.take());
         }
         let (rest, token) = match token::next(&self.line[self.taken..]) {
-            Err(_) if self.is_damaged => Err(Cause::NotText),
+            Err(cause) if self.is_damaged && cause.to_string().contains(BAD_BYTES) => Err(Cause::NotText),
             Ok((_, Token::Tag(_, value))) if self.is_damaged && value.contains(BAD_BYTES) => {
                 Err(Cause::NotText)
             }

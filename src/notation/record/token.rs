@@ -3,10 +3,10 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_while_m_n, take_while1};
+use nom::bytes::complete::{tag, take_while, take_while_m_n, take_while1};
 use nom::character::complete::{anychar, char, digit1, one_of};
 use nom::combinator::{eof, map_opt, not, recognize, rest, value};
-use nom::multi::fold_many0;
+use nom::multi::{fold_many0, many1_count};
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
@@ -31,7 +31,7 @@ pub enum Token {
 
 /// The first token of a text that is not empty, and the text after it.
 pub fn next(input: &str) -> Result<(&str, Token), Cause> {
-    if (listed_move, char(';'), blanks, listed_move, blanks, alt((eof, tag(";")))).parse(input).is_ok() {
+    if is_parted_by_semicolons(input) {
         return Err(Cause::Semicolon);
     }
     let separators = take_while1(|c: char| c.is_whitespace() || ",!?".contains(c));
@@ -60,8 +60,11 @@ pub fn next(input: &str) -> Result<(&str, Token), Cause> {
     Ok(token.parse(input).map_err(refusal)?)
 }
 
-pub fn starts_with_tag(line: &str) -> bool {
-    tag_pair(line.trim_start()).is_ok()
+/// Whether a move is followed by a `;` comment that has nothing but more moves.
+fn is_parted_by_semicolons(input: &str) -> bool {
+    let filler = || take_while(|c: char| c.is_whitespace() || c.is_ascii_digit() || ";,.*-".contains(c));
+    let moves = many1_count(preceded(filler(), listed_move));
+    (listed_move, blanks, char(';'), moves, filler(), eof).parse(input).is_ok()
 }
 
 const RESULTS: &str = "a result: 1-0 if dark won, 0-1 if light won, or *";

@@ -7,7 +7,7 @@ use anyhow::{anyhow, ensure};
 
 use super::failure::Failure;
 use crate::engine::Options;
-use crate::notation::{Record, Records, save_atomically};
+use crate::notation::{LineError, Lines, Record, Records, save_atomically};
 use crate::protocol::text::path_excerpt;
 use crate::rules::Game;
 
@@ -18,8 +18,7 @@ const LASTING_TAGS: [&str; 6] = ["Event", "Site", "Date", "Round", "Dark", "Ligh
 /// Writes `game`, with the tags of the record that it was loaded from.
 pub fn save(path: &str, game: &Game, loaded: Option<&Record>, options: &Options) -> Result<(), Failure> {
     let write = || -> anyhow::Result<()> {
-        let holds_several = read(path, 2, options).is_ok();
-        ensure!(!holds_several, "it holds several games, which would be lost");
+        ensure!(!holds_several_games(path, options), "it holds several games, which would be lost");
         let mut record = Record::new(game.clone());
         match loaded {
             Some(loaded) if loaded.game() == game => record = loaded.clone(),
@@ -35,18 +34,35 @@ pub fn save(path: &str, game: &Game, loaded: Option<&Record>, options: &Options)
     write().map_err(|cause| Failure::Save { path: path_excerpt(path), cause: cause.to_string() })
 }
 
+/// The results are counted too, as a fault in one game hides those after it from the reader.
+fn holds_several_games(path: &str, options: &Options) -> bool {
+    let is_result = |word: &&str| ["1-0", "0-1", "1/2-1/2", "*"].contains(word);
+    let results = |line| match line {
+        Ok((_, text)) | Err(LineError::NotText { text, .. } | LineError::TooLong { start: text, .. }) => {
+            text.split_whitespace().filter(is_result).count()
+        }
+        Err(LineError::Io(_)) => 0,
+    };
+    let mut ends = open(path).into_iter().flat_map(Lines::new).flat_map(|line| 0..results(line));
+    ends.nth(1).is_some() || read(path, 2, options).is_ok()
+}
+
 /// Reads the game with this number, counted from 1.
 pub fn load(path: &str, number: usize, options: &Options) -> Result<Record, Failure> {
     read(path, number, options)
         .map_err(|cause| Failure::Load { path: path_excerpt(path), cause: cause.to_string() })
 }
 
-fn read(path: &str, number: usize, options: &Options) -> anyhow::Result<Record> {
+fn open(path: &str) -> anyhow::Result<BufReader<File>> {
     // Opening a pipe or a terminal could wait for ever.
     let metadata = fs::metadata(path)?;
     ensure!(metadata.is_file(), "it is not a regular file");
     ensure!(metadata.len() <= MOST_BYTES, "it is larger than the limit of 1 GiB");
-    let records = Records::new(BufReader::new(File::open(path)?))
+    Ok(BufReader::new(File::open(path)?))
+}
+
+fn read(path: &str, number: usize, options: &Options) -> anyhow::Result<Record> {
+    let records = Records::new(open(path)?)
         .with_likely_size(options.size)
         .with_rules(options.dark_corner, options.opening);
     let mut count = 0;
