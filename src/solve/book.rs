@@ -1,6 +1,6 @@
 //! Stored results for the first plies of 6×6, which are too slow to prove during a quick move.
 //!
-//! `docs/solving.md` has the command that writes `book.txt`, and a test proves every line again.
+//! `docs/solving.md` has the commands that write `book.txt`, and a test proves every line again.
 
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicU64;
@@ -12,10 +12,18 @@ use crate::rules::{Colour, Position, Size};
 /// Room for the book and all that follows from it, several times over.
 const WORDS: usize = 1 << 15;
 
-/// The stored positions, with their winners.
+/// The stored positions, with their winners. A line with a winning move stands for the position after it.
 pub fn results() -> impl Iterator<Item = (Position, Colour)> {
-    let lines = include_str!("book.txt").lines().filter_map(|line| line.split_once(" winner "));
-    lines.filter_map(|(fen, winner)| Some((fen.parse().ok()?, winner.parse().ok()?)))
+    include_str!("book.txt").lines().filter_map(|line| {
+        let (fen, verdict) = line.split_once(" winner ")?;
+        let position: Position = fen.parse().ok()?;
+        Some(match verdict.split_once(" move ") {
+            Some((winner, text)) => {
+                (position.after(position.check(&text.parse().ok()?).ok()?), winner.parse().ok()?)
+            }
+            None => (position, verdict.parse().ok()?),
+        })
+    })
 }
 
 /// The words of a table with a board's stored results, if it has any. It is filled once, and then only read.

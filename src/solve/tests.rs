@@ -161,6 +161,14 @@ fn the_book_settles_the_start_unless_it_is_turned_off() {
 }
 
 #[test]
+fn the_book_has_the_move_for_a_win_that_is_slow_to_prove() {
+    let mut engine = Engine::new(Options { threads: 1, ..Options::default() });
+    engine.set_position("oxoxox/xox..o/..oxox/xoxoxo/ox.xox/xoxoxo o".parse().unwrap());
+    let report = engine.choose(&Limits::default().with_nodes(20_000), &Stop::new(), |_| {}).unwrap();
+    assert_eq!(report.lines[0].score, Score::Win(None));
+}
+
+#[test]
 fn proofs_outlive_the_move_from_the_corner_to_the_whole_table() {
     let mut engine = Engine::new(Options { own_book: false, threads: 1, ..Options::default() });
     assert!(engine.solve(None, &Stop::new()).unwrap().nodes > 10_000);
