@@ -4,11 +4,14 @@ use serde::Serialize;
 
 /// One line of ASCII. `serde_json` leaves characters in names as they are, some controls included.
 pub fn line(value: &impl Serialize) -> serde_json::Result<String> {
-    let escape = |unit: u16| match u8::try_from(unit) {
-        Ok(byte @ b' '..=b'~') => char::from(byte).to_string(),
-        _ => format!("\\u{unit:04x}"),
-    };
-    Ok(serde_json::to_string(value)?.encode_utf16().map(escape).collect())
+    let mut line = String::new();
+    for unit in serde_json::to_string(value)?.encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte @ b' '..=b'~') => line.push(byte.into()),
+            _ => line += &format!("\\u{unit:04x}"),
+        }
+    }
+    Ok(line)
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Lines of text, however they were saved.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::io::{self, BufRead, Cursor, Read};
 
@@ -182,11 +183,12 @@ impl<R: BufRead> Iterator for Lines<R> {
         self.number += 1;
         let line = bytes.strip_suffix(b"\n").unwrap_or(&bytes);
         let line = line.strip_suffix(b"\r").unwrap_or(line);
-        let (number, text) = (self.number, tidy(&String::from_utf8_lossy(line)));
-        Some(match str::from_utf8(line) {
+        let decoded = String::from_utf8_lossy(line);
+        let (number, text) = (self.number, tidy(&decoded));
+        Some(match decoded {
             _ if line.len() > LIMIT => Err(LineError::TooLong { number, start: text }),
-            Err(_) => Err(LineError::NotText { number, text }),
-            Ok(_) => Ok((number, text)),
+            Cow::Owned(_) => Err(LineError::NotText { number, text }),
+            Cow::Borrowed(_) => Ok((number, text)),
         })
     }
 }

@@ -49,7 +49,7 @@ fn a_checkpoint_of_other_settings_is_refused_and_kept() {
     let before = std::fs::read(&checkpoint).unwrap();
     let error = training(Goal::Play, 1).run(&checkpoint, &Stop::new(), &mut |_| {}).unwrap_err();
     assert!(
-        matches!(&error, TrainingError::Checkpoint(FileError::Mismatch(other)) if other.contains("proof")),
+        matches!(&error, TrainingError::Checkpoint(FileError::Mismatch(other)) if other.contains("other settings: proof")),
         "{error}"
     );
     assert!(std::fs::read(&checkpoint).unwrap() == before);

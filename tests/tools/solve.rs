@@ -63,6 +63,9 @@ fn every_move_gets_its_verdict() {
 #[test]
 fn a_list_may_give_positions_by_their_moves() {
     let folder = Folder::new();
+    folder.write("list.txt", "STARTPOS moves c3 b3\n");
+    let run = folder.run("solve list.txt");
+    assert!(run.text().starts_with("oxoxox/xoxoxo/oxoxox/x..oxo/oxoxox/xoxoxo x winner dark"), "{run:?}");
     for text in [&b"STARTPOS moves c3 b3 E3 - C3\n"[..], b"# caf\xe9\rstartpos moves c3, b3, e3xc3\r\n"] {
         folder.write("list.txt", text);
         let run = folder.run("solve list.txt");

@@ -25,6 +25,9 @@ impl Removals {
     }
 
     pub fn outlook(&self, position: &Position) -> Outlook {
+        if !position.is_removal_turn() {
+            return Outlook::Silent;
+        }
         let (mover, moves) = (position.turn(), position.legal_moves());
         let after = |legal: &Move| self.winner(&position.after(*legal));
         match moves.iter().find(|legal| after(legal) == Some(mover)) {

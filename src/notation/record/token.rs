@@ -31,9 +31,6 @@ pub enum Token {
 
 /// The first token of a text that is not empty, and the text after it.
 pub fn next(input: &str) -> Result<(&str, Token), Cause> {
-    if is_parted_by_semicolons(input) {
-        return Err(Cause::Semicolon);
-    }
     let separators = take_while1(|c: char| c.is_whitespace() || ",!?".contains(c));
     let nothing = alt((
         separators,
@@ -57,14 +54,17 @@ pub fn next(input: &str) -> Result<(&str, Token), Cause> {
         word if word.starts_with("1/2") => ParseError::unexpected(word, RESULTS),
         word => ParseError::unexpected(word, WANTED_MOVE),
     };
-    Ok(token.parse(input).map_err(refusal)?)
+    match token.parse(input).map_err(refusal)? {
+        (rest, Token::Move(_)) if is_comment_of_moves(rest) => Err(Cause::Semicolon),
+        found => Ok(found),
+    }
 }
 
-/// Whether a move is followed by a `;` comment that has nothing but more moves.
-fn is_parted_by_semicolons(input: &str) -> bool {
+/// Whether the text is a `;` comment that has nothing but moves.
+fn is_comment_of_moves(input: &str) -> bool {
     let filler = || take_while(|c: char| c.is_whitespace() || c.is_ascii_digit() || ";,.*-".contains(c));
     let moves = many1_count(preceded(filler(), listed_move));
-    (listed_move, blanks, char(';'), moves, filler(), eof).parse(input).is_ok()
+    (blanks, char(';'), moves, filler(), eof).parse(input).is_ok()
 }
 
 const RESULTS: &str = "a result: 1-0 if dark won, 0-1 if light won, or *";
