@@ -62,4 +62,7 @@ fn saving_never_replaces_several_games() {
         assert!(engine.ask("save games").ends_with("it holds several games, which would be lost"), "{text}");
         assert_eq!(fs::read_to_string(&path).unwrap(), text);
     }
+    fs::OpenOptions::new().write(true).open(&path).unwrap().set_len(2 << 30).unwrap();
+    assert!(engine.ask("save games").ends_with("which would be lost"));
+    assert_eq!(fs::metadata(&path).unwrap().len(), 2 << 30);
 }

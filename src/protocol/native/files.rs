@@ -44,7 +44,9 @@ fn holds_several_games(path: &str, options: &Options) -> bool {
         Err(LineError::Io(_)) => 0,
     };
     let mut ends = open(path).into_iter().flat_map(Lines::new).flat_map(|line| 0..results(line));
-    ends.nth(1).is_some() || read(path, 2, options).is_ok()
+    // It cannot be looked into, and no one game is that long.
+    let is_huge = fs::metadata(path).is_ok_and(|about| about.len() > MOST_BYTES);
+    is_huge || ends.nth(1).is_some() || read(path, 2, options).is_ok()
 }
 
 /// Reads the game with this number, counted from 1.
