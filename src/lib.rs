@@ -24,6 +24,7 @@ pub mod engine;
 mod eval;
 pub mod notation;
 mod parallel;
+mod platform;
 pub mod rules;
 mod search;
 mod solve;

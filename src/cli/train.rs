@@ -9,8 +9,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::flags::EngineFlags;
 use crate::engine::Stop;
-use crate::eval::design::Goal;
 use crate::eval::file::FileError;
+use crate::eval::spec::Goal;
 use crate::eval::weights::Weights;
 use crate::rules::Size;
 use crate::train::{Training, TrainingProgress};
@@ -52,7 +52,7 @@ impl Train {
             training.windows = self.windows;
         }
         if self.file.metadata().is_ok_and(|old| old.len() > 0) {
-            match Weights::load(&self.file).map(|old| (old.design.goal, old.design.boards)) {
+            match Weights::load(&self.file).map(|old| (old.spec.goal, old.spec.boards)) {
                 Ok(old) if old != (training.goal, training.boards) => {
                     bail!(
                         "will not replace {:?}: it has weights for other boards or another goal",

@@ -10,9 +10,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod board;
 mod options;
 mod resources;
+mod size_cache;
 mod solving;
 mod tables;
 
@@ -23,9 +23,9 @@ pub use self::resources::ResourceError;
 use self::resources::{Resources, Room};
 pub use self::solving::Solution;
 pub(crate) use self::solving::{Breadth, Milestone};
-use crate::eval::design::Goal;
+use crate::eval::spec::Goal;
 pub use crate::parallel::Stop;
-use crate::parallel::{Watch, on_pool};
+use crate::parallel::{SearchControl, on_pool};
 use crate::rules::bitboard::with_words;
 use crate::rules::cpu::{Tier, with_cpu};
 use crate::rules::{Game, Position};
@@ -143,7 +143,8 @@ impl Engine {
     ) -> Result<Report, ResourceError> {
         let (started, position, options) = (Instant::now(), self.game.position(), &self.options);
         let budget = Budget::new(limits, position, options.move_overhead);
-        let watch = Watch::new(stop, budget.hard.and_then(|time| started.checked_add(time)), limits.nodes);
+        let control =
+            SearchControl::new(stop, budget.hard.and_then(|time| started.checked_add(time)), limits.nodes);
         let depth = limits.depth.unwrap_or(u8::MAX).max(1);
         let plan = Plan { started, depth, soft_time: budget.soft, lines: lines.max(1) };
         self.resources.age();
@@ -151,17 +152,17 @@ impl Engine {
         let pool = loan.pool;
         let report = with_words!(position.size(), N => with_cpu!(self.tier, cpu => {
             let ((grid, state), table) = (position.unpack::<N>(), loan.table());
-            let steps = &root::ranked_steps(&grid, state, options.seed)[..];
+            let moves = &root::ranked_moves(&grid, state, options.seed)[..];
             let evaluator = |goal| loan.board.evaluator(goal, cpu, grid.clone());
             if options.style == Style::Classic {
-                let tree = Classic::new(cpu, grid, table, &watch, options.threads);
-                on_pool(pool, || deepen(&tree, (state, steps), (&plan, pool, 1), progress))
+                let tree = Classic::new(cpu, grid, table, &control, options.threads);
+                on_pool(pool, || deepen(&tree, (state, moves), (&plan, pool, 1), progress))
             } else if limits.depth.is_some() {
-                Strong::deepen(&evaluator(Goal::Play), (table, &watch), (state, steps), (&plan, pool), progress)
+                Strong::deepen(&evaluator(Goal::Play), (table, &control), (state, moves), (&plan, pool), progress)
             } else {
                 let [evaluator, orderer] = &[Goal::Play, Goal::Proof].map(evaluator);
                 let estimator = Estimator { evaluator: orderer, proofs: loan.proofs() };
-                Handover { evaluator, table, estimator, pool, state, steps, plan }.run(&watch, progress)
+                Handover { evaluator, table, estimator, pool, state, moves, plan }.run(&control, progress)
             }
         }));
         log::debug!("searched {position} to depth {} in {} nodes", report.depth, report.nodes);

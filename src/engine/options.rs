@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::eval::weights::Weights;
 use crate::notation::{ParseError, excerpt};
-use crate::parallel::Memory;
+use crate::platform::Memory;
 use crate::rules::{DarkCorner, Opening, Position, Size};
 
 const THREADS: RangeInclusive<u64> = 1..=1024;

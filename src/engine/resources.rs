@@ -5,11 +5,11 @@ use std::sync::atomic::AtomicU64;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::board::Board;
-use super::tables::{Tables, Use};
+use super::size_cache::SizeCache;
+use super::tables::{TableOwner, Tables};
 use super::{Options, Style};
-use crate::eval::design::Goal;
-use crate::parallel::table::{Shelf, Table};
+use crate::eval::spec::Goal;
+use crate::parallel::table::{EntryKind, Table};
 use crate::rules::bitboard::with_words;
 use crate::rules::{Colour, Position, Size};
 use crate::solve::{Proofs, book, retrograde};
@@ -33,7 +33,7 @@ pub enum ResourceError {
 pub struct Resources {
     pool: Option<ThreadPool>,
     tables: Option<Tables>,
-    board: Option<Board>,
+    board: Option<SizeCache>,
     /// Counts searches, so that the tables can tell old entries.
     age: u8,
 }
@@ -49,7 +49,7 @@ pub enum Room {
 /// All that one search uses.
 pub struct Loan<'a> {
     pub pool: &'a ThreadPool,
-    pub board: &'a Board,
+    pub board: &'a SizeCache,
     /// The nodes after which a proof should be charged, and started again on a new loan.
     pub allowance: u64,
     words: &'a [AtomicU64],
@@ -60,15 +60,15 @@ pub struct Loan<'a> {
 
 impl<'a> Loan<'a> {
     pub fn table<const N: usize>(&self) -> Table<'a, N> {
-        Table::new(self.words, self.age, Shelf::Search)
+        Table::new(self.words, self.age, EntryKind::Search)
     }
 
     pub fn proofs<const N: usize>(&self) -> Proofs<'a, N> {
-        let shelf = |words| Table::new(words, self.age, Shelf::Proofs);
+        let kind = |words| Table::new(words, self.age, EntryKind::Proof);
         Proofs {
-            table: shelf(self.words),
-            book: self.book.and_then(book::table).map(shelf),
-            keys: &self.board.keys,
+            table: kind(self.words),
+            book: self.book.and_then(book::table).map(kind),
+            canonicalizer: &self.board.canonicalizer,
         }
     }
 
@@ -99,7 +99,7 @@ impl Resources {
             board.model(Goal::Proof);
             options.own_book.then(|| book::table(size));
         }
-        tables(&mut self.tables, options.hash)?.prepare(Use::new(options, size), self.age);
+        tables(&mut self.tables, options.hash)?.prepare(TableOwner::new(options, size), self.age);
         Ok(())
     }
 
@@ -110,7 +110,7 @@ impl Resources {
 
     pub fn lend(&mut self, options: &Options, size: Size, room: Room) -> Result<Loan<'_>, ResourceError> {
         // Fresh pages cost only what a search touches, where clearing would cost all of `Hash` at once.
-        let (purpose, age) = (Use::new(options, size), self.age);
+        let (purpose, age) = (TableOwner::new(options, size), self.age);
         self.tables.take_if(|tables| !tables.suit(purpose));
         let tables = tables(&mut self.tables, options.hash)?;
         if room == Room::Whole {
@@ -140,7 +140,7 @@ fn pool(kept: &mut Option<ThreadPool>, threads: usize) -> Result<&ThreadPool, Re
     Ok(kept.insert(current.map_or_else(fresh, Ok).map_err(|_| ResourceError::Threads(threads))?))
 }
 
-fn board<'a>(kept: &'a mut Option<Board>, options: &Options, size: Size) -> &'a Board {
+fn board<'a>(kept: &'a mut Option<SizeCache>, options: &Options, size: Size) -> &'a SizeCache {
     kept.take_if(|board| !board.suits(options, size));
-    kept.get_or_insert_with(|| Board::new(options, size))
+    kept.get_or_insert_with(|| SizeCache::new(options, size))
 }

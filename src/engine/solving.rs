@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::resources::Room;
 use super::{Engine, Goal, ResourceError};
-use crate::parallel::{Stop, Watch};
+use crate::parallel::{SearchControl, Stop};
 use crate::rules::bitboard::with_words;
 use crate::rules::cpu::{Portable, with_cpu};
 use crate::rules::{Colour, Move, Position};
@@ -60,42 +60,47 @@ impl Engine {
         progress: &(dyn Fn(Milestone) + Sync),
     ) -> Result<Solution, ResourceError> {
         let (started, root) = (Instant::now(), *self.game.position());
-        let watch = Watch::new(stop, time.and_then(|time| started.checked_add(time)), None);
+        let control = SearchControl::new(stop, time.and_then(|time| started.checked_add(time)), None);
         self.resources.age();
-        let mut found = self.attempt(&watch, progress)?;
-        while found.is_none() && !watch.expired() {
-            found = self.attempt(&watch, progress)?;
+        let mut found = self.attempt(&control, progress)?;
+        while found.is_none() && !control.expired() {
+            found = self.attempt(&control, progress)?;
         }
         let winner = found.map(|winning| winner(&root, winning.is_some()));
-        log::debug!("solved {root} in {} nodes: {winner:?}", watch.nodes());
-        Ok(Solution { winner, winning_move: found.flatten(), nodes: watch.nodes(), time: started.elapsed() })
+        log::debug!("solved {root} in {} nodes: {winner:?}", control.nodes());
+        Ok(Solution {
+            winner,
+            winning_move: found.flatten(),
+            nodes: control.nodes(),
+            time: started.elapsed(),
+        })
     }
 
     /// A winning move or none, or `None` if the watch or the loan's allowance ran out.
     fn attempt(
         &mut self,
-        watch: &Watch,
+        control: &SearchControl,
         progress: &(dyn Fn(Milestone) + Sync),
     ) -> Result<Option<Option<Move>>, ResourceError> {
-        let (root, threads, before) = (self.game.position(), self.options.threads, watch.nodes());
+        let (root, threads, before) = (self.game.position(), self.options.threads, control.nodes());
         let loan = self.resources.lend(&self.options, root.size(), Room::Any)?;
         // Made on a thread of the pool, the layout would linger in that thread's heap after it is dropped.
         loan.board.model(Goal::Proof);
-        let prove = |watch: &Watch| {
+        let prove = |control: &SearchControl| {
             with_words!(root.size(), N => with_cpu!(self.tier, cpu => {
                 let (grid, state) = root.unpack::<N>();
                 let evaluator = &loan.board.evaluator(Goal::Proof, cpu, grid);
                 let listener = |state, wins| {
                     let position = root.with_state(state);
-                    progress(Milestone { position, winner: winner(&position, wins), nodes: watch.nodes() });
+                    progress(Milestone { position, winner: winner(&position, wins), nodes: control.nodes() });
                 };
                 let estimator = Estimator { evaluator, proofs: loan.proofs() };
-                let step = Prover::new(&estimator, (watch, threads), &listener).winning_step(state);
-                step.map(|step| step.map(|step| evaluator.grid.to_move(state, step)))
+                let mv = Prover::new(&estimator, (control, threads), &listener).winning_move(state);
+                mv.map(|mv| mv.map(|mv| evaluator.grid.to_move(state, mv)))
             }))
         };
-        let found = loan.pool.install(|| watch.within(None, loan.allowance, prove));
-        self.resources.charge(watch.nodes() - before);
+        let found = loan.pool.install(|| control.within(None, loan.allowance, prove));
+        self.resources.charge(control.nodes() - before);
         Ok(found)
     }
 

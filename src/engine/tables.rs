@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Options, Style};
-use crate::parallel::Memory;
-use crate::parallel::table::{Shelf, Table};
+use crate::parallel::table::{EntryKind, Table};
+use crate::platform::Memory;
 use crate::rules::Size;
 use crate::rules::bitboard::with_words;
 
@@ -17,15 +17,15 @@ const CORNER_NODES: u64 = 600_000;
 
 /// What entries are good for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Use {
+pub struct TableOwner {
     size: Size,
     style: Style,
     own_book: bool,
 }
 
-impl Use {
-    pub fn new(options: &Options, size: Size) -> Use {
-        Use { size, style: options.style, own_book: options.own_book }
+impl TableOwner {
+    pub fn new(options: &Options, size: Size) -> TableOwner {
+        TableOwner { size, style: options.style, own_book: options.own_book }
     }
 }
 
@@ -33,7 +33,7 @@ impl Use {
 enum Contents {
     Untouched,
     Cleared,
-    Entries(Use),
+    Entries(TableOwner),
     Stale,
 }
 
@@ -53,7 +53,7 @@ impl Tables {
     }
 
     /// Whether they can serve without being cleared.
-    pub fn suit(&self, purpose: Use) -> bool {
+    pub fn suit(&self, purpose: TableOwner) -> bool {
         [Contents::Untouched, Contents::Cleared, Contents::Entries(purpose)].contains(&self.contents)
     }
 
@@ -64,7 +64,7 @@ impl Tables {
     }
 
     /// Makes them suit, and brings in their pages.
-    pub fn prepare(&mut self, purpose: Use, age: u8) {
+    pub fn prepare(&mut self, purpose: TableOwner, age: u8) {
         if self.contents == Contents::Untouched || !self.suit(purpose) {
             self.memory.clear();
             self.contents = Contents::Cleared;
@@ -73,7 +73,7 @@ impl Tables {
     }
 
     /// The words that are in use. The tables must suit.
-    pub fn words(&mut self, purpose: Use) -> &[AtomicU64] {
+    pub fn words(&mut self, purpose: TableOwner) -> &[AtomicU64] {
         self.contents = Contents::Entries(purpose);
         let words = self.memory.words();
         if self.corner_nodes > 0 { &words[..CORNER_WORDS] } else { words }
@@ -90,7 +90,7 @@ impl Tables {
 
     /// Moves any proofs in the corner to their places in the whole memory.
     pub fn spread(&mut self, age: u8) {
-        if let (1.., Contents::Entries(Use { size, .. })) =
+        if let (1.., Contents::Entries(TableOwner { size, .. })) =
             (std::mem::take(&mut self.corner_nodes), self.contents)
         {
             let words = self.memory.words();
@@ -98,7 +98,7 @@ impl Tables {
                 words[..CORNER_WORDS].iter().map(|word| AtomicU64::new(word.load(Relaxed))).collect();
             words[..CORNER_WORDS].iter().for_each(|word| word.store(0, Relaxed));
             with_words!(size, N => {
-                let [old, new] = [&corner[..], words].map(|words| Table::<N>::new(words, age, Shelf::Proofs));
+                let [old, new] = [&corner[..], words].map(|words| Table::<N>::new(words, age, EntryKind::Proof));
                 old.entries().for_each(|(state, entry)| new.store(state, entry));
             });
         }

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::design::{STAGES, mobility_entry};
 use super::layout::{Block, Layout};
+use super::spec::{STAGES, mobility_entry};
 use super::sum::sum;
 use super::weights::Weights;
 use crate::rules::Size;
 use crate::rules::batch::{LANES, count_jumps};
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::{Grid, State};
-use crate::rules::step::Step;
+use crate::rules::packed::PackedMove;
 
 /// Outputs are held within this many hundredths, well clear of the values that stand for proofs.
 const MAX_OUTPUT: i32 = 20_000;
@@ -19,30 +19,30 @@ const MAX_OUTPUT: i32 = 20_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(8))]
 pub struct Child {
-    pub step: Step,
+    pub mv: PackedMove,
     /// The moves that the opponent then has.
     pub replies: u16,
     /// The jumps that the mover would then have.
     pub own: u16,
     /// The weights' output in hundredths with the opponent to move, once the child is rated.
-    pub output: i16,
+    pub score: i16,
 }
 
 impl Child {
     #[inline(always)]
-    pub fn unrated(step: Step) -> Child {
-        Child { step, replies: 0, own: 0, output: 0 }
+    pub fn unrated(mv: PackedMove) -> Child {
+        Child { mv, replies: 0, own: 0, score: 0 }
     }
 }
 
 /// One thread's window indexes for each ply of the line that it is on, and spare lists for its moves.
 #[derive(Default)]
-pub struct Path {
+pub struct EvalStack {
     plies: Vec<Block>,
     lists: Vec<Vec<Child>>,
 }
 
-impl Path {
+impl EvalStack {
     /// An empty list. Lists that are given back are used again, so a search soon stops allocating.
     #[inline(always)]
     pub fn borrow_list(&mut self) -> Vec<Child> {
@@ -64,7 +64,7 @@ pub struct Model {
 
 impl Model {
     pub fn new(weights: Arc<Weights>, size: Size) -> Model {
-        Model { layout: Layout::new(&weights.design, &weights.windows, size), weights }
+        Model { layout: Layout::new(&weights.spec, &weights.windows, size), weights }
     }
 }
 
@@ -84,18 +84,18 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
     }
 
     /// Makes `state` the position at `ply`, whatever came before it.
-    pub fn enter(&self, path: &mut Path, ply: usize, state: State<N>) {
+    pub fn enter(&self, stack: &mut EvalStack, ply: usize, state: State<N>) {
         self.cpu.run(
             #[inline(always)]
-            || self.fill(path, ply, state),
+            || self.fill(stack, ply, state),
         );
     }
 
     #[inline(always)]
-    fn fill(&self, path: &mut Path, ply: usize, state: State<N>) {
+    fn fill(&self, stack: &mut EvalStack, ply: usize, state: State<N>) {
         let (blocks, stones) = (self.layout.blocks(), state.stones.count() as usize);
-        make_room(&mut path.plies, (ply + 1) * blocks);
-        let indexes = &mut path.plies[ply * blocks..][..blocks];
+        make_room(&mut stack.plies, (ply + 1) * blocks);
+        let indexes = &mut stack.plies[ply * blocks..][..blocks];
         indexes.copy_from_slice(&self.layout.full);
         (self.grid.all ^ state.stones).for_each(
             #[inline(always)]
@@ -108,28 +108,28 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
 
     /// Makes the position at `ply + 1` the one after a move at `ply`.
     #[inline(always)]
-    pub fn descend(&self, path: &mut Path, ply: usize, step: Step) {
-        self.advance(&mut path.plies, ply, step);
+    pub fn descend(&self, stack: &mut EvalStack, ply: usize, mv: PackedMove) {
+        self.advance(&mut stack.plies, ply, mv);
     }
 
     #[inline(always)]
-    fn advance<'p>(&self, plies: &'p mut Vec<Block>, ply: usize, step: Step) -> &'p [Block] {
+    fn advance<'p>(&self, plies: &'p mut Vec<Block>, ply: usize, mv: PackedMove) -> &'p [Block] {
         let blocks = self.layout.blocks();
         make_room(plies, (ply + 2) * blocks);
         let (parent, child) = plies[ply * blocks..][..2 * blocks].split_at_mut(blocks);
-        if step.hops() == 1 {
-            let [parent, low, middle, high] = self.single_jump_rows(parent, step);
+        if mv.hops() == 1 {
+            let [parent, low, middle, high] = self.single_jump_rows(parent, mv);
             for i in 0..blocks {
                 child[i] = parent[i] ^ low[i] ^ middle[i] ^ high[i];
             }
         } else {
             child.copy_from_slice(parent);
             self.grid.each_change(
-                step,
+                mv,
                 #[inline(always)]
                 |index| toggle(child, self.layout.square(index)),
             );
-            if step.hops() > 0 && step.hops().is_multiple_of(2) {
+            if mv.hops() > 0 && mv.hops().is_multiple_of(2) {
                 toggle(child, &self.layout.turn);
             }
         }
@@ -138,8 +138,8 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
 
     /// The rows whose XOR is the indexes after a jump of one hop.
     #[inline(always)]
-    fn single_jump_rows<'p>(&'p self, parent: &'p [Block], step: Step) -> [&'p [Block]; 4] {
-        let (layout, low, stride) = (self.layout, step.low(), self.grid.stride(step.axis()) as usize);
+    fn single_jump_rows<'p>(&'p self, parent: &'p [Block], mv: PackedMove) -> [&'p [Block]; 4] {
+        let (layout, low, stride) = (self.layout, mv.low(), self.grid.stride(mv.axis()) as usize);
         [
             &parent[..layout.blocks()],
             layout.square(low),
@@ -149,8 +149,8 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
     }
 
     /// The table indexes of the position at `ply`.
-    pub fn indexes<'p>(&self, path: &'p Path, ply: usize) -> &'p [Block] {
-        &path.plies[ply * self.layout.blocks()..][..self.layout.blocks()]
+    pub fn indexes<'p>(&self, stack: &'p EvalStack, ply: usize) -> &'p [Block] {
+        &stack.plies[ply * self.layout.blocks()..][..self.layout.blocks()]
     }
 
     /// The stage of a position, and the index of its weight in the mobility table.
@@ -162,12 +162,12 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
     }
 
     /// The weights' output in hundredths for `state`, which is the position at `ply`.
-    pub fn output(&self, path: &Path, ply: usize, state: State<N>) -> i32 {
+    pub fn score(&self, stack: &EvalStack, ply: usize, state: State<N>) -> i32 {
         self.cpu.run(
             #[inline(always)]
             || {
                 let (stage, mobility) = self.stage_and_mobility(state);
-                self.scale(stage, mobility, sum(self.values, [self.indexes(path, ply)]))
+                self.scale(stage, mobility, sum(self.values, [self.indexes(stack, ply)]))
             },
         )
     }
@@ -185,7 +185,7 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
         self.grid.each_jump(
             state,
             #[inline(always)]
-            |step| children.push(Child::unrated(step)),
+            |mv| children.push(Child::unrated(mv)),
         );
         self.count_moves(state, children);
     }
@@ -196,7 +196,7 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
         for family in children.chunks_mut(LANES) {
             let mut group = [state.stones; LANES];
             for lane in 0..LANES {
-                group[lane] = self.grid.play(state, family[lane.min(family.len() - 1)].step).stones;
+                group[lane] = self.grid.play(state, family[lane.min(family.len() - 1)].mv).stones;
             }
             let replies = count_jumps(self.cpu, &self.grid, &group, state.side ^ 1);
             let own = count_jumps(self.cpu, &self.grid, &group, state.side);
@@ -208,19 +208,19 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
 
     /// Rates a jump of `state`, which is the position at `ply`. This may overwrite `ply + 1`.
     #[inline(always)]
-    pub fn rate(&self, path: &mut Path, ply: usize, state: State<N>, child: &mut Child) {
-        let windows = if child.step.hops() == 1 {
-            sum(self.values, self.single_jump_rows(&path.plies[ply * self.layout.blocks()..], child.step))
+    pub fn rate(&self, stack: &mut EvalStack, ply: usize, state: State<N>, child: &mut Child) {
+        let windows = if child.mv.hops() == 1 {
+            sum(self.values, self.single_jump_rows(&stack.plies[ply * self.layout.blocks()..], child.mv))
         } else {
-            sum(self.values, [self.advance(&mut path.plies, ply, child.step)])
+            sum(self.values, [self.advance(&mut stack.plies, ply, child.mv)])
         };
-        let stage = usize::from(self.layout.stages[state.stones.count() as usize - child.step.hops()]);
+        let stage = usize::from(self.layout.stages[state.stones.count() as usize - child.mv.hops()]);
         let mobility = self.layout.mobility + mobility_entry(stage, child.replies.into(), child.own.into());
-        child.output = self.scale(stage, mobility, windows) as i16;
+        child.score = self.scale(stage, mobility, windows) as i16;
     }
 
     /// Every move of `state`, which is the position at `ply`, rated. Removals are included.
-    pub fn rate_all(&self, path: &mut Path, ply: usize, state: State<N>, children: &mut Vec<Child>) {
+    pub fn rate_all(&self, stack: &mut EvalStack, ply: usize, state: State<N>, children: &mut Vec<Child>) {
         children.clear();
         if !self.grid.in_opening(state.stones) {
             return self.cpu.run(
@@ -228,17 +228,17 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
                 || {
                     self.list_jumps(state, children);
                     for child in children {
-                        self.rate(path, ply, state, child);
+                        self.rate(stack, ply, state, child);
                     }
                 },
             );
         }
-        for step in self.grid.steps(state) {
-            let after = self.grid.play(state, step);
-            self.enter(path, ply + 1, after);
+        for mv in self.grid.moves(state) {
+            let after = self.grid.play(state, mv);
+            self.enter(stack, ply + 1, after);
             let (replies, own) =
-                (self.grid.steps(after).len() as u16, self.grid.count_jumps(after.passed()) as u16);
-            children.push(Child { step, replies, own, output: self.output(path, ply + 1, after) as i16 });
+                (self.grid.moves(after).len() as u16, self.grid.count_jumps(after.passed()) as u16);
+            children.push(Child { mv, replies, own, score: self.score(stack, ply + 1, after) as i16 });
         }
     }
 }

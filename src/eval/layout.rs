@@ -1,6 +1,6 @@
 //! The windows of one board, arranged so that a move updates all their table indexes with a few XORs.
 
-use super::design::{self, Design};
+use super::spec::{self, PatternSpec};
 use super::window::Window;
 use crate::rules::{Size, Square};
 
@@ -39,17 +39,17 @@ pub struct Layout {
 
 impl Layout {
     /// `windows` must be those of a design that serves the size.
-    pub fn new(design: &Design, windows: &[Window], size: Size) -> Layout {
-        let placings = design.placings(size);
+    pub fn new(spec: &PatternSpec, windows: &[Window], size: Size) -> Layout {
+        let placings = spec.placings(size);
         let blocks = placings.len().div_ceil(8);
         let start_of = |tables: &[Window]| tables.iter().map(|table| table.patterns()).sum::<usize>();
-        let zero = design::weight_count(windows) as u32 - 4;
+        let zero = spec::weight_count(windows) as u32 - 4;
         let (mut empty, mut turn) = (vec![Block([zero; 8]); blocks], vec![Block::default(); blocks]);
         let mut squares = vec![Block::default(); size.area() * blocks];
 
         for (slot, &([file, rank], window)) in placings.iter().enumerate() {
             let (block, lane, (image, symmetry)) = (slot / 8, slot % 8, window.canonical());
-            let table = windows.iter().position(|&known| known == image).expect("the design serves the size");
+            let table = windows.iter().position(|&known| known == image).expect("the spec serves the size");
             let turn_bit = window.turn_bit(Square::new(file, rank).parity(), symmetry);
             empty[block].0[lane] = start_of(&windows[..table]) as u32 | turn_bit;
             turn[block].0[lane] = 1 << window.squares();
@@ -64,7 +64,7 @@ impl Layout {
         for (index, &change) in squares.iter().enumerate() {
             full[index % blocks] = full[index % blocks] ^ change;
         }
-        let stages = (0..=size.area()).map(|stones| design::stage(size, stones) as u8).collect();
+        let stages = (0..=size.area()).map(|stones| spec::stage(size, stones) as u8).collect();
         Layout { size, full, turn, squares, mobility: start_of(windows), stages }
     }
 

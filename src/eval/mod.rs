@@ -4,14 +4,14 @@
 //! is, index a table of weights, and the value of a position is the sum over all windows. Windows that are
 //! images of one another, or that are equally far from the edges, share a table.
 
-pub mod design;
 mod evaluator;
 pub mod file;
 pub mod layout;
+pub mod spec;
 mod sum;
 #[cfg(test)]
 mod tests;
 pub mod weights;
 pub mod window;
 
-pub use evaluator::{Child, Evaluator, Model, Path};
+pub use evaluator::{Child, EvalStack, Evaluator, Model};

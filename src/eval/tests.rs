@@ -2,11 +2,11 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 
-use super::design::Goal;
 use super::file::FileError;
+use super::spec::Goal;
 use super::weights::{BUILT_IN, Weights};
 use super::window::Symmetry;
-use super::{Evaluator, Model, Path};
+use super::{EvalStack, Evaluator, Model};
 use crate::rules::bitboard::{MAX_WORDS, with_words};
 use crate::rules::cpu::{Portable, with_cpu};
 use crate::rules::testing::{config, positions, sizes, tiers};
@@ -17,11 +17,11 @@ fn model(size: Size, goal: Goal) -> Model {
 }
 
 /// The output for a position, worked out from nothing on the portable path.
-fn output(model: &Model, position: &Position) -> i32 {
-    let ((grid, state), mut path) = (position.unpack::<MAX_WORDS>(), Path::default());
+fn score(model: &Model, position: &Position) -> i32 {
+    let ((grid, state), mut stack) = (position.unpack::<MAX_WORDS>(), EvalStack::default());
     let evaluator = Evaluator::new(Portable, grid, &model.weights, &model.layout);
-    evaluator.enter(&mut path, 0, state);
-    evaluator.output(&path, 0, state)
+    evaluator.enter(&mut stack, 0, state);
+    evaluator.score(&stack, 0, state)
 }
 
 fn image(position: &Position, symmetry: Symmetry, swap_colours: bool) -> Position {
@@ -45,18 +45,18 @@ proptest! {
         let model = model(position.size(), if proof { Goal::Proof } else { Goal::Play });
         for tier in tiers() {
             with_words!(position.size(), N => with_cpu!(tier, cpu => {
-                let ((grid, state), mut path, mut children) = (position.unpack::<N>(), Path::default(), Vec::new());
+                let ((grid, state), mut stack, mut children) = (position.unpack::<N>(), EvalStack::default(), Vec::new());
                 let evaluator = Evaluator::new(cpu, grid, &model.weights, &model.layout);
-                evaluator.enter(&mut path, 0, state);
-                evaluator.rate_all(&mut path, 0, state, &mut children);
+                evaluator.enter(&mut stack, 0, state);
+                evaluator.rate_all(&mut stack, 0, state, &mut children);
                 prop_assert_eq!(children.len(), position.legal_moves().len());
                 for child in children {
-                    let after = position.after(evaluator.grid.to_move(state, child.step));
+                    let after = position.after(evaluator.grid.to_move(state, child.mv));
                     prop_assert_eq!(usize::from(child.replies), after.legal_moves().len());
-                    prop_assert_eq!(i32::from(child.output), output(&model, &after), "{}", after);
-                    evaluator.descend(&mut path, 0, child.step);
-                    let updated = evaluator.output(&path, 1, evaluator.grid.play(state, child.step));
-                    prop_assert_eq!(updated, i32::from(child.output));
+                    prop_assert_eq!(i32::from(child.score), score(&model, &after), "{}", after);
+                    evaluator.descend(&mut stack, 0, child.mv);
+                    let updated = evaluator.score(&stack, 1, evaluator.grid.play(state, child.mv));
+                    prop_assert_eq!(updated, i32::from(child.score));
                 }
             }));
         }
@@ -65,10 +65,10 @@ proptest! {
     #[test]
     fn mirror_images_and_swapped_colours_have_one_value(position in positions(sizes())) {
         prop_assume!(position.stone_count() > 0);
-        let expected = output(&model(position.size(), Goal::Play), &position);
+        let expected = score(&model(position.size(), Goal::Play), &position);
         for (symmetry, swap) in Symmetry::all().zip([true, false, false].into_iter().cycle()) {
             let image = image(&position, symmetry, swap);
-            prop_assert_eq!(output(&model(image.size(), Goal::Play), &image), expected, "{}", image);
+            prop_assert_eq!(score(&model(image.size(), Goal::Play), &image), expected, "{}", image);
         }
     }
 
@@ -91,9 +91,9 @@ proptest! {
         let checksum = crc32fast::hash(&bytes[16..]);
         bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
         if let Ok(weights) = load(&bytes).map(Arc::new) {
-            for size in weights.design.sizes() {
+            for size in weights.spec.sizes() {
                 let full = Position::start(size, Default::default(), Default::default());
-                prop_assert!(output(&Model::new(weights.clone(), size), &full).abs() <= 20_000);
+                prop_assert!(score(&Model::new(weights.clone(), size), &full).abs() <= 20_000);
             }
         }
     }
@@ -111,7 +111,7 @@ fn the_built_in_weights_are_whole_and_serve_every_board() {
     for size in (1..=25).flat_map(|width| (1..=25).map(move |height| Size::new(width, height).unwrap())) {
         for goal in [Goal::Play, Goal::Proof] {
             assert!(
-                loaded.iter().any(|weights| weights.design.goal == goal && weights.design.serves(size)),
+                loaded.iter().any(|weights| weights.spec.goal == goal && weights.spec.serves(size)),
                 "{size}"
             );
         }

@@ -17,8 +17,8 @@ use std::io;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use super::design::{Design, Goal, STAGES, weight_count};
 use super::file::{Fields, FileError, Format};
+use super::spec::{Goal, PatternSpec, STAGES, weight_count};
 use super::window::{Span, Window};
 use crate::rules::Size;
 
@@ -39,7 +39,7 @@ pub(super) static BUILT_IN: [&[u8]; 8] = [
 /// A trained evaluation.
 #[derive(PartialEq)]
 pub struct Weights {
-    pub(crate) design: Design,
+    pub(crate) spec: PatternSpec,
     pub(crate) windows: Vec<Window>,
     /// What a stage's sums are multiplied by to give hundredths, in 256ths.
     pub(crate) gains: [i16; STAGES],
@@ -48,7 +48,7 @@ pub struct Weights {
 
 impl Debug for Weights {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "Weights({:?})", self.design)
+        write!(f, "Weights({:?})", self.spec)
     }
 }
 
@@ -56,13 +56,13 @@ impl Weights {
     /// Reads a file that [`Weights::save`] wrote, and checks its version and checksum.
     pub fn load(path: &Path) -> Result<Weights, FileError> {
         let weights = Weights::parse(&FORMAT.load(path)?, |values| Cow::Owned(values.to_vec()))?;
-        let whole = weights.windows == weights.design.windows();
+        let whole = weights.windows == weights.spec.windows();
         whole.then_some(weights).ok_or(FileError::Damaged("its tables do not fit its boards"))
     }
 
     /// Writes a file in one step, so that a crash leaves any old one whole.
     pub fn save(&self, path: &Path) -> io::Result<()> {
-        let Design { goal, boards, shapes } = &self.design;
+        let PatternSpec { goal, boards, shapes } = &self.spec;
         let sides = |size: &Size| [size.width(), size.height()];
         let mut body = vec![*goal as u8];
         body.extend(boards.iter().flat_map(sides));
@@ -100,12 +100,13 @@ impl Weights {
         }
         let mut areas =
             shapes.iter().map(|shape| shape.area()).chain(windows.iter().map(|w| w.squares() as usize));
-        let sane = shapes.len() <= Design::MAX_SHAPES && areas.all(|area| area <= Design::MAX_WINDOW);
+        let sane =
+            shapes.len() <= PatternSpec::MAX_SHAPES && areas.all(|area| area <= PatternSpec::MAX_WINDOW);
         if !sane || fields.0.len() != weight_count(&windows) {
             return Err(NONSENSE);
         }
-        let design = Design { goal, boards, shapes };
-        Ok(Weights { design, windows, gains, values: keep(bytemuck::cast_slice(fields.0)) })
+        let spec = PatternSpec { goal, boards, shapes };
+        Ok(Weights { spec, windows, gains, values: keep(bytemuck::cast_slice(fields.0)) })
     }
 
     /// The weights for a board: `own` if it serves the board and the goal, or else the built-in ones.
@@ -118,7 +119,7 @@ impl Weights {
                 .map(Arc::new)
                 .collect()
         });
-        let found = own.into_iter().chain(&*PARSED).find(|w| w.design.goal == goal && w.design.serves(size));
+        let found = own.into_iter().chain(&*PARSED).find(|w| w.spec.goal == goal && w.spec.serves(size));
         found.expect("the built-in weights serve every board").clone()
     }
 }

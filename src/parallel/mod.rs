@@ -1,10 +1,8 @@
 //! What the search and the solver share in order to run on several threads and to stop on time.
 
-mod crew;
-mod memory;
+mod control;
 pub mod table;
-mod watch;
+mod workers;
 
-pub use crew::{Crew, Split, Worker, on_pool};
-pub use memory::Memory;
-pub use watch::{Stop, Watch};
+pub use control::{SearchControl, Stop};
+pub use workers::{Split, Worker, WorkerPool, on_pool};

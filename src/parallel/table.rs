@@ -17,7 +17,7 @@ use std::sync::atomic::{AtomicU64, fence};
 use crate::rules::bitboard::Bitboard;
 use crate::rules::cpu::{Cpu, prefetch};
 use crate::rules::grid::State;
-use crate::rules::step::Step;
+use crate::rules::packed::PackedMove;
 
 /// The slots that a position may use. For boards of one word they fill one cache line.
 const WAYS: usize = 4;
@@ -26,9 +26,9 @@ const AGES: u8 = 32;
 
 /// The search and the solver compete for the same slots, but never see one another's entries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shelf {
+pub enum EntryKind {
     Search = 0,
-    Proofs = 1,
+    Proof = 1,
 }
 
 /// How a value relates to the true one.
@@ -62,7 +62,7 @@ pub struct Entry {
     pub value: i32,
     pub bound: Bound,
     pub depth: i32,
-    pub step: Step,
+    pub mv: PackedMove,
 }
 
 #[derive(Clone, Copy)]
@@ -70,20 +70,20 @@ pub struct Table<'a, const N: usize> {
     words: &'a [AtomicU64],
     buckets: usize,
     age: u8,
-    shelf: Shelf,
+    kind: EntryKind,
 }
 
 impl<'a, const N: usize> Table<'a, N> {
     const BUCKET: usize = WAYS * (N + 1);
 
     /// `words` must be zeroed, or last used for this board and style. `age` counts searches.
-    pub fn new(words: &'a [AtomicU64], age: u8, shelf: Shelf) -> Self {
-        Table { words, buckets: words.len() / Self::BUCKET, age: age % AGES, shelf }
+    pub fn new(words: &'a [AtomicU64], age: u8, kind: EntryKind) -> Self {
+        Table { words, buckets: words.len() / Self::BUCKET, age: age % AGES, kind }
     }
 
     #[inline(always)]
     fn bucket(&self, state: State<N>) -> &'a [AtomicU64] {
-        let index = ((u128::from(state.stones.scatter()) * self.buckets as u128) >> 64) as usize;
+        let index = ((u128::from(state.stones.hash()) * self.buckets as u128) >> 64) as usize;
         &self.words[index * Self::BUCKET..][..Self::BUCKET]
     }
 
@@ -94,7 +94,7 @@ impl<'a, const N: usize> Table<'a, N> {
 
     #[inline(always)]
     fn tag(&self, state: State<N>) -> u64 {
-        (self.shelf as u64) << 1 | state.side as u64
+        (self.kind as u64) << 1 | state.side as u64
     }
 
     #[inline(always)]
@@ -116,7 +116,12 @@ impl<'a, const N: usize> Table<'a, N> {
                     _ => return None,
                 };
                 let (value, depth) = (i32::from((header >> 32) as i16), i32::from((header >> 24) as u8));
-                return Some(Entry { value, bound, depth, step: Step(header as u16 & Step::NONE.0) });
+                return Some(Entry {
+                    value,
+                    bound,
+                    depth,
+                    mv: PackedMove(header as u16 & PackedMove::NONE.0),
+                });
             }
         }
         None
@@ -160,7 +165,7 @@ impl<'a, const N: usize> Table<'a, N> {
             | u64::from(self.age) << 19
             | (entry.bound as u64) << 17
             | self.tag(state) << 15
-            | u64::from(entry.step.0);
+            | u64::from(entry.mv.0);
         slot[0].store(header, Release);
     }
 }
@@ -172,14 +177,15 @@ mod tests {
     fn sample(n: u64) -> (State<2>, Entry) {
         let bound = [Bound::AtLeast, Bound::AtMost, Bound::Exact][n as usize % 3];
         let entry =
-            Entry { value: 30_000 - 4000 * n as i32, bound, depth: 255 - n as i32, step: Step(n as u16) };
+            Entry { value: 30_000 - 4000 * n as i32, bound, depth: 255 - n as i32, mv: PackedMove(n as u16) };
         (State { stones: Bitboard([n & 1, n >> 1 & 3]), side: n as usize >> 3 }, entry)
     }
 
     #[test]
     fn each_shelf_has_its_own_entry_for_a_position() {
         let words: [AtomicU64; 12] = Default::default();
-        let [search, proofs] = [Shelf::Search, Shelf::Proofs].map(|shelf| Table::<2>::new(&words, 0, shelf));
+        let [search, proofs] =
+            [EntryKind::Search, EntryKind::Proof].map(|kind| Table::<2>::new(&words, 0, kind));
         let ((state, first), (_, second)) = (sample(1), sample(2));
         search.store(state, first);
         assert_eq!(proofs.probe(state), None);
@@ -190,7 +196,7 @@ mod tests {
     #[test]
     fn threads_that_fight_over_one_bucket_never_see_a_torn_entry() {
         let words: [AtomicU64; 12] = Default::default();
-        let table = Table::<2>::new(&words, 0, Shelf::Search);
+        let table = Table::<2>::new(&words, 0, EntryKind::Search);
         assert_eq!(table.probe(sample(0).0), None);
         let fight = |thread: u64| {
             let mut hits = 0;

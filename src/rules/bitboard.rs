@@ -101,7 +101,7 @@ impl<const N: usize> Bitboard<N> {
 
     /// A number whose high bits depend on every square.
     #[inline(always)]
-    pub fn scatter(self) -> u64 {
+    pub fn hash(self) -> u64 {
         const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
         self.0.iter().fold(0, |hash: u64, word| {
             let mixed = (hash ^ word).wrapping_mul(GOLDEN);

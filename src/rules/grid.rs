@@ -4,7 +4,7 @@
 //! squares are the whole position, and a move is one XOR.
 
 use super::bitboard::Bitboard;
-use super::step::{Step, Steps};
+use super::packed::{MoveList, PackedMove};
 use super::{Move, Opening, Size};
 
 /// A position without its board.
@@ -64,7 +64,9 @@ impl<const N: usize> Grid<N> {
         let mut grid = Grid { size, all, squares, room_east, patterns: [0; 32], dark, opening };
         for shape in 0..32 {
             let mut pattern = 0;
-            grid.each_change(Step((shape << 10) as u16), |index| pattern |= 1u64.unbounded_shl(index as u32));
+            grid.each_change(PackedMove((shape << 10) as u16), |index| {
+                pattern |= 1u64.unbounded_shl(index as u32)
+            });
             grid.patterns[shape] = pattern;
         }
         grid
@@ -161,79 +163,79 @@ impl<const N: usize> Grid<N> {
     }
 
     #[inline(always)]
-    pub fn each_jump(&self, state: State<N>, mut visit: impl FnMut(Step)) {
+    pub fn each_jump(&self, state: State<N>, mut visit: impl FnMut(PackedMove)) {
         self.jump_sets(
             state,
             #[inline(always)]
             |lows, axis, hops| {
                 lows.for_each(
                     #[inline(always)]
-                    |low| visit(Step::new(low, axis, hops)),
+                    |low| visit(PackedMove::new(low, axis, hops)),
                 );
             },
         );
     }
 
     /// Every legal move, removals included. The inner loops of a search use `each_jump`.
-    pub fn steps(&self, state: State<N>) -> Steps {
-        let (mut steps, gaps) = (Steps::new(), self.all ^ state.stones);
+    pub fn moves(&self, state: State<N>) -> MoveList {
+        let (mut moves, gaps) = (MoveList::new(), self.all ^ state.stones);
         let mut gap = None;
         if gaps.count() == 1 {
             (gaps & self.squares[self.dark]).for_each(|index| gap = Some(self.size.square(index)));
         }
         if if state.side == self.dark { gaps.is_empty() } else { gap.is_some() } {
             let squares = self.opening.removals(self.size, state.side, gap);
-            steps.extend(squares.into_iter().map(|square| Step::new(self.size.index(square), 0, 0)));
+            moves.extend(squares.into_iter().map(|square| PackedMove::new(self.size.index(square), 0, 0)));
         }
-        self.each_jump(state, |step| steps.push(step));
-        steps
+        self.each_jump(state, |mv| moves.push(mv));
+        moves
     }
 
     /// Visits the index of each square that a move fills or empties.
     #[inline(always)]
-    pub fn each_change(&self, step: Step, mut visit: impl FnMut(usize)) {
-        let stride = self.stride(step.axis()) as usize;
-        visit(step.low());
-        for hop in 0..step.hops() {
-            visit(step.low() + (2 * hop + 1) * stride);
+    pub fn each_change(&self, mv: PackedMove, mut visit: impl FnMut(usize)) {
+        let stride = self.stride(mv.axis()) as usize;
+        visit(mv.low());
+        for hop in 0..mv.hops() {
+            visit(mv.low() + (2 * hop + 1) * stride);
         }
-        if step.hops() > 0 {
-            visit(step.low() + 2 * step.hops() * stride);
+        if mv.hops() > 0 {
+            visit(mv.low() + 2 * mv.hops() * stride);
         }
     }
 
     #[inline(always)]
-    pub fn play(&self, state: State<N>, step: Step) -> State<N> {
+    pub fn play(&self, state: State<N>, mv: PackedMove) -> State<N> {
         let mut stones = state.stones;
-        if N == 1 || 2 * step.hops() * (self.stride(step.axis()) as usize) < 64 {
-            stones = stones ^ Bitboard::placed(self.patterns[step.shape()], step.low());
+        if N == 1 || 2 * mv.hops() * (self.stride(mv.axis()) as usize) < 64 {
+            stones = stones ^ Bitboard::placed(self.patterns[mv.shape()], mv.low());
         } else {
-            self.each_change(step, |index| stones.flip(index));
+            self.each_change(mv, |index| stones.flip(index));
         }
         State { stones, side: state.side ^ 1 }
     }
 
     /// The public form of a move that is legal in `state`.
-    pub fn to_move(&self, state: State<N>, step: Step) -> Move {
-        let high = step.low() + 2 * step.hops() * self.stride(step.axis()) as usize;
-        let (from, to) = if state.stones.has(step.low()) { (step.low(), high) } else { (high, step.low()) };
+    pub fn to_move(&self, state: State<N>, mv: PackedMove) -> Move {
+        let high = mv.low() + 2 * mv.hops() * self.stride(mv.axis()) as usize;
+        let (from, to) = if state.stones.has(mv.low()) { (mv.low(), high) } else { (high, mv.low()) };
         Move::new(self.size.square(from), self.size.square(to))
     }
 
     /// The public form of a sequence of legal moves.
-    pub fn to_moves(&self, mut state: State<N>, steps: &[Step]) -> Vec<Move> {
-        let convert = |&step| {
-            let legal = self.to_move(state, step);
-            state = self.play(state, step);
+    pub fn to_moves(&self, mut state: State<N>, moves: &[PackedMove]) -> Vec<Move> {
+        let convert = |&mv| {
+            let legal = self.to_move(state, mv);
+            state = self.play(state, mv);
             legal
         };
-        steps.iter().map(convert).collect()
+        moves.iter().map(convert).collect()
     }
 
     /// Every legal move, in the order of [`Position::legal_moves`](super::Position::legal_moves).
-    pub fn sorted_steps(&self, state: State<N>) -> Steps {
-        let mut steps = self.steps(state);
-        steps.sort_unstable_by_key(|&step| self.to_move(state, step));
-        steps
+    pub fn sorted_moves(&self, state: State<N>) -> MoveList {
+        let mut moves = self.moves(state);
+        moves.sort_unstable_by_key(|&mv| self.to_move(state, mv));
+        moves
     }
 }

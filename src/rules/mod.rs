@@ -22,11 +22,11 @@ pub(crate) mod grid;
 mod legality;
 mod moves;
 mod opening;
+pub(crate) mod packed;
 pub(crate) mod perft;
 mod position;
 mod size;
 mod square;
-pub(crate) mod step;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]

@@ -37,8 +37,8 @@ impl<const N: usize, C: Cpu> Counter<'_, N, C> {
             )),
             4.. if (self.stopped)() => None,
             _ => {
-                let steps = self.grid.steps(state);
-                steps.iter().map(|&step| self.count(self.grid.play(state, step), depth - 1)).sum()
+                let moves = self.grid.moves(state);
+                moves.iter().map(|&mv| self.count(self.grid.play(state, mv), depth - 1)).sum()
             }
         }
     }

@@ -116,7 +116,7 @@ impl Position {
     pub fn legal_moves(&self) -> Vec<Move> {
         with_words!(self.size, N => {
             let (grid, state) = self.unpack::<N>();
-            let mut moves: Vec<_> = grid.steps(state).iter().map(|&step| grid.to_move(state, step)).collect();
+            let mut moves: Vec<_> = grid.moves(state).iter().map(|&mv| grid.to_move(state, mv)).collect();
             moves.sort_unstable();
             moves
         })
@@ -126,7 +126,7 @@ impl Position {
     pub fn winner(&self) -> Option<Colour> {
         let stuck = with_words!(self.size, N => {
             let (grid, state) = self.unpack::<N>();
-            !grid.can_jump(state) && grid.steps(state).is_empty()
+            !grid.can_jump(state) && grid.moves(state).is_empty()
         });
         stuck.then_some(!self.turn)
     }

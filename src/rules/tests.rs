@@ -63,9 +63,9 @@ proptest! {
     fn a_step_changes_the_same_squares_as_its_move(position in positions(sizes())) {
         with_words!(position.size(), N => {
             let (grid, state) = position.unpack::<N>();
-            for step in grid.steps(state) {
-                let expected = position.after(grid.to_move(state, step)).unpack::<N>().1;
-                prop_assert_eq!(grid.play(state, step), expected);
+            for mv in grid.moves(state) {
+                let expected = position.after(grid.to_move(state, mv)).unpack::<N>().1;
+                prop_assert_eq!(grid.play(state, mv), expected);
             }
         });
     }

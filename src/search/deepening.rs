@@ -15,7 +15,7 @@ use super::score::{DECIDED, is_decided};
 use super::tree::Tree;
 use crate::parallel::Split;
 use crate::rules::grid::State;
-use crate::rules::step::Step;
+use crate::rules::packed::PackedMove;
 
 /// How deep and how long to go, and what to find out.
 #[derive(Clone, Copy, Debug)]
@@ -35,7 +35,7 @@ pub type Progress<'a> = &'a mut (dyn FnMut(&Report) + Send);
 /// `hands`, so a quick move never waits for a thread to wake.
 pub fn deepen<const N: usize>(
     tree: &impl Tree<N>,
-    root: (State<N>, &[Step]),
+    root: (State<N>, &[PackedMove]),
     (plan, pool, hands): (&Plan, &ThreadPool, usize),
     progress: Progress,
 ) -> Report {
@@ -60,7 +60,7 @@ pub fn deepen<const N: usize>(
 struct Findings<'a> {
     report: Report,
     /// The report's best move.
-    favourite: Option<Step>,
+    favourite: Option<PackedMove>,
     /// How many have been started.
     iterations: usize,
     progress: Progress<'a>,
@@ -80,7 +80,7 @@ impl<'p, const N: usize, T: Tree<N>> Deepening<'_, 'p, N, T> {
     }
 
     fn stamped(&self, report: Report) -> Report {
-        Report { nodes: self.tree.crew().watch.nodes(), time: self.plan.started.elapsed(), ..report }
+        Report { nodes: self.tree.workers().control.nodes(), time: self.plan.started.elapsed(), ..report }
     }
 
     /// The first hand to have a reason to stop ends them all.
@@ -92,16 +92,16 @@ impl<'p, const N: usize, T: Tree<N>> Deepening<'_, 'p, N, T> {
     /// Makes the next iteration, and says whether to go on.
     fn iterate(&self, root: &mut Root<N, T>) -> bool {
         let (depth, favourite) = self.next_iteration();
-        let crew = self.tree.crew();
+        let workers = self.tree.workers();
         let (leaders, finished) =
-            crew.with_worker(|worker| root.iterate(worker, depth.into(), favourite, &self.over));
+            workers.with_worker(|worker| root.iterate(worker, depth.into(), favourite, &self.over));
         let decided = finished && leaders.iter().all(|best| is_decided(best.value));
 
         // Half an iteration counts if it has found a better move. A loss would claim too much, as a move
         // that it has not seen may win.
-        let is_news = |best: &Scored| Some(best.step) != favourite && best.value > -DECIDED;
+        let is_news = |best: &Scored| Some(best.mv) != favourite && best.value > -DECIDED;
         if finished || self.plan.lines == 1 && leaders.first().is_some_and(is_news) {
-            let lines = crew.with_worker(|worker| {
+            let lines = workers.with_worker(|worker| {
                 leaders.iter().map(|best| root.line(worker, best, depth.into())).collect()
             });
             let findings = &mut *self.findings();
@@ -111,16 +111,16 @@ impl<'p, const N: usize, T: Tree<N>> Deepening<'_, 'p, N, T> {
                     lines,
                     ..Report::default()
                 });
-                findings.favourite = Some(leaders[0].step);
+                findings.favourite = Some(leaders[0].mv);
                 (findings.progress)(&findings.report);
             }
         }
         let out_of_time = self.plan.soft_time.is_some_and(|soft| self.plan.started.elapsed() >= soft);
-        finished && !decided && !out_of_time && depth < self.plan.depth && !crew.watch.expired()
+        finished && !decided && !out_of_time && depth < self.plan.depth && !workers.control.expired()
     }
 
     /// Half of the hands search each depth, so two depths are under way at a time.
-    fn next_iteration(&self) -> (u8, Option<Step>) {
+    fn next_iteration(&self) -> (u8, Option<PackedMove>) {
         let (mut findings, abreast) = (self.findings(), self.hands.div_ceil(2));
         findings.iterations = findings.iterations.max(usize::from(findings.report.depth) * abreast) + 1;
         (findings.iterations.div_ceil(abreast).min(self.plan.depth.into()) as u8, findings.favourite)

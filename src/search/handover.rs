@@ -9,10 +9,10 @@ use super::strong::Strong;
 use super::{Line, Report, Score};
 use crate::eval::Evaluator;
 use crate::parallel::table::Table;
-use crate::parallel::{Watch, on_pool};
+use crate::parallel::{SearchControl, on_pool};
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::State;
-use crate::rules::step::Step;
+use crate::rules::packed::PackedMove;
 use crate::solve::{Estimator, Prover};
 
 /// A proof is started if it should take no more nodes than this for each second and thread, on a board of
@@ -34,44 +34,44 @@ pub struct Handover<'a, const N: usize, C> {
     pub pool: &'a ThreadPool,
     pub state: State<N>,
     /// The legal moves, in the order that decides among equals.
-    pub steps: &'a [Step],
+    pub moves: &'a [PackedMove],
     pub plan: Plan,
 }
 
 /// The root's moves, sorted by what is proven.
 #[derive(Default)]
 struct Verdicts {
-    won: Vec<Step>,
-    lost: Vec<Step>,
+    won: Vec<PackedMove>,
+    lost: Vec<PackedMove>,
 }
 
 impl<const N: usize, C: Cpu> Handover<'_, N, C> {
     /// Gives a share of the time to the solver if a proof looks affordable, and the rest to the search.
-    pub fn run(&self, watch: &Watch, progress: Progress) -> Report {
+    pub fn run(&self, control: &SearchControl, progress: Progress) -> Report {
         let (mut verdicts, mut report) = (Verdicts::default(), Report::default());
         let small = self.evaluator.grid.size.area() <= ALWAYS_SOLVED;
         let soft = self.plan.soft_time.map(|soft| (2 * soft).saturating_sub(self.plan.started.elapsed()));
         let eighths = if small { 7 } else { PROOF_EIGHTHS };
-        let time = watch.time_left().into_iter().chain(soft).min().map(|time| time / 8 * eighths);
-        let share = watch.nodes_left() / 8 * u64::from(eighths);
+        let time = control.time_left().into_iter().chain(soft).min().map(|time| time / 8 * eighths);
+        let share = control.nodes_left() / 8 * u64::from(eighths);
         let speed = PROOF_SPEED * self.pool.current_num_threads() as f64 / N as f64;
         let affordable = time.map_or(share, |time| share.min((time.as_secs_f64() * speed) as u64));
 
         let mut effort = self.estimator.nodes(self.state, affordable).max(LEAST_EFFORT);
         if small || effort <= affordable {
             effort = effort.min(affordable / 4).max(LEAST_EFFORT);
-            watch.within(time, share, |watch| {
+            control.within(time, share, |control| {
                 // They take turns, each with more nodes, as the estimate may be far too low.
-                while !watch.expired() && !self.is_settled(&verdicts) {
+                while !control.expired() && !self.is_settled(&verdicts) {
                     // A short search has something to show meanwhile, and it can tell how soon the game ends.
-                    watch
+                    control
                         .within(None, effort / 8, |part| self.search(part, &verdicts, &mut report, progress));
                     if report.is_certain() {
                         return;
                     }
                     // The order among equal wins is kept where that costs next to nothing.
                     let in_order = effort.saturating_mul(OVERRUN * OVERRUN) <= affordable;
-                    watch.within(None, effort.saturating_mul(OVERRUN), |part| {
+                    control.within(None, effort.saturating_mul(OVERRUN), |part| {
                         on_pool(self.pool, || self.prove(part, in_order, &mut verdicts))
                     });
                     effort = effort.saturating_mul(4);
@@ -81,22 +81,22 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
         if !report.is_certain() {
             // In a lost position the search still picks the move that is hardest to refute, but briefly.
             let nodes = if self.is_settled(&verdicts) { effort.saturating_mul(OVERRUN) } else { u64::MAX };
-            watch.within(None, nodes, |part| self.search(part, &verdicts, &mut report, progress));
+            control.within(None, nodes, |part| self.search(part, &verdicts, &mut report, progress));
         }
         report
     }
 
     fn is_settled(&self, verdicts: &Verdicts) -> bool {
-        verdicts.won.len() >= self.plan.lines || verdicts.won.len() + verdicts.lost.len() == self.steps.len()
+        verdicts.won.len() >= self.plan.lines || verdicts.won.len() + verdicts.lost.len() == self.moves.len()
     }
 
-    fn prove(&self, watch: &Watch, in_order: bool, verdicts: &mut Verdicts) {
-        let prover = Prover::new(&self.estimator, (watch, self.pool.current_num_threads()), &|_, _| {});
-        for step in if in_order { self.steps.to_vec() } else { self.estimator.cheapest_first(self.state) } {
-            if !self.is_settled(verdicts) && !verdicts.won.contains(&step) && !verdicts.lost.contains(&step) {
-                match prover.wins(self.evaluator.grid.play(self.state, step)) {
-                    Some(true) => verdicts.lost.push(step),
-                    Some(false) => verdicts.won.push(step),
+    fn prove(&self, control: &SearchControl, in_order: bool, verdicts: &mut Verdicts) {
+        let prover = Prover::new(&self.estimator, (control, self.pool.current_num_threads()), &|_, _| {});
+        for mv in if in_order { self.moves.to_vec() } else { self.estimator.cheapest_first(self.state) } {
+            if !self.is_settled(verdicts) && !verdicts.won.contains(&mv) && !verdicts.lost.contains(&mv) {
+                match prover.wins(self.evaluator.grid.play(self.state, mv)) {
+                    Some(true) => verdicts.lost.push(mv),
+                    Some(false) => verdicts.won.push(mv),
                     None => return,
                 }
             }
@@ -105,17 +105,16 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
 
     /// Searches the moves that the lines still need, and puts what is proven together with what it finds.
     /// `report` changes only for a result that is deeper or knows more.
-    fn search(&self, watch: &Watch, verdicts: &Verdicts, report: &mut Report, progress: Progress) {
+    fn search(&self, control: &SearchControl, verdicts: &Verdicts, report: &mut Report, progress: Progress) {
         let grid = &self.evaluator.grid;
-        let won_line = |&step| {
+        let won_line = |&mv| {
             Line::new(
                 Score::Win(None),
-                grid.to_moves(self.state, &self.estimator.winning_line(self.state, step)),
+                grid.to_moves(self.state, &self.estimator.winning_line(self.state, mv)),
             )
         };
-        let won: Vec<_> =
-            self.steps.iter().filter(|step| verdicts.won.contains(step)).map(won_line).collect();
-        let lost: Vec<_> = verdicts.lost.iter().map(|&step| grid.to_move(self.state, step)).collect();
+        let won: Vec<_> = self.moves.iter().filter(|mv| verdicts.won.contains(mv)).map(won_line).collect();
+        let lost: Vec<_> = verdicts.lost.iter().map(|&mv| grid.to_move(self.state, mv)).collect();
         let is_stale = |report: &Report| {
             report.lines.iter().filter(|line| line.score == Score::Win(None)).count() != won.len()
                 || report
@@ -134,17 +133,17 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
                 let mut lines: Vec<_> = found.lines.iter().map(mend).chain(won.iter().cloned()).collect();
                 lines.sort_by_key(|line| Reverse(class(line.score)));
                 lines.truncate(self.plan.lines);
-                *report = Report { lines, nodes: watch.nodes(), time: self.plan.started.elapsed(), ..*found };
+                *report =
+                    Report { lines, nodes: control.nodes(), time: self.plan.started.elapsed(), ..*found };
                 progress(report);
             }
         };
 
-        let wanted = self.plan.lines.min(self.steps.len()).saturating_sub(won.len());
-        let mut steps: Vec<_> =
-            self.steps.iter().copied().filter(|step| !verdicts.won.contains(step)).collect();
-        let open = steps.len() - lost.len();
+        let wanted = self.plan.lines.min(self.moves.len()).saturating_sub(won.len());
+        let mut moves: Vec<_> = self.moves.iter().copied().filter(|mv| !verdicts.won.contains(mv)).collect();
+        let open = moves.len() - lost.len();
         if open >= wanted {
-            steps.retain(|step| !verdicts.lost.contains(step));
+            moves.retain(|mv| !verdicts.lost.contains(mv));
         }
         if wanted == 0 {
             let depth = won.iter().map(|line| line.moves.len()).max().unwrap_or(0).min(255) as u8;
@@ -152,16 +151,16 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
         } else {
             // Every open move must be listed before any lost one, however the search ranks them.
             let plan =
-                Plan { lines: if (1..wanted).contains(&open) { steps.len() } else { wanted }, ..self.plan };
+                Plan { lines: if (1..wanted).contains(&open) { moves.len() } else { wanted }, ..self.plan };
             Strong::deepen(
                 self.evaluator,
-                (self.table, watch),
-                (self.state, &steps),
+                (self.table, control),
+                (self.state, &moves),
                 (&plan, self.pool),
                 &mut publish,
             );
         }
-        (report.nodes, report.time) = (watch.nodes(), self.plan.started.elapsed());
+        (report.nodes, report.time) = (control.nodes(), self.plan.started.elapsed());
     }
 }
 

@@ -12,11 +12,11 @@ use super::score::INFINITE;
 use super::tree::{Query, Tree};
 use crate::parallel::{Split, Worker};
 use crate::rules::grid::{Grid, State};
-use crate::rules::step::Step;
+use crate::rules::packed::PackedMove;
 
 #[derive(Clone, Copy, Debug)]
 struct Candidate {
-    step: Step,
+    mv: PackedMove,
     /// Of two moves with one value, the one with the lower rank is better.
     rank: usize,
     /// The latest exact values at even and at odd depths, which differ because the last mover gains.
@@ -30,16 +30,16 @@ struct Candidate {
 pub struct Scored {
     pub value: i32,
     rank: usize,
-    pub step: Step,
+    pub mv: PackedMove,
 }
 
 /// The legal moves, in the order that decides among those that score the same.
-pub fn ranked_steps<const N: usize>(grid: &Grid<N>, state: State<N>, seed: u64) -> Vec<Step> {
-    let mut steps = grid.sorted_steps(state).to_vec();
+pub fn ranked_moves<const N: usize>(grid: &Grid<N>, state: State<N>, seed: u64) -> Vec<PackedMove> {
+    let mut moves = grid.sorted_moves(state).to_vec();
     if seed != 0 {
-        steps.shuffle(&mut SplitMix64::seed_from_u64(seed ^ state.stones.scatter()));
+        moves.shuffle(&mut SplitMix64::seed_from_u64(seed ^ state.stones.hash()));
     }
-    steps
+    moves
 }
 
 pub struct Root<'a, const N: usize, T> {
@@ -52,13 +52,13 @@ pub struct Root<'a, const N: usize, T> {
 
 impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
     /// A root with some of the moves of a position, at least one. The best `lines` get exact values.
-    pub fn new(tree: &'a T, (state, steps): (State<N>, &[Step]), lines: usize) -> Self {
-        let candidate = |(rank, &step)| Candidate { step, rank, values: [None; 2], effort: 0 };
+    pub fn new(tree: &'a T, (state, moves): (State<N>, &[PackedMove]), lines: usize) -> Self {
+        let candidate = |(rank, &mv)| Candidate { mv, rank, values: [None; 2], effort: 0 };
         Root {
             tree,
             state,
-            lines: lines.min(steps.len()),
-            candidates: steps.iter().enumerate().map(candidate).collect(),
+            lines: lines.min(moves.len()),
+            candidates: moves.iter().enumerate().map(candidate).collect(),
         }
     }
 
@@ -68,10 +68,10 @@ impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
         &mut self,
         worker: &mut Worker<T::Scratch>,
         depth: i32,
-        first: Option<Step>,
+        first: Option<PackedMove>,
         parent: &Split,
     ) -> (Vec<Scored>, bool) {
-        self.candidates.sort_by_key(|candidate| Some(candidate.step) != first);
+        self.candidates.sort_by_key(|candidate| Some(candidate.mv) != first);
         let shared = Mutex::new((Vec::<Scored>::new(), vec![0; self.candidates.len()]));
         let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
         let split = Split::below(parent);
@@ -84,13 +84,13 @@ impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
             let value = self.value_if_good(worker, candidate, depth, to_beat, &split)?;
             let (leaders, efforts) = &mut *lock();
             efforts[candidate.rank] = worker.nodes - before;
-            leaders.extend(value.map(|value| Scored { value, rank: candidate.rank, step: candidate.step }));
+            leaders.extend(value.map(|value| Scored { value, rank: candidate.rank, mv: candidate.mv }));
             leaders.sort_by_key(|leader| (Reverse(leader.value), leader.rank));
             leaders.truncate(self.lines);
             Some(())
         };
         let finished = job(worker, &self.candidates[0])
-            .and_then(|()| self.tree.crew().share(worker, &split, &self.candidates[1..], job))
+            .and_then(|()| self.tree.workers().share(worker, &split, &self.candidates[1..], job))
             .is_some();
 
         let (leaders, efforts) = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -113,7 +113,7 @@ impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
         to_beat: impl Fn() -> Option<i32>,
         split: &Split,
     ) -> Option<Option<i32>> {
-        let child = self.tree.grid().play(self.state, candidate.step);
+        let child = self.tree.grid().play(self.state, candidate.mv);
         let mut search = |alpha, beta| {
             let query = Query { depth, ply: 0, alpha, beta };
             self.tree.value(worker, child, query.child(alpha), split).map(|value| -value)
@@ -140,11 +140,11 @@ impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
 
     pub fn line(&self, worker: &mut Worker<T::Scratch>, best: &Scored, depth: i32) -> Line {
         let grid = self.tree.grid();
-        let (mut steps, mut state) = (vec![best.step], grid.play(self.state, best.step));
-        while let Some(step) = self.tree.follow(worker, state, depth - steps.len() as i32) {
-            steps.push(step);
-            state = grid.play(state, step);
+        let (mut moves, mut state) = (vec![best.mv], grid.play(self.state, best.mv));
+        while let Some(mv) = self.tree.follow(worker, state, depth - moves.len() as i32) {
+            moves.push(mv);
+            state = grid.play(state, mv);
         }
-        self.tree.line(self.state, depth, best.value, grid.to_moves(self.state, &steps))
+        self.tree.line(self.state, depth, best.value, grid.to_moves(self.state, &moves))
     }
 }

@@ -13,13 +13,13 @@ use super::deepening::{Plan, Progress, deepen};
 use super::score::{self, INFINITE, is_decided, lost_at, seen_from};
 use super::tree::{Best, Query, Tree};
 use super::{Line, Report, Score};
-use crate::eval::{Child, Evaluator, Path};
+use crate::eval::{Child, EvalStack, Evaluator};
 use crate::parallel::table::{Bound, Entry, Table};
-use crate::parallel::{Crew, Split, Watch, Worker, on_pool};
+use crate::parallel::{SearchControl, Split, Worker, WorkerPool, on_pool};
 use crate::rules::Move;
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::{Grid, State};
-use crate::rules::step::Step;
+use crate::rules::packed::PackedMove;
 
 /// Reported estimates stay well below the figure that stands for a proof in UGI.
 const MOST_ODDS: i32 = 10_000;
@@ -42,10 +42,10 @@ const DEFICIT_A_PLY: i32 = 9;
 pub struct Strong<'a, const N: usize, C> {
     evaluator: &'a Evaluator<'a, N, C>,
     table: Table<'a, N>,
-    crew: Crew<'a, Path>,
+    workers: WorkerPool<'a, EvalStack>,
 }
 
-type Hand = Worker<Path>;
+type Hand = Worker<EvalStack>;
 
 /// A position past the opening whose window indexes are in the worker's path.
 #[derive(Clone, Copy)]
@@ -59,12 +59,13 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
     /// Searches some of the moves of a position on all the pool's threads.
     pub fn deepen(
         evaluator: &'a Evaluator<'a, N, C>,
-        (table, watch): (Table<'a, N>, &'a Watch),
-        root: (State<N>, &[Step]),
+        (table, control): (Table<'a, N>, &'a SearchControl),
+        root: (State<N>, &[PackedMove]),
         (plan, pool): (&Plan, &ThreadPool),
         progress: Progress,
     ) -> Report {
-        let tree = |threads| Strong { evaluator, table, crew: Crew::new(watch, threads, 512 / N as u64) };
+        let tree =
+            |threads| Strong { evaluator, table, workers: WorkerPool::new(control, threads, 512 / N as u64) };
         let threads = pool.current_num_threads();
         if plan.lines > 1 {
             // Several moves need a full search, so the root is wide enough to split.
@@ -80,7 +81,7 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         self.evaluator.cpu.run(
             #[inline(always)]
             move || {
-                self.crew.proceed(worker, node.split)?;
+                self.workers.proceed(worker, node.split)?;
                 // No win from here is quicker than the next move's.
                 if node.query.alpha >= -lost_at(node.query.ply + 1) {
                     return Some(node.query.alpha);
@@ -92,10 +93,10 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
                 let mut children = worker.scratch.borrow_list();
                 let best = self.best_move(worker, node, known, &mut children);
                 worker.scratch.return_list(children);
-                let (Best { value, step }, Query { depth, ply, alpha, beta }) = (best?, node.query);
+                let (Best { value, mv }, Query { depth, ply, alpha, beta }) = (best?, node.query);
                 self.table.store(
                     node.state,
-                    Entry { value: seen_from(value, ply), bound: Bound::of(value, alpha, beta), depth, step },
+                    Entry { value: seen_from(value, ply), bound: Bound::of(value, alpha, beta), depth, mv },
                 );
                 Some(value)
             },
@@ -115,17 +116,15 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         // 1. The game may be over, or end with the next move.
         self.evaluator.list_jumps(state, children);
         let Some(fewest) = children.iter().min_by_key(|child| child.replies) else {
-            return Some(Best { value: lost_at(query.ply), step: Step::NONE });
+            return Some(Best { value: lost_at(query.ply), mv: PackedMove::NONE });
         };
         if fewest.replies == 0 {
-            return Some(Best { value: -lost_at(query.ply + 1), step: fewest.step });
+            return Some(Best { value: -lost_at(query.ply + 1), mv: fewest.mv });
         }
 
         // 2. The table's move often refutes the node, and then no other needs a rating.
-        let mut best = Best { value: -INFINITE, step: Step::NONE };
-        if let Some(index) =
-            known.and_then(|entry| children.iter().position(|child| child.step == entry.step))
-        {
+        let mut best = Best { value: -INFINITE, mv: PackedMove::NONE };
+        if let Some(index) = known.and_then(|entry| children.iter().position(|child| child.mv == entry.mv)) {
             let mut child = children.swap_remove(index);
             self.evaluator.rate(&mut worker.scratch, ply, state, &mut child);
             worker.nodes += 1;
@@ -139,28 +138,28 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         let enough = query.beta + margin(query.depth - 1, query.beta);
         for child in children.iter_mut() {
             if query.depth > 1 {
-                self.table.prefetch(self.evaluator.cpu, self.evaluator.grid.play(state, child.step));
+                self.table.prefetch(self.evaluator.cpu, self.evaluator.grid.play(state, child.mv));
             }
             self.evaluator.rate(&mut worker.scratch, ply, state, child);
             worker.nodes += 1;
-            let value = -i32::from(child.output);
+            let value = -i32::from(child.score);
             if value >= enough && (query.depth == 1 || query.is_scout()) {
-                return Some(Best { value: value - margin(query.depth - 1, query.beta), step: child.step });
+                return Some(Best { value: value - margin(query.depth - 1, query.beta), mv: child.mv });
             }
             if query.depth == 1 && value > best.value {
-                best = Best { value, step: child.step };
+                best = Best { value, mv: child.mv };
             }
         }
         if query.depth == 1 {
             return Some(best);
         }
-        children.sort_unstable_by_key(|child| child.output);
+        children.sort_unstable_by_key(|child| child.score);
 
         // 4. Search them, best first.
-        let tried = usize::from(best.step != Step::NONE);
+        let tried = usize::from(best.mv != PackedMove::NONE);
         for (index, &child) in children.iter().enumerate() {
             let alpha = query.alpha.max(best.value);
-            let found = if best.step == Step::NONE {
+            let found = if best.mv == PackedMove::NONE {
                 self.try_move(worker, node, child, query.child(alpha))?
             } else {
                 self.try_later_move(worker, node, (tried + index, child), alpha)?
@@ -177,7 +176,7 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
     /// stands for a search.
     #[inline(always)]
     fn try_move(&self, worker: &mut Hand, node: Node<N>, child: Child, query: Query) -> Option<Best> {
-        let (rating, step) = (i32::from(child.output), child.step);
+        let (rating, mv) = (i32::from(child.score), child.mv);
         let doubt = margin(query.depth, query.beta);
         let value = if query.depth <= 0 {
             rating
@@ -186,10 +185,10 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         } else if query.is_scout() && rating + doubt <= query.alpha && !is_decided(query.alpha) {
             rating + doubt
         } else {
-            self.evaluator.descend(&mut worker.scratch, node.query.ply as usize, step);
-            self.search(worker, Node { state: self.evaluator.grid.play(node.state, step), query, ..node })?
+            self.evaluator.descend(&mut worker.scratch, node.query.ply as usize, mv);
+            self.search(worker, Node { state: self.evaluator.grid.play(node.state, mv), query, ..node })?
         };
-        Some(Best { value: -value, step })
+        Some(Best { value: -value, mv })
     }
 
     /// Tests a move against `alpha`, at less depth the later and the worse it is. Only a move that passes
@@ -203,7 +202,7 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         alpha: i32,
     ) -> Option<Best> {
         let (full, scout) = (node.query.child(alpha), node.query.scout(alpha));
-        let less = reduction(node.query, place, alpha + i32::from(child.output));
+        let less = reduction(node.query, place, alpha + i32::from(child.score));
         let mut query = Query { depth: scout.depth - less, ..scout };
         loop {
             let found = self.try_move(worker, node, child, query)?;
@@ -218,19 +217,20 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
 
     /// Plain alpha-beta, for the few positions in which stones are removed.
     fn opening_value(&self, worker: &mut Hand, state: State<N>, query: Query, split: &Split) -> Option<Best> {
-        let (grid, mut best) = (&self.evaluator.grid, Best { value: lost_at(query.ply), step: Step::NONE });
-        for step in grid.steps(state) {
+        let (grid, mut best) =
+            (&self.evaluator.grid, Best { value: lost_at(query.ply), mv: PackedMove::NONE });
+        for mv in grid.moves(state) {
             if best.value < query.beta {
                 let value = -self.value(
                     worker,
-                    grid.play(state, step),
+                    grid.play(state, mv),
                     query.child(query.alpha.max(best.value)),
                     split,
                 )?;
-                best = if value > best.value { Best { value, step } } else { best };
+                best = if value > best.value { Best { value, mv } } else { best };
             }
         }
-        self.table.store(state, Entry { value: 0, bound: Bound::Exact, depth: query.depth, step: best.step });
+        self.table.store(state, Entry { value: 0, bound: Bound::Exact, depth: query.depth, mv: best.mv });
         Some(best)
     }
 }
@@ -270,7 +270,7 @@ fn answer(entry: Entry, query: Query) -> Option<i32> {
 }
 
 impl<const N: usize, C: Cpu> Tree<N> for Strong<'_, N, C> {
-    type Scratch = Path;
+    type Scratch = EvalStack;
 
     const ASPIRATION: i32 = 24;
 
@@ -278,8 +278,8 @@ impl<const N: usize, C: Cpu> Tree<N> for Strong<'_, N, C> {
         &self.evaluator.grid
     }
 
-    fn crew(&self) -> &Crew<'_, Path> {
-        &self.crew
+    fn workers(&self) -> &WorkerPool<'_, EvalStack> {
+        &self.workers
     }
 
     fn value(&self, worker: &mut Hand, state: State<N>, query: Query, split: &Split) -> Option<i32> {
@@ -290,17 +290,17 @@ impl<const N: usize, C: Cpu> Tree<N> for Strong<'_, N, C> {
         self.evaluator.enter(&mut worker.scratch, query.ply as usize, state);
         if query.depth > 0 {
             self.search(worker, Node { state, query, split })
-        } else if self.grid().can_jump(state) || !self.grid().steps(state).is_empty() {
-            Some(self.evaluator.output(&worker.scratch, query.ply as usize, state))
+        } else if self.grid().can_jump(state) || !self.grid().moves(state).is_empty() {
+            Some(self.evaluator.score(&worker.scratch, query.ply as usize, state))
         } else {
             Some(lost_at(query.ply))
         }
     }
 
-    fn follow(&self, _: &mut Hand, state: State<N>, depth: i32) -> Option<Step> {
-        let step = self.table.probe(state).filter(|entry| depth > 0 || is_decided(entry.value))?.step;
+    fn follow(&self, _: &mut Hand, state: State<N>, depth: i32) -> Option<PackedMove> {
+        let mv = self.table.probe(state).filter(|entry| depth > 0 || is_decided(entry.value))?.mv;
         // An entry for a removal may have been made under another opening rule.
-        self.grid().steps(state).contains(&step).then_some(step)
+        self.grid().moves(state).contains(&mv).then_some(mv)
     }
 
     fn line(&self, state: State<N>, depth: i32, value: i32, moves: Vec<Move>) -> Line {

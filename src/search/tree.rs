@@ -4,10 +4,10 @@ use std::sync::atomic::AtomicI64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Line;
-use crate::parallel::{Crew, Split, Worker};
+use crate::parallel::{Split, Worker, WorkerPool};
 use crate::rules::Move;
 use crate::rules::grid::{Grid, State};
-use crate::rules::step::Step;
+use crate::rules::packed::PackedMove;
 
 /// What a node is asked: how far to look, and which values matter.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +42,7 @@ impl Query {
 #[derive(Clone, Copy, Debug)]
 pub struct Best {
     pub value: i32,
-    pub step: Step,
+    pub mv: PackedMove,
 }
 
 /// A way to search the game tree.
@@ -54,7 +54,7 @@ pub trait Tree<const N: usize>: Sync {
 
     fn grid(&self) -> &Grid<N>;
 
-    fn crew(&self) -> &Crew<'_, Self::Scratch>;
+    fn workers(&self) -> &WorkerPool<'_, Self::Scratch>;
 
     /// The value of a position. Inside the window it is exact. At or below `alpha` it is an upper bound,
     /// and at or above `beta` a lower one. `None` means that the search was cut short, which cannot happen
@@ -68,7 +68,7 @@ pub trait Tree<const N: usize>: Sync {
     ) -> Option<i32>;
 
     /// The best move in a position of the line that was just searched, with `depth` plies to go.
-    fn follow(&self, worker: &mut Worker<Self::Scratch>, state: State<N>, depth: i32) -> Option<Step>;
+    fn follow(&self, worker: &mut Worker<Self::Scratch>, state: State<N>, depth: i32) -> Option<PackedMove>;
 
     /// The public form of a value that a search of `state` to `depth` found, and of its moves.
     fn line(&self, state: State<N>, depth: i32, value: i32, moves: Vec<Move>) -> Line;
@@ -78,7 +78,7 @@ pub trait Tree<const N: usize>: Sync {
 /// current alpha, and returns the move with its value.
 #[inline(never)]
 pub fn share_moves<S: Default + Send, T: Sync>(
-    crew: &Crew<S>,
+    workers: &WorkerPool<S>,
     worker: &mut Worker<S>,
     (query, parent): (Query, &Split),
     (first, moves): (Best, &[T]),
@@ -86,10 +86,10 @@ pub fn share_moves<S: Default + Send, T: Sync>(
 ) -> Option<Best> {
     // Among equal values a move that raised alpha ranks above one that only failed to beat it.
     let pack = |best: Best, raised: bool| {
-        i64::from(best.value) << 17 | i64::from(raised) << 16 | i64::from(best.step.0)
+        i64::from(best.value) << 17 | i64::from(raised) << 16 | i64::from(best.mv.0)
     };
     let (split, shared) = (Split::below(parent), AtomicI64::new(pack(first, true)));
-    let finished = crew.share(worker, &split, moves, |worker, item| {
+    let finished = workers.share(worker, &split, moves, |worker, item| {
         let alpha = query.alpha.max((shared.load(Relaxed) >> 17) as i32);
         if alpha < query.beta {
             let found = search(worker, item, alpha, &split)?;
@@ -101,6 +101,6 @@ pub fn share_moves<S: Default + Send, T: Sync>(
         Some(())
     });
     let packed = shared.into_inner();
-    let best = Best { value: (packed >> 17) as i32, step: Step(packed as u16) };
+    let best = Best { value: (packed >> 17) as i32, mv: PackedMove(packed as u16) };
     (best.value >= query.beta || finished.is_some()).then_some(best)
 }

@@ -5,8 +5,8 @@
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicU64;
 
-use super::{Keys, Proofs, retrograde};
-use crate::parallel::table::{Shelf, Table};
+use super::{Canonicalizer, Proofs, retrograde};
+use crate::parallel::table::{EntryKind, Table};
 use crate::rules::{Colour, Position, Size};
 
 /// Room for the book and all that follows from it, several times over.
@@ -29,11 +29,15 @@ pub fn results() -> impl Iterator<Item = (Position, Colour)> {
 /// The words of a table with a board's stored results, if it has any. It is filled once, and then only read.
 pub fn table(size: Size) -> Option<&'static [AtomicU64]> {
     static FILLED: LazyLock<Vec<AtomicU64>> = LazyLock::new(|| {
-        let (words, keys) =
-            (Vec::from_iter((0..WORDS).map(|_| AtomicU64::new(0))), Keys::new(Size::default()));
+        let (words, canonicalizer) =
+            (Vec::from_iter((0..WORDS).map(|_| AtomicU64::new(0))), Canonicalizer::new(Size::default()));
         for (position, winner) in results() {
             let (grid, state) = position.unpack::<1>();
-            let proofs = Proofs { table: Table::new(&words, 0, Shelf::Proofs), book: None, keys: &keys };
+            let proofs = Proofs {
+                table: Table::new(&words, 0, EntryKind::Proof),
+                book: None,
+                canonicalizer: &canonicalizer,
+            };
             retrograde::remember(&grid, proofs, state, winner == position.turn());
         }
         words

@@ -1,10 +1,10 @@
 //! What a proof is expected to cost, and the positions that the cheapest one rests on.
 
 use super::Proofs;
-use crate::eval::{Child, Evaluator, Path};
+use crate::eval::{Child, EvalStack, Evaluator};
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::State;
-use crate::rules::step::Step;
+use crate::rules::packed::PackedMove;
 
 /// The weights predict the size of a proof as a tree. Transpositions make the real one smaller, by more the
 /// larger it is: the nodes are about this power of the prediction.
@@ -24,44 +24,44 @@ type Costs = [f64; 2];
 
 impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
     fn children(&self, state: State<N>) -> Vec<Child> {
-        let (mut path, mut children) = (Path::default(), Vec::new());
-        self.evaluator.enter(&mut path, 0, state);
-        self.evaluator.rate_all(&mut path, 0, state, &mut children);
+        let (mut stack, mut children) = (EvalStack::default(), Vec::new());
+        self.evaluator.enter(&mut stack, 0, state);
+        self.evaluator.rate_all(&mut stack, 0, state, &mut children);
         children
     }
 
-    fn after(&self, state: State<N>, step: Step) -> State<N> {
-        self.evaluator.grid.play(state, step)
+    fn after(&self, state: State<N>, mv: PackedMove) -> State<N> {
+        self.evaluator.grid.play(state, mv)
     }
 
     fn is_known_win(&self, state: State<N>, child: &Child) -> bool {
-        child.replies == 0 || self.proofs.get(self.after(state, child.step)) == Some(false)
+        child.replies == 0 || self.proofs.get(self.after(state, child.mv)) == Some(false)
     }
 
     /// The moves of any position, in the order in which to look for a win among them.
-    pub fn cheapest_first(&self, state: State<N>) -> Vec<Step> {
+    pub fn cheapest_first(&self, state: State<N>) -> Vec<PackedMove> {
         let mut children = self.children(state);
         // The choice at the root matters most, so a large proof looks ahead for it.
-        if N == 1 && children.iter().all(|child| child.output >= LARGE) {
+        if N == 1 && children.iter().all(|child| child.score >= LARGE) {
             let plies = if self.evaluator.grid.in_opening(state.stones) { 3 } else { 1 };
             for child in &mut children {
-                child.output = (100.0 * self.costs(self.after(state, child.step), plies)[0].ln()) as i16;
+                child.score = (100.0 * self.costs(self.after(state, child.mv), plies)[0].ln()) as i16;
             }
         }
         children
-            .sort_by_cached_key(|child| (child.replies > 0, !self.is_known_win(state, child), child.output));
-        children.iter().map(|child| child.step).collect()
+            .sort_by_cached_key(|child| (child.replies > 0, !self.is_known_win(state, child), child.score));
+        children.iter().map(|child| child.mv).collect()
     }
 
     /// A winning move, followed by good defence and winning answers for as long as those are known.
-    pub fn winning_line(&self, mut state: State<N>, first: Step) -> Vec<Step> {
+    pub fn winning_line(&self, mut state: State<N>, first: PackedMove) -> Vec<PackedMove> {
         let mut line = vec![first];
         while let Some(&last) = line.last() {
             state = self.after(state, last);
             let children = self.children(state).into_iter();
             let fitting = children.filter(|child| line.len() % 2 == 1 || self.is_known_win(state, child));
-            let Some(next) = fitting.min_by_key(|child| (child.replies > 0, child.output)) else { break };
-            line.push(next.step);
+            let Some(next) = fitting.min_by_key(|child| (child.replies > 0, child.score)) else { break };
+            line.push(next.mv);
         }
         line
     }
@@ -81,18 +81,17 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
         }
         let children = self.children(state);
         if plies > 0 || N == 1 && self.evaluator.grid.in_opening(state.stones) {
-            let below = children
-                .iter()
-                .map(|child| self.costs(self.after(state, child.step), plies.saturating_sub(1)));
+            let below =
+                children.iter().map(|child| self.costs(self.after(state, child.mv), plies.saturating_sub(1)));
             return below
                 .fold([0.0, f64::INFINITY], |[loss, win], child| [loss + child[1], win.min(child[0])]);
         }
-        let nodes = |output: i32| (0.01 * SHARING * f64::from(output)).exp();
+        let nodes = |score: i32| (0.01 * SHARING * f64::from(score)).exp();
         let cheapest =
-            children.iter().map(|child| if child.replies == 0 { 0.0 } else { nodes(child.output.into()) });
-        let mut path = Path::default();
-        self.evaluator.enter(&mut path, 0, state);
-        let loss = if children.is_empty() { 0.0 } else { nodes(self.evaluator.output(&path, 0, state)) };
+            children.iter().map(|child| if child.replies == 0 { 0.0 } else { nodes(child.score.into()) });
+        let mut stack = EvalStack::default();
+        self.evaluator.enter(&mut stack, 0, state);
+        let loss = if children.is_empty() { 0.0 } else { nodes(self.evaluator.score(&stack, 0, state)) };
         [loss, cheapest.fold(f64::INFINITY, f64::min)]
     }
 
@@ -109,7 +108,7 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
             let mut next = Vec::new();
             for &state in level.iter().filter(|&&state| every_move || self.proofs.get(state).is_none()) {
                 let children =
-                    self.evaluator.grid.sorted_steps(state).into_iter().map(|step| self.after(state, step));
+                    self.evaluator.grid.sorted_moves(state).into_iter().map(|mv| self.after(state, mv));
                 if wins && !every_move {
                     let priced = children.map(|child| (self.costs(child, left)[0], child));
                     next.extend(priced.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, child)| child));
@@ -119,7 +118,11 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
             }
             // The image of a removal position may have other moves, so it stays.
             let key = |&state: &State<N>| {
-                if self.evaluator.grid.in_opening(state.stones) { state } else { self.proofs.keys.of(state) }
+                if self.evaluator.grid.in_opening(state.stones) {
+                    state
+                } else {
+                    self.proofs.canonicalizer.of(state)
+                }
             };
             let mut seen = std::collections::HashSet::new();
             next.retain(|state| seen.insert(key(state)));

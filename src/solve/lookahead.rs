@@ -5,8 +5,8 @@
 
 use super::Proofs;
 use super::moves::open_moves;
-use crate::eval::{Child, Evaluator, Path};
-use crate::parallel::{Crew, Split, Worker};
+use crate::eval::{Child, EvalStack, Evaluator};
+use crate::parallel::{Split, Worker, WorkerPool};
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::State;
 
@@ -23,7 +23,7 @@ const SLACK: i32 = 50;
 pub struct Lookahead<'a, const N: usize, C> {
     evaluator: &'a Evaluator<'a, N, C>,
     proofs: Proofs<'a, N>,
-    crew: &'a Crew<'a, Path>,
+    workers: &'a WorkerPool<'a, EvalStack>,
     split: &'a Split<'a>,
 }
 
@@ -38,9 +38,9 @@ impl<'a, const N: usize, C: Cpu> Lookahead<'a, N, C> {
     pub fn new(
         evaluator: &'a Evaluator<'a, N, C>,
         proofs: Proofs<'a, N>,
-        (crew, split): (&'a Crew<'a, Path>, &'a Split<'a>),
+        (workers, split): (&'a WorkerPool<'a, EvalStack>, &'a Split<'a>),
     ) -> Self {
-        Lookahead { evaluator, proofs, crew, split }
+        Lookahead { evaluator, proofs, workers, split }
     }
 
     /// Sorts `children` again by sharper costs. They are the sorted moves of `state`, which is the position
@@ -48,45 +48,45 @@ impl<'a, const N: usize, C: Cpu> Lookahead<'a, N, C> {
     #[inline(never)]
     pub fn reorder(
         &self,
-        worker: &mut Worker<Path>,
+        worker: &mut Worker<EvalStack>,
         place: (State<N>, usize),
         children: &mut [Child],
         surplus: i32,
     ) -> Option<()> {
         let reach = Reach {
             rounds: MOST_ROUNDS.min(1 + surplus / ROUND_COST),
-            least_cost: i32::from(children[0].output) - NEGLIGIBLE,
+            least_cost: i32::from(children[0].score) - NEGLIGIBLE,
         };
         self.sharpen(worker, place, children, (reach, SLACK))?;
-        children.sort_unstable_by_key(|child| child.output);
+        children.sort_unstable_by_key(|child| child.score);
         Some(())
     }
 
     /// Replaces the costs of the moves that might be the cheapest, and returns the least.
     fn sharpen(
         &self,
-        worker: &mut Worker<Path>,
+        worker: &mut Worker<EvalStack>,
         (state, ply): (State<N>, usize),
         children: &mut [Child],
         (reach, slack): (Reach, i32),
     ) -> Option<i16> {
         let mut least = HOPELESS;
         for child in children {
-            if i32::from(child.output) - slack >= least.into() {
+            if i32::from(child.score) - slack >= least.into() {
                 break;
             }
-            if reach.rounds > 0 && i32::from(child.output) >= reach.least_cost {
-                self.crew.proceed(worker, self.split)?;
-                child.output = self.evaluator.cpu.run(
+            if reach.rounds > 0 && i32::from(child.score) >= reach.least_cost {
+                self.workers.proceed(worker, self.split)?;
+                child.score = self.evaluator.cpu.run(
                     #[inline(always)]
                     || {
-                        self.evaluator.descend(&mut worker.scratch, ply, child.step);
-                        let place = (self.evaluator.grid.play(state, child.step), ply + 1);
+                        self.evaluator.descend(&mut worker.scratch, ply, child.mv);
+                        let place = (self.evaluator.grid.play(state, child.mv), ply + 1);
                         self.defence_cost(worker, place, Reach { rounds: reach.rounds - 1, ..reach })
                     },
                 )?;
             }
-            least = least.min(child.output);
+            least = least.min(child.score);
         }
         Some(least)
     }
@@ -94,7 +94,7 @@ impl<'a, const N: usize, C: Cpu> Lookahead<'a, N, C> {
     #[inline(always)]
     fn defence_cost(
         &self,
-        worker: &mut Worker<Path>,
+        worker: &mut Worker<EvalStack>,
         (state, ply): (State<N>, usize),
         reach: Reach,
     ) -> Option<i16> {
@@ -103,12 +103,12 @@ impl<'a, const N: usize, C: Cpu> Lookahead<'a, N, C> {
         self.evaluator.grid.each_jump(
             state,
             #[inline(always)]
-            |step| defences.push(Child::unrated(step)),
+            |mv| defences.push(Child::unrated(mv)),
         );
         worker.nodes += 1 + defences.len() as u64;
         for defence in &defences {
-            let place = (self.evaluator.grid.play(state, defence.step), ply + 1);
-            self.evaluator.descend(&mut worker.scratch, ply, defence.step);
+            let place = (self.evaluator.grid.play(state, defence.mv), ply + 1);
+            self.evaluator.descend(&mut worker.scratch, ply, defence.mv);
             answers.clear();
             let known = self.proofs.get(place.0);
             let cost = match if known.is_some() {

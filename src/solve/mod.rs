@@ -1,8 +1,8 @@
 //! Exact proofs.
 
 pub mod book;
+mod canonical;
 mod estimate;
-mod keys;
 mod lookahead;
 mod moves;
 mod proofs;
@@ -12,7 +12,7 @@ pub mod retrograde;
 #[cfg(test)]
 mod tests;
 
+pub use canonical::Canonicalizer;
 pub use estimate::Estimator;
-pub use keys::Keys;
 pub use proofs::Proofs;
 pub use prover::Prover;

@@ -2,7 +2,7 @@
 
 use super::Proofs;
 use super::reserves::mover_runs_out;
-use crate::eval::{Child, Evaluator, Path};
+use crate::eval::{Child, EvalStack, Evaluator};
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::{Grid, State};
 
@@ -13,7 +13,7 @@ const MOST_REPLIES: u16 = 3;
 #[inline(always)]
 fn is_decisive<const N: usize>(grid: &Grid<N>, state: State<N>, child: &Child) -> bool {
     let likely = child.replies <= MOST_REPLIES.min(child.own);
-    likely && mover_runs_out(grid, grid.play(state, child.step))
+    likely && mover_runs_out(grid, grid.play(state, child.mv))
 }
 
 /// Whether the mover wins, if that takes no search. If it does, `children` gets the moves that are not known
@@ -22,7 +22,7 @@ fn is_decisive<const N: usize>(grid: &Grid<N>, state: State<N>, child: &Child) -
 pub fn open_moves<const N: usize>(
     evaluator: &Evaluator<N, impl Cpu>,
     proofs: Proofs<N>,
-    path: &mut Path,
+    stack: &mut EvalStack,
     (state, ply): (State<N>, usize),
     children: &mut Vec<Child>,
 ) -> Option<bool> {
@@ -30,9 +30,9 @@ pub fn open_moves<const N: usize>(
     evaluator.grid.each_jump(
         state,
         #[inline(always)]
-        |step| {
-            proofs.table.prefetch(evaluator.cpu, evaluator.grid.play(state, step));
-            children.push(Child::unrated(step));
+        |mv| {
+            proofs.table.prefetch(evaluator.cpu, evaluator.grid.play(state, mv));
+            children.push(Child::unrated(mv));
         },
     );
     evaluator.count_moves(state, children);
@@ -49,7 +49,7 @@ pub fn open_moves<const N: usize>(
 
     // 2. A move that is known to win spares all search, and one that is known to lose needs none.
     for index in (0..children.len()).rev() {
-        match proofs.get(evaluator.grid.play(state, children[index].step)) {
+        match proofs.get(evaluator.grid.play(state, children[index].mv)) {
             Some(false) => return Some(true),
             Some(true) => _ = children.swap_remove(index),
             None => {}
@@ -58,8 +58,8 @@ pub fn open_moves<const N: usize>(
 
     // 3. Rate the others.
     for child in children.iter_mut() {
-        evaluator.rate(path, ply, state, child);
+        evaluator.rate(stack, ply, state, child);
     }
-    children.sort_unstable_by_key(|child| child.output);
+    children.sort_unstable_by_key(|child| child.score);
     children.is_empty().then_some(false)
 }

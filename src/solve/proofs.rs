@@ -1,9 +1,9 @@
 //! The solver's shelf of the table.
 
-use super::Keys;
+use super::Canonicalizer;
 use crate::parallel::table::{Bound, Entry, Table};
 use crate::rules::grid::State;
-use crate::rules::step::Step;
+use crate::rules::packed::PackedMove;
 
 /// What is proven about the positions of one board.
 #[derive(Clone, Copy)]
@@ -11,21 +11,24 @@ pub struct Proofs<'a, const N: usize> {
     pub table: Table<'a, N>,
     /// Stored results, all of nearly full boards.
     pub book: Option<Table<'a, N>>,
-    pub keys: &'a Keys,
+    pub canonicalizer: &'a Canonicalizer,
 }
 
 impl<const N: usize> Proofs<'_, N> {
     /// Whether the mover wins a position past the opening, if that is known.
     #[inline(always)]
     pub fn get(&self, state: State<N>) -> Option<bool> {
-        let entry =
-            if self.keys.is_nearly_full(state) { self.early_entry(state) } else { self.table.probe(state) };
+        let entry = if self.canonicalizer.is_nearly_full(state) {
+            self.early_entry(state)
+        } else {
+            self.table.probe(state)
+        };
         entry.map(|entry| entry.value > 0)
     }
 
     #[inline(never)]
     fn early_entry(&self, state: State<N>) -> Option<Entry> {
-        let key = self.keys.of(state);
+        let key = self.canonicalizer.of(state);
         self.book.and_then(|book| book.probe(key)).or_else(|| self.table.probe(key))
     }
 
@@ -34,8 +37,8 @@ impl<const N: usize> Proofs<'_, N> {
     pub fn put(&self, state: State<N>, wins: bool, nodes: u64) {
         let depth = (nodes | 1).ilog2() as i32;
         self.table.store(
-            self.keys.of(state),
-            Entry { value: wins.into(), bound: Bound::Exact, depth, step: Step::NONE },
+            self.canonicalizer.of(state),
+            Entry { value: wins.into(), bound: Bound::Exact, depth, mv: PackedMove::NONE },
         );
     }
 }

@@ -9,11 +9,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::lookahead::Lookahead;
 use super::moves::open_moves;
 use super::{Estimator, Proofs};
-use crate::eval::{Child, Evaluator, Path};
-use crate::parallel::{Crew, Split, Watch, Worker};
+use crate::eval::{Child, EvalStack, Evaluator};
+use crate::parallel::{SearchControl, Split, Worker, WorkerPool};
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::State;
-use crate::rules::step::Step;
+use crate::rules::packed::PackedMove;
 
 /// A proof of this many nodes is worth a line in a checkpoint.
 const MILESTONE: u64 = 1 << 19;
@@ -37,11 +37,11 @@ pub type Listener<'a, const N: usize> = &'a (dyn Fn(State<N>, bool) + Sync);
 pub struct Prover<'a, const N: usize, C> {
     evaluator: &'a Evaluator<'a, N, C>,
     proofs: Proofs<'a, N>,
-    crew: Crew<'a, Path>,
+    workers: WorkerPool<'a, EvalStack>,
     listener: Listener<'a, N>,
 }
 
-type Hand = Worker<Path>;
+type Hand = Worker<EvalStack>;
 
 /// A position past the opening whose window indexes are in the worker's path.
 #[derive(Clone, Copy)]
@@ -56,10 +56,10 @@ struct Node<'s, const N: usize> {
 impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
     pub fn new(
         &Estimator { evaluator, proofs }: &Estimator<'a, N, C>,
-        (watch, threads): (&'a Watch, usize),
+        (control, threads): (&'a SearchControl, usize),
         listener: Listener<'a, N>,
     ) -> Self {
-        Prover { evaluator, proofs, crew: Crew::new(watch, threads, 128 / N as u64), listener }
+        Prover { evaluator, proofs, workers: WorkerPool::new(control, threads, 128 / N as u64), listener }
     }
 
     /// Whether the mover wins any position, or `None` if the watch expired first.
@@ -67,24 +67,24 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
         let grid = &self.evaluator.grid;
         if grid.in_opening(state.stones) {
             // The table has no such positions, as their moves depend on the opening rule.
-            return self.winning_step(state).map(|step| step.is_some());
+            return self.winning_move(state).map(|mv| mv.is_some());
         }
-        self.crew.with_worker(|worker| {
+        self.workers.with_worker(|worker| {
             self.evaluator.enter(&mut worker.scratch, 0, state);
-            let cost = self.evaluator.output(&worker.scratch, 0, state);
+            let cost = self.evaluator.score(&worker.scratch, 0, state);
             self.prove(worker, Node { state, ply: 0, cost, split: &Split::default() })
         })
     }
 
     /// A winning move or none, or `None` if the watch expired first.
-    pub fn winning_step(&self, state: State<N>) -> Option<Option<Step>> {
-        self.crew.watch.add_nodes(1);
+    pub fn winning_move(&self, state: State<N>) -> Option<Option<PackedMove>> {
+        self.workers.control.add_nodes(1);
         if self.proofs.get(state) == Some(false) {
             return Some(None);
         }
-        for step in (Estimator { evaluator: self.evaluator, proofs: self.proofs }).cheapest_first(state) {
-            if !self.wins(self.evaluator.grid.play(state, step))? {
-                return Some(Some(step));
+        for mv in (Estimator { evaluator: self.evaluator, proofs: self.proofs }).cheapest_first(state) {
+            if !self.wins(self.evaluator.grid.play(state, mv))? {
+                return Some(Some(mv));
             }
         }
         Some(None)
@@ -99,7 +99,7 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
                 worker.nodes += 1;
                 // The chain of splits is long here, and a few needless nodes cost less than walking it.
                 if before.is_multiple_of(16) {
-                    self.crew.proceed(worker, node.split)?;
+                    self.workers.proceed(worker, node.split)?;
                 }
                 if let Some(wins) = self.proofs.get(node.state) {
                     return Some(wins);
@@ -133,16 +133,16 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
             return Some(wins);
         }
         // Where a win is expected, the choice of move decides the size of the proof.
-        let cheapest = i32::from(children[0].output);
+        let cheapest = i32::from(children[0].score);
         if (LOOK_FROM..node.cost).contains(&cheapest) && children.len() > 1 {
-            let lookahead = Lookahead::new(self.evaluator, self.proofs, (&self.crew, node.split));
+            let lookahead = Lookahead::new(self.evaluator, self.proofs, (&self.workers, node.split));
             lookahead.reorder(worker, place, children, cheapest - LOOK_FROM)?;
         }
         // If losing is cheaper to prove than any win, all moves will be needed, and other threads can help.
         for (index, &child) in children.iter().enumerate() {
-            if !self.crew.is_alone()
+            if !self.workers.is_alone()
                 && node.cost >= WORTH_SHARING
-                && node.cost + CLEARLY < child.output.into()
+                && node.cost + CLEARLY < child.score.into()
                 && index + 1 < children.len()
             {
                 return self.share(worker, node, &children[index..]);
@@ -166,9 +166,9 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
         grid.each_jump(
             node.state,
             #[inline(always)]
-            |step| {
-                self.proofs.table.prefetch(*cpu, grid.play(node.state, step));
-                children.push(Child { output: SURE_LOSS as i16, ..Child::unrated(step) });
+            |mv| {
+                self.proofs.table.prefetch(*cpu, grid.play(node.state, mv));
+                children.push(Child { score: SURE_LOSS as i16, ..Child::unrated(mv) });
             },
         );
         for &child in children.iter() {
@@ -181,16 +181,16 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
 
     #[inline(always)]
     fn reply_wins(&self, worker: &mut Hand, node: Node<N>, child: Child) -> Option<bool> {
-        let state = self.evaluator.grid.play(node.state, child.step);
-        self.evaluator.descend(&mut worker.scratch, node.ply, child.step);
-        self.prove(worker, Node { state, ply: node.ply + 1, cost: child.output.into(), ..node })
+        let state = self.evaluator.grid.play(node.state, child.mv);
+        self.evaluator.descend(&mut worker.scratch, node.ply, child.mv);
+        self.prove(worker, Node { state, ply: node.ply + 1, cost: child.score.into(), ..node })
     }
 
     /// Tries moves on several threads. The first that wins ends the others.
     #[inline(never)]
     fn share(&self, worker: &mut Hand, node: Node<N>, children: &[Child]) -> Option<bool> {
         let (split, won) = (Split::below(node.split), AtomicBool::new(false));
-        let finished = self.crew.share(worker, &split, children, |worker, &child| {
+        let finished = self.workers.share(worker, &split, children, |worker, &child| {
             // A helper comes from another line.
             self.evaluator.enter(&mut worker.scratch, node.ply, node.state);
             if !self.reply_wins(worker, Node { split: &split, ..node }, child)? {

@@ -101,7 +101,7 @@ mod tests {
         if let Some(result) = [true, false].into_iter().find(|&result| known.contains(&(state, result))) {
             return result;
         }
-        let mut children: Vec<_> = grid.steps(state).iter().map(|&step| grid.play(state, step)).collect();
+        let mut children: Vec<_> = grid.moves(state).iter().map(|&mv| grid.play(state, mv)).collect();
         children.sort_by_cached_key(|&child| grid.count_jumps(child));
         let result = children.into_iter().all(|child| !loses(grid, child, known));
         known.insert((state, result));
@@ -120,13 +120,13 @@ mod tests {
             with_words!(start.size(), N => {
                 // Every position to the end of the game is tried, with either side to move.
                 let ((grid, mut state), mut known) = (start.unpack::<N>(), HashSet::new());
-                while let Some(&step) = grid.steps(state).last() {
+                while let Some(&mv) = grid.moves(state).last() {
                     for state in [state, state.passed()] {
                         let checkable = !grid.in_opening(state.stones) && grid.count_jumps(state) <= 4;
                         let claimed = checkable && mover_runs_out(&grid, state);
                         prop_assert!(!claimed || loses(&grid, state, &mut known), "{}", start.with_state(state));
                     }
-                    state = grid.play(state, step);
+                    state = grid.play(state, mv);
                 }
             });
         }

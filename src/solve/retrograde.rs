@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::Proofs;
 use crate::rules::grid::{Grid, State};
-use crate::rules::step::Step;
+use crate::rules::packed::PackedMove;
 
 /// A sparse position has endless ancestors with one move each, so the work on one result is bounded.
 const MOST_STEPS: usize = 300;
@@ -20,7 +20,7 @@ pub fn remember<const N: usize>(grid: &Grid<N>, proofs: Proofs<N>, state: State<
         let Some((state, wins)) = news.pop_front() else { return };
         for parent in parents(grid, state).into_iter().filter(|parent| !grid.in_opening(parent.stones)) {
             let all_lose =
-                || grid.steps(parent).iter().all(|&step| proofs.get(grid.play(parent, step)) == Some(true));
+                || grid.moves(parent).iter().all(|&mv| proofs.get(grid.play(parent, mv)) == Some(true));
             if proofs.get(parent).is_none() && (!wins || all_lose()) {
                 proofs.put(parent, !wins, CONSEQUENCE_NODES);
                 news.push_back((parent, !wins));
@@ -44,8 +44,9 @@ fn parents<const N: usize>(grid: &Grid<N>, state: State<N>) -> Vec<State<N>> {
                 let empty =
                     (1..=usize::from(room)).take_while(|&squares| !state.stones.has(away(squares))).count();
                 found.extend(
-                    (1..=empty / 2)
-                        .map(|hops| grid.play(state, Step::new(landing.min(away(2 * hops)), axis, hops))),
+                    (1..=empty / 2).map(|hops| {
+                        grid.play(state, PackedMove::new(landing.min(away(2 * hops)), axis, hops))
+                    }),
                 );
             }
         }
@@ -68,8 +69,8 @@ mod tests {
         fn the_parents_are_the_positions_one_jump_earlier(position in positions(sizes())) {
             let (grid, state) = position.unpack::<MAX_WORDS>();
             let children = |state| {
-                let jumps = grid.steps(state).into_iter().filter(|step| step.hops() > 0);
-                jumps.map(|step| grid.play(state, step)).collect::<Vec<_>>()
+                let jumps = grid.moves(state).into_iter().filter(|mv| mv.hops() > 0);
+                jumps.map(|mv| grid.play(state, mv)).collect::<Vec<_>>()
             };
             prop_assert!(parents(&grid, state).into_iter().all(|parent| children(parent).contains(&state)));
             prop_assert!(children(state).into_iter().all(|child| parents(&grid, child).contains(&state)));

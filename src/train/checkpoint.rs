@@ -7,8 +7,8 @@ use std::path::Path;
 
 use super::Training;
 use super::learner::Learner;
-use crate::eval::design::Goal;
 use crate::eval::file::{Fields, FileError, Format};
+use crate::eval::spec::Goal;
 use crate::notation::excerpt;
 
 const FORMAT: Format = Format { magic: b"KONANETR", version: 1, name: "training checkpoint" };

@@ -5,15 +5,15 @@ use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::samples::{Sample, Samples};
-use crate::eval::design::Goal;
 use crate::eval::layout::Layout;
+use crate::eval::spec::Goal;
 use crate::eval::weights::Weights;
-use crate::eval::{Child, Evaluator, Path};
+use crate::eval::{Child, EvalStack, Evaluator};
 use crate::rules::Opening;
 use crate::rules::bitboard::with_words;
 use crate::rules::cpu::{Cpu, Tier, with_cpu};
 use crate::rules::grid::{Grid, State};
-use crate::rules::step::Step;
+use crate::rules::packed::PackedMove;
 
 /// How much of a position's target comes from later in the game, as in TD(λ).
 const LAMBDA: f32 = 0.7;
@@ -36,11 +36,11 @@ pub fn play(
         // Either colouring, so that odd boards are seen with either side in the corners.
         let grid = Grid::<N>::new(layout.size, usize::from(rng.random_ratio(1, 8)), Opening::Any);
         let evaluator = Evaluator::new(cpu, grid, weights, layout);
-        let mut player = Player { evaluator, path: Path::default(), rng, samples: Samples::default() };
+        let mut player = Player { evaluator, stack: EvalStack::default(), rng, samples: Samples::default() };
         let wanted = indexes / (8 * layout.blocks());
         // The count of games ends the job on boards where no game has a jump.
         for _ in 0..wanted {
-            match weights.design.goal {
+            match weights.spec.goal {
                 _ if player.samples.len() >= wanted => break,
                 Goal::Play => player.play_to_win(held_out),
                 Goal::Proof => player.play_to_prove(),
@@ -52,7 +52,7 @@ pub fn play(
 
 struct Player<'a, const N: usize, C> {
     evaluator: Evaluator<'a, N, C>,
-    path: Path,
+    stack: EvalStack,
     rng: &'a mut Xoshiro256PlusPlus,
     samples: Samples,
 }
@@ -65,32 +65,32 @@ impl<const N: usize, C: Cpu> Player<'_, N, C> {
         let standard = Opening::Standard.removals(grid.size, grid.dark, None);
         for removal in 0..2 {
             let usual = standard.choose(self.rng).filter(|_| removal == 0 && self.rng.random_ratio(7, 8));
-            let usual = usual.map(|&square| Step::new(grid.size.index(square), 0, 0));
-            if let Some(step) = usual.or_else(|| grid.steps(state).choose(self.rng).copied()) {
-                state = grid.play(state, step);
+            let usual = usual.map(|&square| PackedMove::new(grid.size.index(square), 0, 0));
+            if let Some(mv) = usual.or_else(|| grid.moves(state).choose(self.rng).copied()) {
+                state = grid.play(state, mv);
             }
         }
-        self.evaluator.enter(&mut self.path, 0, state);
+        self.evaluator.enter(&mut self.stack, 0, state);
         state
     }
 
     fn record(&mut self, ply: usize, state: State<N>, target: f32) {
         let (stage, mobility) = self.evaluator.stage_and_mobility(state);
-        self.samples.push(Sample { stage, mobility, target }, self.evaluator.indexes(&self.path, ply));
+        self.samples.push(Sample { stage, mobility, target }, self.evaluator.indexes(&self.stack, ply));
     }
 
-    fn advance(&mut self, ply: usize, state: State<N>, step: Step) -> State<N> {
+    fn advance(&mut self, ply: usize, state: State<N>, mv: PackedMove) -> State<N> {
         self.evaluator.cpu.run(
             #[inline(always)]
-            || self.evaluator.descend(&mut self.path, ply, step),
+            || self.evaluator.descend(&mut self.stack, ply, mv),
         );
-        self.evaluator.grid.play(state, step)
+        self.evaluator.grid.play(state, mv)
     }
 
     /// Lists the moves in `rated`, and returns the one that the weights like best.
     fn rate(&mut self, ply: usize, state: State<N>, rated: &mut Vec<Child>) -> Option<Child> {
-        self.evaluator.rate_all(&mut self.path, ply, state, rated);
-        rated.iter().copied().min_by_key(|rated| (rated.replies > 0, rated.output))
+        self.evaluator.rate_all(&mut self.stack, ply, state, rated);
+        rated.iter().copied().min_by_key(|rated| (rated.replies > 0, rated.score))
     }
 
     fn slips(&mut self) -> bool {
@@ -107,12 +107,12 @@ impl<const N: usize, C: Cpu> Player<'_, N, C> {
             self.record(
                 ply,
                 state,
-                if best.replies == 0 { 1.0 } else { logistic(-0.01 * best.output as f32) },
+                if best.replies == 0 { 1.0 } else { logistic(-0.01 * best.score as f32) },
             );
             let random = ply < random_plies || !held_out && self.slips();
-            let step = rated.choose(self.rng).filter(|_| random).map_or(best.step, |any| any.step);
-            slipped.push(step != best.step);
-            state = self.advance(ply, state, step);
+            let mv = rated.choose(self.rng).filter(|_| random).map_or(best.mv, |any| any.mv);
+            slipped.push(mv != best.mv);
+            state = self.advance(ply, state, mv);
         }
         // What follows a slip says nothing about the position before it.
         let (lambda, mut later) = (if held_out { 1.0 } else { LAMBDA }, 0.0);
@@ -136,16 +136,16 @@ impl<const N: usize, C: Cpu> Player<'_, N, C> {
         for _ in 0..self.rng.random_range(0..4) {
             self.rate(ply, state, &mut moves);
             let Some(any) = moves.choose(self.rng) else { return };
-            (state, ply) = (self.advance(ply, state, any.step), ply + 1);
+            (state, ply) = (self.advance(ply, state, any.mv), ply + 1);
         }
         while self.rate(ply, state, &mut moves).is_some() {
             costs.clear();
             for defence in &moves {
-                let after = self.advance(ply, state, defence.step);
+                let after = self.advance(ply, state, defence.mv);
                 costs.push(match self.rate(ply + 1, after, &mut answers) {
                     None => FAILED_PROOF,
                     Some(answer) if answer.replies == 0 => 0.0,
-                    Some(answer) => 0.01 * answer.output.max(0) as f32,
+                    Some(answer) => 0.01 * answer.score.max(0) as f32,
                 });
             }
             let most = costs.iter().copied().fold(0.0, f32::max);
@@ -154,12 +154,12 @@ impl<const N: usize, C: Cpu> Player<'_, N, C> {
 
             // Most of a proof lies below the defender's best moves, so they are followed most.
             let mut noisy = |index: usize| costs[index] - (-self.rng.random::<f32>().ln()).ln();
-            let keys = (0..moves.len()).map(|index| (noisy(index), moves[index].step));
+            let keys = (0..moves.len()).map(|index| (noisy(index), moves[index].mv));
             let Some((_, defence)) = keys.max_by(|a, b| a.0.total_cmp(&b.0)) else { return };
             state = self.advance(ply, state, defence);
             let Some(best) = self.rate(ply + 1, state, &mut answers) else { return };
             let random = self.slips();
-            let answer = answers.choose(self.rng).filter(|_| random).map_or(best.step, |any| any.step);
+            let answer = answers.choose(self.rng).filter(|_| random).map_or(best.mv, |any| any.mv);
             (state, ply) = (self.advance(ply + 1, state, answer), ply + 2);
         }
     }

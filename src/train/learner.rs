@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::games::logistic;
 use super::samples::{Sample, Samples};
-use crate::eval::design::{Design, Goal, STAGES, weight_count};
 use crate::eval::layout::Block;
+use crate::eval::spec::{Goal, PatternSpec, STAGES, weight_count};
 use crate::eval::weights::Weights;
 use crate::eval::window::{Symmetry, Window};
 
@@ -17,7 +17,7 @@ const RATE: f32 = 0.1;
 const GAIN_RATE: f32 = 2e-5;
 
 pub struct Learner {
-    design: Design,
+    spec: PatternSpec,
     windows: Vec<Window>,
     /// Entries that are images of one another in a symmetric window, as lists that end in `u32::MAX`.
     twins: Vec<u32>,
@@ -29,12 +29,12 @@ pub struct Learner {
 }
 
 impl Learner {
-    pub fn new(design: Design) -> Learner {
-        let windows = design.windows();
+    pub fn new(spec: PatternSpec) -> Learner {
+        let windows = spec.windows();
         let cells = vec![[0.0, 1.0]; weight_count(&windows)];
         Learner {
             twins: twins(&windows),
-            design,
+            spec,
             windows,
             cells,
             gains: [1.0; STAGES],
@@ -48,12 +48,7 @@ impl Learner {
         // The offset makes the cast's truncation round, which is much quicker than `round`.
         let values = self.cells.iter().map(|cell| ((cell[0] * UNIT + 128.5) as i32 - 128) as i8).collect();
         let gains = self.gains.map(|gain| (gain * 100.0 * 256.0 / UNIT).round() as i16);
-        Weights {
-            design: self.design.clone(),
-            windows: self.windows.clone(),
-            gains,
-            values: Cow::Owned(values),
-        }
+        Weights { spec: self.spec.clone(), windows: self.windows.clone(), gains, values: Cow::Owned(values) }
     }
 
     /// Takes a step for each sample. `done` is the share of the run that lies behind.
@@ -84,7 +79,7 @@ impl Learner {
 
     fn step(&mut self, sample: Sample, blocks: &[Block], pace: f32) {
         let (sum, gain) = (self.sum(sample, blocks), self.gains[sample.stage]);
-        let error = match self.design.goal {
+        let error = match self.spec.goal {
             Goal::Play => sample.target - logistic(gain * sum),
             // Work adds up, so a guess that is too low does more harm than one that is too high.
             Goal::Proof => (((sample.target - gain * sum) / 2.0).exp_m1() / 2.0).min(1.25),
@@ -111,7 +106,7 @@ impl Learner {
         let losses = samples.map(|(sample, blocks)| {
             let (output, target) =
                 (f64::from(self.gains[sample.stage] * self.sum(sample, blocks)), f64::from(sample.target));
-            match self.design.goal {
+            match self.spec.goal {
                 Goal::Play => output.exp().ln_1p() - target * output,
                 Goal::Proof => (output - target).powi(2),
             }

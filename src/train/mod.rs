@@ -21,9 +21,9 @@ use rayon::prelude::*;
 
 use self::learner::Learner;
 use self::samples::Samples;
-use crate::eval::design::{Design, Goal};
 use crate::eval::file::FileError;
 use crate::eval::layout::Layout;
+use crate::eval::spec::{Goal, PatternSpec};
 use crate::eval::weights::Weights;
 use crate::parallel::Stop;
 use crate::rules::Size;
@@ -89,7 +89,7 @@ impl Training {
         stop: &Stop,
         progress: &mut dyn FnMut(TrainingProgress),
     ) -> Result<Option<Weights>, TrainingError> {
-        let mut learner = Learner::new(self.design()?);
+        let mut learner = Learner::new(self.spec()?);
         if checkpoint.exists() {
             checkpoint::load(checkpoint, self, &mut learner)?;
         }
@@ -121,15 +121,15 @@ impl Training {
         Ok((learner.positions >= self.positions).then_some(weights))
     }
 
-    fn design(&self) -> Result<Design, TrainingError> {
-        let design = Design { goal: self.goal, boards: self.boards, shapes: self.windows.clone() };
+    fn spec(&self) -> Result<PatternSpec, TrainingError> {
+        let spec = PatternSpec { goal: self.goal, boards: self.boards, shapes: self.windows.clone() };
         Err(TrainingError::Settings(match () {
-            () if design.sizes().next().is_none() => "the smallest board must fit inside the largest",
-            () if !(1..=Design::MAX_SHAPES).contains(&design.shapes.len()) => "give 1 to 8 window shapes",
-            () if design.shapes.iter().any(|s| s.area() > Design::MAX_WINDOW) => {
+            () if spec.sizes().next().is_none() => "the smallest board must fit inside the largest",
+            () if !(1..=PatternSpec::MAX_SHAPES).contains(&spec.shapes.len()) => "give 1 to 8 window shapes",
+            () if spec.shapes.iter().any(|s| s.area() > PatternSpec::MAX_WINDOW) => {
                 "a window has at most 18 squares"
             }
-            () => return Ok(design),
+            () => return Ok(spec),
         }))
     }
 
@@ -137,7 +137,7 @@ impl Training {
         let job = |job: u64| {
             let stream = (round * JOBS + job) << 1 | u64::from(held_out);
             let mut rng = Xoshiro256PlusPlus::seed_from_u64(self.seed.rotate_left(40) ^ stream);
-            let layout = layouts.choose(&mut rng).expect("the design has a size");
+            let layout = layouts.choose(&mut rng).expect("the spec has a size");
             games::play(weights, layout, JOB_INDEXES, held_out, &mut rng)
         };
         (0..JOBS).into_par_iter().map(job).collect()
@@ -146,16 +146,15 @@ impl Training {
 
 /// The boards to play on. A job has a fixed number of indexes, so smaller boards give more positions.
 fn layouts(weights: &Weights) -> Vec<Layout> {
-    let design = &weights.design;
-    let longest = design.sizes().map(|size| size.height()).min().unwrap_or(0).max(LONGEST_SIDE);
+    let spec = &weights.spec;
+    let longest = spec.sizes().map(|size| size.height()).min().unwrap_or(0).max(LONGEST_SIDE);
     // Long sides all look alike, and the even ones among them are the ones that people play on.
-    let wanted = |side: u8| side <= 13 || side == longest || design.boards[0] == design.boards[1];
-    let sizes = design
-        .sizes()
-        .filter(|size| size.height() <= longest && wanted(size.width()) && wanted(size.height()));
+    let wanted = |side: u8| side <= 13 || side == longest || spec.boards[0] == spec.boards[1];
+    let sizes =
+        spec.sizes().filter(|size| size.height() <= longest && wanted(size.width()) && wanted(size.height()));
     let mut sizes: Vec<_> = sizes.collect();
     if sizes.is_empty() {
-        sizes.extend(design.sizes().next());
+        sizes.extend(spec.sizes().next());
     }
-    sizes.into_iter().map(|size| Layout::new(design, &weights.windows, size)).collect()
+    sizes.into_iter().map(|size| Layout::new(spec, &weights.windows, size)).collect()
 }

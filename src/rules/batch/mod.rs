@@ -7,7 +7,7 @@ mod avx2;
 use super::bitboard::Bitboard;
 use super::cpu::Cpu;
 use super::grid::{Grid, State};
-use super::step::Step;
+use super::packed::PackedMove;
 
 /// The positions that one vector holds.
 pub const LANES: usize = 4;
@@ -64,12 +64,12 @@ impl<const N: usize> Batch<N> {
                     return lows.for_each(
                         #[inline(always)]
                         |low| {
-                            slots[len] = grid.play(state, Step::new(low, axis, hops)).stones;
+                            slots[len] = grid.play(state, PackedMove::new(low, axis, hops)).stones;
                             len += 1;
                         },
                     );
                 }
-                let (mut rest, pattern) = (lows.0[0], grid.patterns[Step::new(0, axis, hops).shape()]);
+                let (mut rest, pattern) = (lows.0[0], grid.patterns[PackedMove::new(0, axis, hops).shape()]);
                 let (mut at, burst) = (len, if hops == 1 { BURST } else { 2 });
                 len += rest.count_ones() as usize;
                 loop {

@@ -12,11 +12,11 @@ use super::score::{self, INFINITE, lost_at, seen_from};
 use super::tree::{Best, Query, Tree, share_moves};
 use super::{Line, Score};
 use crate::parallel::table::{Bound, Entry, Table};
-use crate::parallel::{Crew, Split, Watch, Worker};
+use crate::parallel::{SearchControl, Split, Worker, WorkerPool};
 use crate::rules::Move;
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::{Grid, State};
-use crate::rules::step::{MAX_STEPS, Step};
+use crate::rules::packed::{MAX_MOVES, PackedMove};
 
 /// Shallower nodes are over before another thread could join in.
 const SPLIT_DEPTH: i32 = 6;
@@ -27,14 +27,20 @@ pub struct Classic<'a, const N: usize, C> {
     cpu: C,
     grid: Grid<N>,
     table: Table<'a, N>,
-    crew: Crew<'a, Frontier<N>>,
+    workers: WorkerPool<'a, Frontier<N>>,
 }
 
 type Hand<const N: usize> = Worker<Frontier<N>>;
 
 impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
-    pub fn new(cpu: C, grid: Grid<N>, table: Table<'a, N>, watch: &'a Watch, threads: usize) -> Self {
-        Classic { cpu, grid, table, crew: Crew::new(watch, threads, 4096 / (N * N) as u64) }
+    pub fn new(
+        cpu: C,
+        grid: Grid<N>,
+        table: Table<'a, N>,
+        control: &'a SearchControl,
+        threads: usize,
+    ) -> Self {
+        Classic { cpu, grid, table, workers: WorkerPool::new(control, threads, 4096 / (N * N) as u64) }
     }
 
     /// The value of a position past the opening, at depth 1 or more.
@@ -56,7 +62,7 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
     #[inline(always)]
     fn inner_node(&self, worker: &mut Hand<N>, state: State<N>, query: Query, split: &Split) -> Option<i32> {
         worker.nodes += 1;
-        self.crew.proceed(worker, split)?;
+        self.workers.proceed(worker, split)?;
 
         // 1. No win from here is quicker than the next move's.
         if query.alpha >= -lost_at(query.ply + 1) {
@@ -64,30 +70,30 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
         }
 
         // 2. The table may have the answer. If not, its move often refutes the node without any others.
-        let mut best = Best { value: -INFINITE, step: Step::NONE };
+        let mut best = Best { value: -INFINITE, mv: PackedMove::NONE };
         let known = self.table.probe(state);
         if let Some(value) = known.and_then(|entry| answer(entry, query)) {
             return Some(value);
         }
-        if let Some(Entry { step, .. }) = known {
-            best = self.try_move(worker, state, step, query.child(query.alpha), split)?;
+        if let Some(Entry { mv, .. }) = known {
+            best = self.try_move(worker, state, mv, query.child(query.alpha), split)?;
         }
 
         if best.value < query.beta {
             // 3. Order the other moves.
-            let keys = self.ordered_moves(worker, state, best.step, query.depth);
+            let keys = self.ordered_moves(worker, state, best.mv, query.depth);
             let mut rest = &keys[..];
-            if best.step == Step::NONE && rest.is_empty() {
+            if best.mv == PackedMove::NONE && rest.is_empty() {
                 return Some(lost_at(query.ply));
             }
 
             // 4. A child that is already known to refute the node spares a search.
             if query.depth >= PEEK_DEPTH {
-                for step in rest.iter().map(|&key| Step(key as u16)) {
-                    let entry = self.table.probe(self.grid.play(state, step));
+                for mv in rest.iter().map(|&key| PackedMove(key as u16)) {
+                    let entry = self.table.probe(self.grid.play(state, mv));
                     let value = entry.and_then(|entry| answer(entry, query.scout(query.beta - 1)));
                     if let Some(value) = value.filter(|value| -value >= query.beta) {
-                        best = Best { value: -value, step };
+                        best = Best { value: -value, mv };
                         break;
                     }
                 }
@@ -95,22 +101,22 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
 
             // 5. Search them. Once one has failed to refute the node, the others are likely to be needed.
             while let (true, [key, later @ ..]) = (best.value < query.beta, rest) {
-                let (step, alpha) = (Step(*key as u16), query.alpha.max(best.value));
-                if best.step == Step::NONE {
-                    best = self.try_move(worker, state, step, query.child(alpha), split)?;
-                } else if query.depth >= SPLIT_DEPTH && !self.crew.is_alone() {
+                let (mv, alpha) = (PackedMove(*key as u16), query.alpha.max(best.value));
+                if best.mv == PackedMove::NONE {
+                    best = self.try_move(worker, state, mv, query.child(alpha), split)?;
+                } else if query.depth >= SPLIT_DEPTH && !self.workers.is_alone() {
                     best = share_moves(
-                        &self.crew,
+                        &self.workers,
                         worker,
                         (query, split),
                         (best, rest),
                         |worker, key, alpha, split| {
-                            self.try_later_move(worker, state, Step(*key as u16), (query, alpha), split)
+                            self.try_later_move(worker, state, PackedMove(*key as u16), (query, alpha), split)
                         },
                     )?;
                     break;
                 } else {
-                    let found = self.try_later_move(worker, state, step, (query, alpha), split)?;
+                    let found = self.try_later_move(worker, state, mv, (query, alpha), split)?;
                     best = if found.value > best.value { found } else { best };
                 }
                 rest = later;
@@ -119,7 +125,7 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
 
         let (value, bound) =
             (seen_from(best.value, query.ply), Bound::of(best.value, query.alpha, query.beta));
-        self.table.store(state, Entry { value, bound, depth: query.depth, step: best.step });
+        self.table.store(state, Entry { value, bound, depth: query.depth, mv: best.mv });
         Some(best.value)
     }
 
@@ -128,11 +134,11 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
         &self,
         worker: &mut Hand<N>,
         state: State<N>,
-        step: Step,
+        mv: PackedMove,
         query: Query,
         split: &Split,
     ) -> Option<Best> {
-        Some(Best { value: -self.node(worker, self.grid.play(state, step), query, split)?, step })
+        Some(Best { value: -self.node(worker, self.grid.play(state, mv), query, split)?, mv })
     }
 
     /// Tests a move against `alpha`, and finds its exact value only if it is better.
@@ -141,13 +147,13 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
         &self,
         worker: &mut Hand<N>,
         state: State<N>,
-        step: Step,
+        mv: PackedMove,
         (query, alpha): (Query, i32),
         split: &Split,
     ) -> Option<Best> {
-        let found = self.try_move(worker, state, step, query.scout(alpha), split)?;
+        let found = self.try_move(worker, state, mv, query.scout(alpha), split)?;
         if alpha < found.value && found.value < query.beta {
-            return self.try_move(worker, state, step, query.child(found.value - 1), split);
+            return self.try_move(worker, state, mv, query.child(found.value - 1), split);
         }
         Some(found)
     }
@@ -158,19 +164,19 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
         &self,
         worker: &mut Hand<N>,
         state: State<N>,
-        tried: Step,
+        tried: PackedMove,
         depth: i32,
-    ) -> ArrayVec<i32, MAX_STEPS> {
-        let (mut keys, mut index) = (ArrayVec::<i32, MAX_STEPS>::new(), 0);
+    ) -> ArrayVec<i32, MAX_MOVES> {
+        let (mut keys, mut index) = (ArrayVec::<i32, MAX_MOVES>::new(), 0);
         let promise = worker.scratch.rate_children(self.cpu, &self.grid, state);
         self.grid.each_jump(
             state,
             #[inline(always)]
-            |step| {
-                if step != tried {
-                    keys.push(-(promise[index] >> 16) << 16 | i32::from(step.0));
+            |mv| {
+                if mv != tried {
+                    keys.push(-(promise[index] >> 16) << 16 | i32::from(mv.0));
                     if depth > 3 {
-                        self.table.prefetch(self.cpu, self.grid.play(state, step));
+                        self.table.prefetch(self.cpu, self.grid.play(state, mv));
                     }
                 }
                 index += 1;
@@ -183,13 +189,13 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
     /// Plain alpha-beta, for the horizon and for the few positions in which stones are removed.
     fn plain_node(&self, worker: &mut Hand<N>, state: State<N>, query: Query, split: &Split) -> Option<i32> {
         worker.nodes += 1;
-        let (steps, mut best) = (self.grid.steps(state), lost_at(query.ply));
-        if query.depth == 0 && !steps.is_empty() {
-            return Some(steps.len() as i32 - self.grid.steps(state.passed()).len() as i32);
+        let (moves, mut best) = (self.grid.moves(state), lost_at(query.ply));
+        if query.depth == 0 && !moves.is_empty() {
+            return Some(moves.len() as i32 - self.grid.moves(state.passed()).len() as i32);
         }
-        for step in steps {
+        for mv in moves {
             if best < query.beta {
-                let child = self.grid.play(state, step);
+                let child = self.grid.play(state, mv);
                 best = best.max(-self.value(worker, child, query.child(query.alpha.max(best)), split)?);
             }
         }
@@ -213,8 +219,8 @@ impl<const N: usize, C: Cpu> Tree<N> for Classic<'_, N, C> {
         &self.grid
     }
 
-    fn crew(&self) -> &Crew<'_, Frontier<N>> {
-        &self.crew
+    fn workers(&self) -> &WorkerPool<'_, Frontier<N>> {
+        &self.workers
     }
 
     fn value(&self, worker: &mut Hand<N>, state: State<N>, query: Query, split: &Split) -> Option<i32> {
@@ -225,19 +231,19 @@ impl<const N: usize, C: Cpu> Tree<N> for Classic<'_, N, C> {
         }
     }
 
-    fn follow(&self, worker: &mut Hand<N>, state: State<N>, depth: i32) -> Option<Step> {
+    fn follow(&self, worker: &mut Hand<N>, state: State<N>, depth: i32) -> Option<PackedMove> {
         if depth == 0 {
             return None;
         }
         if depth > 2 && !self.grid.in_opening(state.stones) {
-            return self.table.probe(state).filter(|entry| entry.depth == depth).map(|entry| entry.step);
+            return self.table.probe(state).filter(|entry| entry.depth == depth).map(|entry| entry.mv);
         }
         // The table has neither of these kinds of node. It does have the children of a removal.
         let query = Query { depth, ply: 0, alpha: -INFINITE, beta: INFINITE }.child(-INFINITE);
-        let mut value = |step| self.value(worker, self.grid.play(state, step), query, &Split::default());
+        let mut value = |mv| self.value(worker, self.grid.play(state, mv), query, &Split::default());
         let values: Option<Vec<_>> =
-            self.grid.steps(state).into_iter().map(|step| Some((value(step)?, step))).collect();
-        values?.into_iter().min_by_key(|&(value, _)| value).map(|(_, step)| step)
+            self.grid.moves(state).into_iter().map(|mv| Some((value(mv)?, mv))).collect();
+        values?.into_iter().min_by_key(|&(value, _)| value).map(|(_, mv)| mv)
     }
 
     fn line(&self, _: State<N>, _: i32, value: i32, moves: Vec<Move>) -> Line {

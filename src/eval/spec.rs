@@ -25,7 +25,7 @@ pub enum Goal {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Design {
+pub struct PatternSpec {
     pub goal: Goal,
     /// The smallest and the largest board that is served, either way round.
     pub boards: [Size; 2],
@@ -38,7 +38,7 @@ pub fn sides(size: Size) -> [u8; 2] {
     [size.width().min(size.height()), size.width().max(size.height())]
 }
 
-impl Design {
+impl PatternSpec {
     /// The most squares in a window. Each doubles its table.
     pub const MAX_WINDOW: usize = 18;
     pub const MAX_SHAPES: usize = 8;

@@ -4,9 +4,9 @@ use arrayvec::ArrayVec;
 
 /// The most moves that any position has. A move's last capture and its direction identify it, so there
 /// are at most four for each of the enemy's 313 stones.
-pub const MAX_STEPS: usize = 4 * 313;
+pub const MAX_MOVES: usize = 4 * 313;
 
-pub type Steps = ArrayVec<Step, MAX_STEPS>;
+pub type MoveList = ArrayVec<PackedMove, MAX_MOVES>;
 
 /// A move in 15 bits:
 ///
@@ -18,15 +18,15 @@ pub type Steps = ArrayVec<Step, MAX_STEPS>;
 /// The low square is the end with the smaller index. The move starts from whichever end has the stone, so
 /// the direction needs no bit. The axis is 0 along a rank and 1 along a file. A removal has no hops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Step(pub u16);
+pub struct PackedMove(pub u16);
 
-impl Step {
+impl PackedMove {
     /// Stands for no move: no jump has 15 hops.
-    pub const NONE: Step = Step(0x7FFF);
+    pub const NONE: PackedMove = PackedMove(0x7FFF);
 
     #[inline(always)]
-    pub fn new(low: usize, axis: usize, hops: usize) -> Step {
-        Step((hops << 11 | axis << 10 | low) as u16)
+    pub fn new(low: usize, axis: usize, hops: usize) -> PackedMove {
+        PackedMove((hops << 11 | axis << 10 | low) as u16)
     }
 
     #[inline(always)]

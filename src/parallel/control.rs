@@ -27,16 +27,16 @@ impl Stop {
 }
 
 /// Counts the nodes of all threads, and holds them against the limits.
-pub struct Watch {
+pub struct SearchControl {
     stop: Stop,
     deadline: Option<Instant>,
     node_limit: u64,
     nodes: AtomicU64,
 }
 
-impl Watch {
-    pub fn new(stop: &Stop, deadline: Option<Instant>, node_limit: Option<u64>) -> Watch {
-        Watch {
+impl SearchControl {
+    pub fn new(stop: &Stop, deadline: Option<Instant>, node_limit: Option<u64>) -> SearchControl {
+        SearchControl {
             stop: stop.clone(),
             deadline,
             node_limit: node_limit.unwrap_or(u64::MAX),
@@ -62,11 +62,14 @@ impl Watch {
     }
 
     /// Runs `job` under a watch that also expires after `time` or after `nodes` more nodes.
-    pub fn within<R>(&self, time: Option<Duration>, nodes: u64, job: impl FnOnce(&Watch) -> R) -> R {
+    pub fn within<R>(&self, time: Option<Duration>, nodes: u64, job: impl FnOnce(&SearchControl) -> R) -> R {
         let own_deadline = time.and_then(|time| Instant::now().checked_add(time));
         let deadline = self.deadline.into_iter().chain(own_deadline).min();
-        let part =
-            Watch::new(&self.stop, deadline, Some(self.node_limit.min(self.nodes().saturating_add(nodes))));
+        let part = SearchControl::new(
+            &self.stop,
+            deadline,
+            Some(self.node_limit.min(self.nodes().saturating_add(nodes))),
+        );
         part.add_nodes(self.nodes());
         let result = job(&part);
         self.nodes.store(part.nodes(), Relaxed);

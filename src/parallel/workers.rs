@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, PoisonError};
 
-use super::Watch;
+use super::SearchControl;
 
 /// Runs `work` where it can share out moves. One thread needs no pool, and waking one would cost a quick move
 /// a part of its time.
@@ -52,18 +52,18 @@ pub struct Worker<S> {
 }
 
 /// The workers of one search.
-pub struct Crew<'a, S> {
-    pub watch: &'a Watch,
+pub struct WorkerPool<'a, S> {
+    pub control: &'a SearchControl,
     threads: usize,
     /// The nodes between two looks at the clock.
-    patience: u64,
+    poll_interval: u64,
     resting: Mutex<Vec<Worker<S>>>,
 }
 
-impl<'a, S: Default + Send> Crew<'a, S> {
+impl<'a, S: Default + Send> WorkerPool<'a, S> {
     /// With more than one thread, the search must run inside a rayon pool.
-    pub fn new(watch: &'a Watch, threads: usize, patience: u64) -> Self {
-        Crew { watch, threads, patience, resting: Mutex::default() }
+    pub fn new(control: &'a SearchControl, threads: usize, poll_interval: u64) -> Self {
+        WorkerPool { control, threads, poll_interval, resting: Mutex::default() }
     }
 
     #[inline(always)]
@@ -96,12 +96,12 @@ impl<'a, S: Default + Send> Crew<'a, S> {
     fn look(&self, worker: &mut Worker<S>) -> Option<()> {
         self.report(worker);
         // The first nodes can be slow, as each may bring in a page of the table.
-        let patience = self.patience.min(1 + worker.nodes / 2).min(self.watch.nodes_left());
-        (!self.watch.expired()).then(|| worker.next_look = worker.nodes + patience)
+        let poll_interval = self.poll_interval.min(1 + worker.nodes / 2).min(self.control.nodes_left());
+        (!self.control.expired()).then(|| worker.next_look = worker.nodes + poll_interval)
     }
 
     fn report(&self, worker: &mut Worker<S>) {
-        self.watch.add_nodes(worker.nodes - worker.reported);
+        self.control.add_nodes(worker.nodes - worker.reported);
         worker.reported = worker.nodes;
     }
 

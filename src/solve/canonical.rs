@@ -10,14 +10,14 @@ use crate::rules::{Size, Square};
 const MIRRORED_GAPS: u32 = 10;
 
 /// The reflections and turns that map a board onto itself.
-pub struct Keys {
+pub struct Canonicalizer {
     area: u32,
     /// For each, where every square goes, and whether that is to the other colour of square.
     images: Vec<(Vec<u16>, usize)>,
 }
 
-impl Keys {
-    pub fn new(size: Size) -> Keys {
+impl Canonicalizer {
+    pub fn new(size: Size) -> Canonicalizer {
         let sides = [size.width(), size.height()];
         let image = |symmetry: Symmetry| {
             let map = |square: Square| {
@@ -28,7 +28,7 @@ impl Keys {
             (squares.collect(), map(Square::new(0, 0)).parity())
         };
         let fitting = Symmetry::all().filter(|symmetry| symmetry.apply([0, 0], sides).1 == sides);
-        Keys { area: size.area() as u32, images: fitting.map(image).collect() }
+        Canonicalizer { area: size.area() as u32, images: fitting.map(image).collect() }
     }
 
     /// The key of a position past the opening. The rules of jumping are the same in every direction and for

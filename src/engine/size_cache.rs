@@ -4,25 +4,30 @@ use std::sync::OnceLock;
 
 use super::Options;
 use super::options::WeightsFile;
-use crate::eval::design::Goal;
+use crate::eval::spec::Goal;
 use crate::eval::weights::Weights;
 use crate::eval::{Evaluator, Model};
 use crate::rules::Size;
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::Grid;
-use crate::solve::Keys;
+use crate::solve::Canonicalizer;
 
-pub struct Board {
+pub struct SizeCache {
     size: Size,
     own: Option<WeightsFile>,
     /// By goal. Each is laid out on first use, which takes milliseconds on a large board.
     models: [OnceLock<Model>; 2],
-    pub keys: Keys,
+    pub canonicalizer: Canonicalizer,
 }
 
-impl Board {
-    pub fn new(options: &Options, size: Size) -> Board {
-        Board { size, own: options.weights.clone(), models: Default::default(), keys: Keys::new(size) }
+impl SizeCache {
+    pub fn new(options: &Options, size: Size) -> SizeCache {
+        SizeCache {
+            size,
+            own: options.weights.clone(),
+            models: Default::default(),
+            canonicalizer: Canonicalizer::new(size),
+        }
     }
 
     pub fn suits(&self, options: &Options, size: Size) -> bool {
