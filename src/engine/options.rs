@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::eval::weights::Weights;
 use crate::notation::{ParseError, excerpt};
-use crate::platform::Memory;
+use crate::platform::{Memory, Threads};
 use crate::rules::{DarkCorner, Opening, Position, Size};
 
 const THREADS: RangeInclusive<u64> = 1..=1024;
@@ -105,7 +105,7 @@ impl Default for Options {
             opening: Opening::default(),
             dark_corner: DarkCorner::default(),
             style: Style::default(),
-            threads: std::thread::available_parallelism().map_or(1, usize::from),
+            threads: Threads::available(),
             hash: 64,
             own_book: true,
             multi_pv: 1,

@@ -3,19 +3,15 @@
 
 use std::sync::atomic::AtomicU64;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
 use super::size_cache::SizeCache;
-use super::tables::{TableOwner, Tables};
+use super::tables::{TableOwner, Tables, Workload};
 use super::{Options, Style};
 use crate::eval::spec::Goal;
 use crate::parallel::table::{EntryKind, Table};
-use crate::rules::bitboard::with_words;
-use crate::rules::{Colour, Position, Size};
-use crate::solve::{Proofs, book, retrograde};
+use crate::platform::Threads;
+use crate::rules::Size;
 
-/// Enough for a proof as long as the longest game. Only the part that is used takes memory.
-const STACK_BYTES: usize = 64 << 20;
+use crate::solve::{ProofTable, book};
 
 /// The system refused something that a search needs.
 #[derive(Debug, thiserror::Error)]
@@ -31,55 +27,35 @@ pub enum ResourceError {
 
 #[derive(Default)]
 pub struct Resources {
-    pool: Option<ThreadPool>,
+    threads: Option<Threads>,
     tables: Option<Tables>,
-    board: Option<SizeCache>,
+    cache: Option<SizeCache>,
     /// Counts searches, so that the tables can tell old entries.
     age: u8,
 }
 
-/// How much of the table memory a loan must have.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Room {
-    Whole,
-    /// A corner will do, for a proof that keeps to the loan's allowance.
-    Any,
-}
-
-/// All that one search uses.
-pub struct Loan<'a> {
-    pub pool: &'a ThreadPool,
-    pub board: &'a SizeCache,
-    /// The nodes after which a proof should be charged, and started again on a new loan.
-    pub allowance: u64,
+/// The resources as one search uses them.
+pub struct SearchResources<'a> {
+    pub threads: &'a Threads,
+    pub cache: &'a SizeCache,
     words: &'a [AtomicU64],
     age: u8,
-    /// The board whose stored results may be used.
+    /// The board whose book may be used.
     book: Option<Size>,
 }
 
-impl<'a> Loan<'a> {
+impl<'a> SearchResources<'a> {
     pub fn table<const N: usize>(&self) -> Table<'a, N> {
         Table::new(self.words, self.age, EntryKind::Search)
     }
 
-    pub fn proofs<const N: usize>(&self) -> Proofs<'a, N> {
-        let kind = |words| Table::new(words, self.age, EntryKind::Proof);
-        Proofs {
-            table: kind(self.words),
-            book: self.book.and_then(book::table).map(kind),
-            canonicalizer: &self.board.canonicalizer,
+    pub fn proofs<const N: usize>(&self) -> ProofTable<'a, N> {
+        let table = |words| Table::new(words, self.age, EntryKind::Proof);
+        ProofTable {
+            table: table(self.words),
+            book: self.book.and_then(book::table).map(table),
+            canonicalizer: &self.cache.canonicalizer,
         }
-    }
-
-    /// Keeps a result for a position of this board ahead of all that the solver finds by itself.
-    pub fn remember(&self, position: &Position, winner: Colour) {
-        with_words!(position.size(), N => {
-            let (grid, state) = position.unpack::<N>();
-            if !grid.in_opening(state.stones) {
-                retrograde::remember(&grid, self.proofs(), state, winner == position.turn());
-            }
-        });
     }
 }
 
@@ -90,16 +66,16 @@ impl Resources {
         self.age = 0;
     }
 
-    /// Does ahead of time all that `lend` would, and brings in every page too.
+    /// Does ahead of time all that [`Resources::acquire`] would, and touches the tables' pages too.
     pub fn prepare(&mut self, options: &Options, size: Size) -> Result<(), ResourceError> {
-        pool(&mut self.pool, options.threads)?;
-        let board = board(&mut self.board, options, size);
+        threads(&mut self.threads, options.threads)?;
+        let cache = cache(&mut self.cache, options, size);
         if options.style == Style::Strong {
-            board.model(Goal::Play);
-            board.model(Goal::Proof);
+            cache.model(Goal::Play);
+            cache.model(Goal::Proof);
             options.own_book.then(|| book::table(size));
         }
-        tables(&mut self.tables, options.hash)?.prepare(TableOwner::new(options, size), self.age);
+        tables(&mut self.tables, options.hash)?.prepare(TableOwner::new(options, size));
         Ok(())
     }
 
@@ -108,39 +84,38 @@ impl Resources {
         self.age = self.age.wrapping_add(1);
     }
 
-    pub fn lend(&mut self, options: &Options, size: Size, room: Room) -> Result<Loan<'_>, ResourceError> {
+    pub fn acquire(
+        &mut self,
+        options: &Options,
+        size: Size,
+        workload: Workload,
+    ) -> Result<SearchResources<'_>, ResourceError> {
         // Fresh pages cost only what a search touches, where clearing would cost all of `Hash` at once.
-        let (purpose, age) = (TableOwner::new(options, size), self.age);
-        self.tables.take_if(|tables| !tables.suit(purpose));
-        let tables = tables(&mut self.tables, options.hash)?;
-        if room == Room::Whole {
-            tables.spread(age);
-        }
-        let (pool, board) = (pool(&mut self.pool, options.threads)?, board(&mut self.board, options, size));
-        let (allowance, book) = (tables.allowance(), options.own_book.then_some(size));
-        Ok(Loan { pool, board, allowance, words: tables.words(purpose), age, book })
-    }
-
-    /// Counts the nodes of a proof against its loan's allowance.
-    pub fn charge(&mut self, nodes: u64) {
-        self.tables.iter_mut().for_each(|tables| tables.charge(nodes, self.age));
+        let owner = TableOwner::new(options, size);
+        self.tables.take_if(|tables| !tables.suit(owner));
+        Ok(SearchResources {
+            words: tables(&mut self.tables, options.hash)?.words(owner, workload),
+            threads: threads(&mut self.threads, options.threads)?,
+            cache: cache(&mut self.cache, options, size),
+            age: self.age,
+            book: options.own_book.then_some(size),
+        })
     }
 }
 
 fn tables(kept: &mut Option<Tables>, mebibytes: usize) -> Result<&mut Tables, ResourceError> {
     let current = kept.take().filter(|tables| tables.mebibytes == mebibytes);
-    Ok(kept.insert(
-        current.map_or_else(|| Tables::new(mebibytes), Ok).map_err(|_| ResourceError::Memory(mebibytes))?,
-    ))
+    let tables = current.map_or_else(|| Tables::new(mebibytes), Ok);
+    Ok(kept.insert(tables.map_err(|_| ResourceError::Memory(mebibytes))?))
 }
 
-fn pool(kept: &mut Option<ThreadPool>, threads: usize) -> Result<&ThreadPool, ResourceError> {
-    let current = kept.take().filter(|pool| pool.current_num_threads() == threads);
-    let fresh = || ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
-    Ok(kept.insert(current.map_or_else(fresh, Ok).map_err(|_| ResourceError::Threads(threads))?))
+fn threads(kept: &mut Option<Threads>, count: usize) -> Result<&Threads, ResourceError> {
+    let current = kept.take().filter(|threads| threads.count() == count);
+    let threads = current.map_or_else(|| Threads::start(count), Ok);
+    Ok(kept.insert(threads.map_err(|_| ResourceError::Threads(count))?))
 }
 
-fn board<'a>(kept: &'a mut Option<SizeCache>, options: &Options, size: Size) -> &'a SizeCache {
-    kept.take_if(|board| !board.suits(options, size));
+fn cache<'a>(kept: &'a mut Option<SizeCache>, options: &Options, size: Size) -> &'a SizeCache {
+    kept.take_if(|cache| !cache.suits(options, size));
     kept.get_or_insert_with(|| SizeCache::new(options, size))
 }

@@ -1,21 +1,25 @@
-//! The table memory, and what its contents are good for.
+//! The table memory, and whose entries it holds.
+//!
+//! A fresh page costs more to touch than a small search does to run. So the tables use only as much of the
+//! memory as the longest search so far has called for. Growing moves nothing: a slot holds its whole position,
+//! so an entry that is left in the wrong bucket is only a miss.
 
 use std::io;
 use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use super::{Options, Style};
-use crate::parallel::table::{EntryKind, Table};
 use crate::platform::Memory;
 use crate::rules::Size;
-use crate::rules::bitboard::with_words;
 
-/// To bring in every page of fresh memory can take longer than a small proof. So proofs start in a corner of
-/// this many words, and spread out after this many nodes.
-const CORNER_WORDS: usize = 1 << 20;
-const CORNER_NODES: u64 = 600_000;
+/// One huge page.
+const LEAST_BYTES: u64 = 2 << 20;
+/// Several times what a search stores.
+const BYTES_A_MICROSECOND: u64 = 128;
+/// Allows for a proof that is some times larger than expected.
+const BYTES_A_NODE: u64 = 32;
 
-/// What entries are good for.
+/// What the entries were made for. They are of no use under other settings.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct TableOwner {
     size: Size,
@@ -26,6 +30,27 @@ pub struct TableOwner {
 impl TableOwner {
     pub fn new(options: &Options, size: Size) -> TableOwner {
         TableOwner { size, style: options.style, own_book: options.own_book }
+    }
+}
+
+/// How much a search is expected to do.
+#[derive(Clone, Copy)]
+pub enum Workload {
+    /// The time of all its threads together.
+    Time(Duration),
+    Nodes(u64),
+    Unbounded,
+}
+
+impl Workload {
+    fn table_words(self) -> usize {
+        let bytes = match self {
+            Workload::Time(time) => time.as_micros() * u128::from(BYTES_A_MICROSECOND),
+            Workload::Nodes(nodes) => u128::from(nodes) * u128::from(BYTES_A_NODE),
+            Workload::Unbounded => return usize::MAX,
+        };
+        // Large steps, as each one loses the entries.
+        usize::try_from(bytes.max(LEAST_BYTES.into()).next_power_of_two() / 8).unwrap_or(usize::MAX)
     }
 }
 
@@ -41,20 +66,22 @@ pub struct Tables {
     memory: Memory,
     pub mebibytes: usize,
     contents: Contents,
-    /// The nodes that proofs may still take in the corner. At 0 the entries are spread over all the memory.
-    corner_nodes: u64,
+    words_in_use: usize,
 }
 
 impl Tables {
     pub fn new(mebibytes: usize) -> io::Result<Tables> {
-        let mut memory = Memory::new(mebibytes)?;
-        let corner_nodes = if memory.words().len() > CORNER_WORDS { CORNER_NODES } else { 0 };
-        Ok(Tables { memory, mebibytes, contents: Contents::Untouched, corner_nodes })
+        Ok(Tables {
+            memory: Memory::new(mebibytes)?,
+            mebibytes,
+            contents: Contents::Untouched,
+            words_in_use: 0,
+        })
     }
 
     /// Whether they can serve without being cleared.
-    pub fn suit(&self, purpose: TableOwner) -> bool {
-        [Contents::Untouched, Contents::Cleared, Contents::Entries(purpose)].contains(&self.contents)
+    pub fn suit(&self, owner: TableOwner) -> bool {
+        [Contents::Untouched, Contents::Cleared, Contents::Entries(owner)].contains(&self.contents)
     }
 
     pub fn forget(&mut self) {
@@ -63,44 +90,19 @@ impl Tables {
         }
     }
 
-    /// Makes them suit, and brings in their pages.
-    pub fn prepare(&mut self, purpose: TableOwner, age: u8) {
-        if self.contents == Contents::Untouched || !self.suit(purpose) {
+    /// Clears them and touches every page, unless they hold entries that `owner` can use.
+    pub fn prepare(&mut self, owner: TableOwner) {
+        if self.contents == Contents::Untouched || !self.suit(owner) {
             self.memory.clear();
-            self.contents = Contents::Cleared;
+            (self.contents, self.words_in_use) = (Contents::Cleared, usize::MAX);
         }
-        self.spread(age);
     }
 
-    /// The words that are in use. The tables must suit.
-    pub fn words(&mut self, purpose: TableOwner) -> &[AtomicU64] {
-        self.contents = Contents::Entries(purpose);
+    pub fn words(&mut self, owner: TableOwner, workload: Workload) -> &[AtomicU64] {
+        debug_assert!(self.suit(owner));
+        (self.contents, self.words_in_use) =
+            (Contents::Entries(owner), self.words_in_use.max(workload.table_words()));
         let words = self.memory.words();
-        if self.corner_nodes > 0 { &words[..CORNER_WORDS] } else { words }
-    }
-
-    /// The nodes that a proof may take before it is to be charged and started again.
-    pub fn allowance(&self) -> u64 {
-        if self.corner_nodes > 0 { self.corner_nodes } else { u64::MAX }
-    }
-
-    pub fn charge(&mut self, nodes: u64, age: u8) {
-        if nodes < self.corner_nodes { self.corner_nodes -= nodes } else { self.spread(age) }
-    }
-
-    /// Moves any proofs in the corner to their places in the whole memory.
-    pub fn spread(&mut self, age: u8) {
-        if let (1.., Contents::Entries(TableOwner { size, .. })) =
-            (std::mem::take(&mut self.corner_nodes), self.contents)
-        {
-            let words = self.memory.words();
-            let corner: Vec<_> =
-                words[..CORNER_WORDS].iter().map(|word| AtomicU64::new(word.load(Relaxed))).collect();
-            words[..CORNER_WORDS].iter().for_each(|word| word.store(0, Relaxed));
-            with_words!(size, N => {
-                let [old, new] = [&corner[..], words].map(|words| Table::<N>::new(words, age, EntryKind::Proof));
-                old.entries().for_each(|(state, entry)| new.store(state, entry));
-            });
-        }
+        &words[..self.words_in_use.min(words.len())]
     }
 }

@@ -1,4 +1,4 @@
-//! Evaluates the children of the positions along a line of play.
+//! Evaluates positions and their children, updating the windows' indexes from move to move.
 
 use std::sync::Arc;
 
@@ -7,53 +7,23 @@ use super::spec::{STAGES, mobility_entry};
 use super::sum::sum;
 use super::weights::Weights;
 use crate::rules::Size;
-use crate::rules::batch::{LANES, count_jumps};
+use crate::rules::children::Child;
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
 
-/// Outputs are held within this many hundredths, well clear of the values that stand for proofs.
-const MAX_OUTPUT: i32 = 20_000;
+/// Scores are held within this many hundredths, well clear of the values that stand for proofs.
+const MAX_SCORE: i32 = 20_000;
 
-/// A move, and what is known of the position after it without a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(align(8))]
-pub struct Child {
-    pub mv: PackedMove,
-    /// The moves that the opponent then has.
-    pub replies: u16,
-    /// The jumps that the mover would then have.
-    pub own: u16,
-    /// The weights' output in hundredths with the opponent to move, once the child is rated.
-    pub score: i16,
-}
-
-impl Child {
-    #[inline(always)]
-    pub fn unrated(mv: PackedMove) -> Child {
-        Child { mv, replies: 0, own: 0, score: 0 }
-    }
-}
-
-/// One thread's window indexes for each ply of the line that it is on, and spare lists for its moves.
+/// One thread's window indexes for each ply of the line that it is on.
 #[derive(Default)]
-pub struct EvalStack {
-    plies: Vec<Block>,
-    lists: Vec<Vec<Child>>,
-}
+pub struct EvalStack(Vec<Block>);
 
-impl EvalStack {
-    /// An empty list. Lists that are given back are used again, so a search soon stops allocating.
-    #[inline(always)]
-    pub fn borrow_list(&mut self) -> Vec<Child> {
-        self.lists.pop().unwrap_or_default()
-    }
-
-    #[inline(always)]
-    pub fn return_list(&mut self, mut list: Vec<Child>) {
-        list.clear();
-        self.lists.push(list);
-    }
+/// A position whose indexes are on an [`EvalStack`]. It holds until that ply is entered again.
+#[derive(Clone, Copy)]
+pub struct Frame<const N: usize> {
+    pub state: State<N>,
+    pub ply: usize,
 }
 
 /// Weights and their layout for one board.
@@ -68,7 +38,7 @@ impl Model {
     }
 }
 
-/// A model at work on one board.
+/// A model at work on one board. Scores are in hundredths, for the side to move.
 pub struct Evaluator<'a, const N: usize, C> {
     pub cpu: C,
     pub grid: Grid<N>,
@@ -84,39 +54,40 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
     }
 
     /// Makes `state` the position at `ply`, whatever came before it.
-    pub fn enter(&self, stack: &mut EvalStack, ply: usize, state: State<N>) {
+    pub fn enter(&self, stack: &mut EvalStack, ply: usize, state: State<N>) -> Frame<N> {
+        let blocks = self.layout.blocks();
+        stack.reserve((ply + 1) * blocks);
+        let indexes = &mut stack.0[ply * blocks..][..blocks];
+        indexes.copy_from_slice(&self.layout.full);
         self.cpu.run(
             #[inline(always)]
-            || self.fill(stack, ply, state),
+            || {
+                (self.grid.all ^ state.stones).for_each(
+                    #[inline(always)]
+                    |index| toggle(indexes, self.layout.square(index)),
+                );
+                if (state.stones.count() as usize ^ state.side) & 1 == 1 {
+                    toggle(indexes, &self.layout.turn);
+                }
+            },
         );
+        Frame { state, ply }
     }
 
+    /// Puts the position after a move on the next ply.
     #[inline(always)]
-    fn fill(&self, stack: &mut EvalStack, ply: usize, state: State<N>) {
-        let (blocks, stones) = (self.layout.blocks(), state.stones.count() as usize);
-        make_room(&mut stack.plies, (ply + 1) * blocks);
-        let indexes = &mut stack.plies[ply * blocks..][..blocks];
-        indexes.copy_from_slice(&self.layout.full);
-        (self.grid.all ^ state.stones).for_each(
-            #[inline(always)]
-            |index| toggle(indexes, self.layout.square(index)),
-        );
-        if (stones ^ state.side) & 1 == 1 {
-            toggle(indexes, &self.layout.turn);
-        }
+    pub fn descend(&self, stack: &mut EvalStack, from: Frame<N>, mv: PackedMove) -> Frame<N> {
+        self.update(stack, from.ply, mv);
+        Frame { state: self.grid.play(from.state, mv), ply: from.ply + 1 }
     }
 
-    /// Makes the position at `ply + 1` the one after a move at `ply`.
+    /// Writes and returns the indexes of the ply after `ply`.
     #[inline(always)]
-    pub fn descend(&self, stack: &mut EvalStack, ply: usize, mv: PackedMove) {
-        self.advance(&mut stack.plies, ply, mv);
-    }
-
-    #[inline(always)]
-    fn advance<'p>(&self, plies: &'p mut Vec<Block>, ply: usize, mv: PackedMove) -> &'p [Block] {
+    fn update<'s>(&self, stack: &'s mut EvalStack, ply: usize, mv: PackedMove) -> &'s [Block] {
         let blocks = self.layout.blocks();
-        make_room(plies, (ply + 2) * blocks);
-        let (parent, child) = plies[ply * blocks..][..2 * blocks].split_at_mut(blocks);
+        debug_assert!(stack.0.len() >= (ply + 1) * blocks, "the parent has been entered");
+        stack.reserve((ply + 2) * blocks);
+        let (parent, child) = stack.0[ply * blocks..][..2 * blocks].split_at_mut(blocks);
         if mv.hops() == 1 {
             let [parent, low, middle, high] = self.single_jump_rows(parent, mv);
             for i in 0..blocks {
@@ -138,7 +109,8 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
 
     /// The rows whose XOR is the indexes after a jump of one hop.
     #[inline(always)]
-    fn single_jump_rows<'p>(&'p self, parent: &'p [Block], mv: PackedMove) -> [&'p [Block]; 4] {
+    fn single_jump_rows<'s>(&'s self, parent: &'s [Block], mv: PackedMove) -> [&'s [Block]; 4] {
+        debug_assert_eq!(mv.hops(), 1);
         let (layout, low, stride) = (self.layout, mv.low(), self.grid.stride(mv.axis()) as usize);
         [
             &parent[..layout.blocks()],
@@ -148,9 +120,9 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
         ]
     }
 
-    /// The table indexes of the position at `ply`.
-    pub fn indexes<'p>(&self, stack: &'p EvalStack, ply: usize) -> &'p [Block] {
-        &stack.plies[ply * self.layout.blocks()..][..self.layout.blocks()]
+    /// The weights that a position's windows point to.
+    pub fn indexes<'s>(&self, stack: &'s EvalStack, frame: Frame<N>) -> &'s [Block] {
+        &stack.0[frame.ply * self.layout.blocks()..][..self.layout.blocks()]
     }
 
     /// The stage of a position, and the index of its weight in the mobility table.
@@ -161,96 +133,68 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
         (stage, self.layout.mobility + mobility_entry(stage, own, other))
     }
 
-    /// The weights' output in hundredths for `state`, which is the position at `ply`.
-    pub fn score(&self, stack: &EvalStack, ply: usize, state: State<N>) -> i32 {
+    pub fn score(&self, stack: &EvalStack, frame: Frame<N>) -> i32 {
         self.cpu.run(
             #[inline(always)]
             || {
-                let (stage, mobility) = self.stage_and_mobility(state);
-                self.scale(stage, mobility, sum(self.values, [self.indexes(stack, ply)]))
+                let (stage, mobility) = self.stage_and_mobility(frame.state);
+                self.scale(stage, mobility, sum(self.values, [self.indexes(stack, frame)]))
             },
         )
     }
 
-    #[inline(always)]
+    #[inline]
     fn scale(&self, stage: usize, mobility: usize, windows: i32) -> i32 {
         let scaled =
             i64::from(windows + i32::from(self.values[mobility])) * i64::from(self.gains[stage]) >> 8;
-        scaled.clamp((-MAX_OUTPUT).into(), MAX_OUTPUT.into()) as i32
+        scaled.clamp((-MAX_SCORE).into(), MAX_SCORE.into()) as i32
     }
 
-    /// Lists the jumps of `state`, not yet rated, in an empty list.
+    /// Scores a counted jump. This may overwrite the ply after the parent's.
     #[inline(always)]
-    pub fn list_jumps(&self, state: State<N>, children: &mut Vec<Child>) {
-        self.grid.each_jump(
-            state,
-            #[inline(always)]
-            |mv| children.push(Child::unrated(mv)),
-        );
-        self.count_moves(state, children);
-    }
-
-    /// Fills in both sides' numbers of moves after some jumps of `state`.
-    #[inline(always)]
-    pub fn count_moves(&self, state: State<N>, children: &mut [Child]) {
-        for family in children.chunks_mut(LANES) {
-            let mut group = [state.stones; LANES];
-            for lane in 0..LANES {
-                group[lane] = self.grid.play(state, family[lane.min(family.len() - 1)].mv).stones;
-            }
-            let replies = count_jumps(self.cpu, &self.grid, &group, state.side ^ 1);
-            let own = count_jumps(self.cpu, &self.grid, &group, state.side);
-            for (lane, child) in family.iter_mut().enumerate() {
-                (child.replies, child.own) = (replies[lane % LANES] as u16, own[lane % LANES] as u16);
-            }
-        }
-    }
-
-    /// Rates a jump of `state`, which is the position at `ply`. This may overwrite `ply + 1`.
-    #[inline(always)]
-    pub fn rate(&self, stack: &mut EvalStack, ply: usize, state: State<N>, child: &mut Child) {
+    pub fn rate(&self, stack: &mut EvalStack, parent: Frame<N>, child: &mut Child) {
+        debug_assert!(child.mv.hops() > 0, "a removal is no jump");
         let windows = if child.mv.hops() == 1 {
-            sum(self.values, self.single_jump_rows(&stack.plies[ply * self.layout.blocks()..], child.mv))
+            sum(self.values, self.single_jump_rows(&stack.0[parent.ply * self.layout.blocks()..], child.mv))
         } else {
-            sum(self.values, [self.advance(&mut stack.plies, ply, child.mv)])
+            sum(self.values, [self.update(stack, parent.ply, child.mv)])
         };
-        let stage = usize::from(self.layout.stages[state.stones.count() as usize - child.mv.hops()]);
+        let stage = usize::from(self.layout.stages[parent.state.stones.count() as usize - child.mv.hops()]);
         let mobility = self.layout.mobility + mobility_entry(stage, child.replies.into(), child.own.into());
         child.score = self.scale(stage, mobility, windows) as i16;
     }
 
-    /// Every move of `state`, which is the position at `ply`, rated. Removals are included.
-    pub fn rate_all(&self, stack: &mut EvalStack, ply: usize, state: State<N>, children: &mut Vec<Child>) {
-        children.clear();
-        if !self.grid.in_opening(state.stones) {
-            return self.cpu.run(
+    /// Scores counted moves of any kind, removals included.
+    pub fn rate_all(&self, stack: &mut EvalStack, parent: Frame<N>, children: &mut [Child]) {
+        if self.grid.in_opening(parent.state.stones) {
+            for child in children {
+                let after = self.enter(stack, parent.ply + 1, self.grid.play(parent.state, child.mv));
+                child.score = self.score(stack, after) as i16;
+            }
+        } else {
+            self.cpu.run(
                 #[inline(always)]
                 || {
-                    self.list_jumps(state, children);
                     for child in children {
-                        self.rate(stack, ply, state, child);
+                        self.rate(stack, parent, child);
                     }
                 },
             );
         }
-        for mv in self.grid.moves(state) {
-            let after = self.grid.play(state, mv);
-            self.enter(stack, ply + 1, after);
-            let (replies, own) =
-                (self.grid.moves(after).len() as u16, self.grid.count_jumps(after.passed()) as u16);
-            children.push(Child { mv, replies, own, score: self.score(stack, ply + 1, after) as i16 });
-        }
     }
 }
 
-#[inline(always)]
-fn make_room(plies: &mut Vec<Block>, blocks: usize) {
-    #[cold]
-    fn grow(plies: &mut Vec<Block>, blocks: usize) {
-        plies.resize(blocks, Block::default());
+impl EvalStack {
+    #[inline]
+    fn reserve(&mut self, blocks: usize) {
+        if self.0.len() < blocks {
+            self.grow(blocks);
+        }
     }
-    if plies.len() < blocks {
-        grow(plies, blocks);
+
+    #[cold]
+    fn grow(&mut self, blocks: usize) {
+        self.0.resize(blocks, Block::default());
     }
 }
 

@@ -68,12 +68,12 @@ impl Layout {
         Layout { size, full, turn, squares, mobility: start_of(windows), stages }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn blocks(&self) -> usize {
         self.full.len()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn square(&self, index: usize) -> &[Block] {
         &self.squares[index * self.blocks()..][..self.blocks()]
     }

@@ -14,4 +14,4 @@ mod tests;
 pub mod weights;
 pub mod window;
 
-pub use evaluator::{Child, EvalStack, Evaluator, Model};
+pub use evaluator::{EvalStack, Evaluator, Frame, Model};

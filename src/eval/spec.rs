@@ -90,7 +90,7 @@ pub fn stage(size: Size, stones: usize) -> usize {
 }
 
 /// Where the mobility table keeps the weight for the mover's and the other side's numbers of moves.
-#[inline(always)]
+#[inline]
 pub fn mobility_entry(stage: usize, own: u32, other: u32) -> usize {
     // Large counts lose what they have in common, and keep their difference.
     let excess = own.max(other).saturating_sub(COUNTS as u32 - 1);

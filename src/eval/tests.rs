@@ -5,10 +5,10 @@ use proptest::prelude::*;
 use super::file::FileError;
 use super::spec::Goal;
 use super::weights::{BUILT_IN, Weights};
-use super::window::Symmetry;
 use super::{EvalStack, Evaluator, Model};
 use crate::rules::bitboard::{MAX_WORDS, with_words};
 use crate::rules::cpu::{Portable, with_cpu};
+use crate::rules::symmetry::Symmetry;
 use crate::rules::testing::{config, positions, sizes, tiers};
 use crate::rules::{Position, Size, Square};
 
@@ -20,8 +20,8 @@ fn model(size: Size, goal: Goal) -> Model {
 fn score(model: &Model, position: &Position) -> i32 {
     let ((grid, state), mut stack) = (position.unpack::<MAX_WORDS>(), EvalStack::default());
     let evaluator = Evaluator::new(Portable, grid, &model.weights, &model.layout);
-    evaluator.enter(&mut stack, 0, state);
-    evaluator.score(&stack, 0, state)
+    let frame = evaluator.enter(&mut stack, 0, state);
+    evaluator.score(&stack, frame)
 }
 
 fn image(position: &Position, symmetry: Symmetry, swap_colours: bool) -> Position {
@@ -45,17 +45,18 @@ proptest! {
         let model = model(position.size(), if proof { Goal::Proof } else { Goal::Play });
         for tier in tiers() {
             with_words!(position.size(), N => with_cpu!(tier, cpu => {
-                let ((grid, state), mut stack, mut children) = (position.unpack::<N>(), EvalStack::default(), Vec::new());
+                let ((grid, state), mut stack) = (position.unpack::<N>(), EvalStack::default());
+                let mut children = grid.children(cpu, state);
                 let evaluator = Evaluator::new(cpu, grid, &model.weights, &model.layout);
-                evaluator.enter(&mut stack, 0, state);
-                evaluator.rate_all(&mut stack, 0, state, &mut children);
+                let frame = evaluator.enter(&mut stack, 0, state);
+                evaluator.rate_all(&mut stack, frame, &mut children);
                 prop_assert_eq!(children.len(), position.legal_moves().len());
                 for child in children {
                     let after = position.after(evaluator.grid.to_move(state, child.mv));
                     prop_assert_eq!(usize::from(child.replies), after.legal_moves().len());
                     prop_assert_eq!(i32::from(child.score), score(&model, &after), "{}", after);
-                    evaluator.descend(&mut stack, 0, child.mv);
-                    let updated = evaluator.score(&stack, 1, evaluator.grid.play(state, child.mv));
+                    let below = evaluator.descend(&mut stack, frame, child.mv);
+                    let updated = evaluator.score(&stack, below);
                     prop_assert_eq!(updated, i32::from(child.score));
                 }
             }));

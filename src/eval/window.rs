@@ -1,4 +1,6 @@
-//! Windows, and the symmetries that let them share tables.
+//! Windows, and the tables that their mirror images share.
+
+use crate::rules::symmetry::Symmetry;
 
 /// A window tells its distance from an edge up to this many squares, the length of a hop.
 const REACH: u8 = 2;
@@ -29,36 +31,6 @@ impl Span {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Window(pub [Span; 2]);
 
-/// One of the eight ways to reflect or turn a rectangle.
-#[derive(Clone, Copy, Debug)]
-pub struct Symmetry(u8);
-
-impl Symmetry {
-    pub fn all() -> impl Iterator<Item = Symmetry> {
-        (0..8).map(Symmetry)
-    }
-
-    /// The image of a square in a rectangle with these sides, and the sides of the image.
-    pub fn apply(self, mut square: [u8; 2], mut sides: [u8; 2]) -> ([u8; 2], [u8; 2]) {
-        for axis in (0..2).filter(|&axis| self.mirrors(axis)) {
-            square[axis] = sides[axis] - 1 - square[axis];
-        }
-        if self.transposes() {
-            square.reverse();
-            sides.reverse();
-        }
-        (square, sides)
-    }
-
-    fn mirrors(self, axis: usize) -> bool {
-        self.0 >> axis & 1 == 1
-    }
-
-    fn transposes(self) -> bool {
-        self.0 & 4 != 0
-    }
-}
-
 impl Window {
     pub fn sides(self) -> [u8; 2] {
         self.0.map(|span| span.length)
@@ -85,7 +57,7 @@ impl Window {
     /// The image whose table this window uses, and the way to it.
     pub fn canonical(self) -> (Window, Symmetry) {
         let images = Symmetry::all().map(|symmetry| (self.image(symmetry), symmetry));
-        images.min_by_key(|&(image, _)| image).unwrap_or((self, Symmetry(0)))
+        images.min_by_key(|&(image, _)| image).unwrap_or((self, Symmetry::IDENTITY))
     }
 
     /// The pattern bit of one of the window's squares, in the window's image.

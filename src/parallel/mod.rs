@@ -1,8 +1,17 @@
 //! What the search and the solver share in order to run on several threads and to stop on time.
 
 mod control;
+mod stop;
 pub mod table;
 mod workers;
 
-pub use control::{SearchControl, Stop};
-pub use workers::{Split, Worker, WorkerPool, on_pool};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use control::{Budget, SearchControl, SearchHandle};
+pub use stop::Stop;
+pub use workers::{SplitPoint, Worker, WorkerPool};
+
+/// Ignores poisoning: the panic that caused it reaches the caller of the search anyway.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -4,7 +4,7 @@
 //!
 //! ```text
 //! 63      48 47    32 31   24 23 19 18   17   16     15   14   0
-//! [sequence] [value]  [depth] [age] [bound] [shelf] [side] [step]
+//! [sequence] [value]  [depth] [age] [bound] [kind]  [side] [move]
 //! ```
 //!
 //! The sequence number guards against torn entries. A writer makes it odd, writes the stones, and makes it
@@ -14,14 +14,13 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
-use crate::rules::bitboard::Bitboard;
 use crate::rules::cpu::{Cpu, prefetch};
 use crate::rules::grid::State;
 use crate::rules::packed::PackedMove;
 
 /// The slots that a position may use. For boards of one word they fill one cache line.
 const WAYS: usize = 4;
-const TICK: u64 = 1 << 48;
+const SEQUENCE_STEP: u64 = 1 << 48;
 const AGES: u8 = 32;
 
 /// The search and the solver compete for the same slots, but never see one another's entries.
@@ -41,7 +40,7 @@ pub enum Bound {
 
 impl Bound {
     /// What a search with the window `alpha..beta` knows when it returns `value`.
-    #[inline(always)]
+    #[inline]
     pub fn of(value: i32, alpha: i32, beta: i32) -> Bound {
         match value {
             _ if value >= beta => Bound::AtLeast,
@@ -51,7 +50,7 @@ impl Bound {
     }
 
     /// Whether a value with this bound is a full answer for the window `alpha..beta`.
-    #[inline(always)]
+    #[inline]
     pub fn settles(self, value: i32, alpha: i32, beta: i32) -> bool {
         self as u8 & Bound::of(value, alpha, beta) as u8 == Bound::of(value, alpha, beta) as u8
     }
@@ -81,18 +80,18 @@ impl<'a, const N: usize> Table<'a, N> {
         Table { words, buckets: words.len() / Self::BUCKET, age: age % AGES, kind }
     }
 
-    #[inline(always)]
+    #[inline]
     fn bucket(&self, state: State<N>) -> &'a [AtomicU64] {
         let index = ((u128::from(state.stones.hash()) * self.buckets as u128) >> 64) as usize;
         &self.words[index * Self::BUCKET..][..Self::BUCKET]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn prefetch(&self, cpu: impl Cpu, state: State<N>) {
         prefetch(cpu, &self.bucket(state)[0]);
     }
 
-    #[inline(always)]
+    #[inline]
     fn tag(&self, state: State<N>) -> u64 {
         (self.kind as u64) << 1 | state.side as u64
     }
@@ -108,7 +107,7 @@ impl<'a, const N: usize> Table<'a, N> {
             let header = slot[0].load(Acquire);
             if self.holds(slot, header, state) {
                 fence(Acquire);
-                let intact = header & TICK == 0 && slot[0].load(Relaxed) == header;
+                let intact = header & SEQUENCE_STEP == 0 && slot[0].load(Relaxed) == header;
                 let bound = match header >> 17 & 3 {
                     1 if intact => Bound::AtLeast,
                     2 if intact => Bound::AtMost,
@@ -127,20 +126,11 @@ impl<'a, const N: usize> Table<'a, N> {
         None
     }
 
-    /// Every entry on this shelf. No other thread may be writing.
-    pub fn entries(self) -> impl Iterator<Item = (State<N>, Entry)> {
-        let slots = self.words.chunks_exact(N + 1).filter(|slot| slot[0].load(Relaxed) != 0);
-        slots.filter_map(move |slot| {
-            let stones = Bitboard(std::array::from_fn(|i| slot[i + 1].load(Relaxed)));
-            let state = State { stones, side: (slot[0].load(Relaxed) >> 15 & 1) as usize };
-            Some((state, self.probe(state)?))
-        })
-    }
-
     /// Replaces the position's own entry, or else the shallowest, counting those of earlier searches as
     /// shallower.
     #[inline(always)]
     pub fn store(&self, state: State<N>, entry: Entry) {
+        debug_assert!(i16::try_from(entry.value).is_ok() && u8::try_from(entry.depth).is_ok());
         let bucket = self.bucket(state);
         let (mut victim, mut old, mut least) = (0, 0, i32::MAX);
         for (way, slot) in bucket.chunks_exact(N + 1).enumerate() {
@@ -154,12 +144,14 @@ impl<'a, const N: usize> Table<'a, N> {
             }
         }
         let slot = &bucket[victim * (N + 1)..][..N + 1];
-        if old & TICK != 0 || slot[0].compare_exchange(old, old | TICK, Acquire, Relaxed).is_err() {
+        if old & SEQUENCE_STEP != 0
+            || slot[0].compare_exchange(old, old | SEQUENCE_STEP, Acquire, Relaxed).is_err()
+        {
             return;
         }
         fence(Release);
         (0..N).for_each(|i| slot[i + 1].store(state.stones.0[i], Relaxed));
-        let header = (old & !(TICK - 1)).wrapping_add(2 * TICK)
+        let header = (old & !(SEQUENCE_STEP - 1)).wrapping_add(2 * SEQUENCE_STEP)
             | u64::from(entry.value as u16) << 32
             | u64::from(entry.depth as u8) << 24
             | u64::from(self.age) << 19
@@ -173,6 +165,7 @@ impl<'a, const N: usize> Table<'a, N> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rules::bitboard::Bitboard;
 
     fn sample(n: u64) -> (State<2>, Entry) {
         let bound = [Bound::AtLeast, Bound::AtMost, Bound::Exact][n as usize % 3];
@@ -182,7 +175,7 @@ mod tests {
     }
 
     #[test]
-    fn each_shelf_has_its_own_entry_for_a_position() {
+    fn each_kind_has_its_own_entry_for_a_position() {
         let words: [AtomicU64; 12] = Default::default();
         let [search, proofs] =
             [EntryKind::Search, EntryKind::Proof].map(|kind| Table::<2>::new(&words, 0, kind));

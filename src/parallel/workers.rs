@@ -1,33 +1,28 @@
-//! Shares the moves of a node among rayon's threads.
+//! Shares the moves of a node among the threads.
 //!
-//! The owner of a node offers help as the second half of a `rayon::join` and starts on the moves itself.
+//! The owner of a node offers help as the second half of a `join` and starts on the moves itself.
 //! An idle thread steals the oldest offer, which is the one nearest the root, and takes moves from the same
 //! counter. An owner that runs out of moves steals from its helpers while it waits for them. So threads are
 //! idle only while all work is on first moves, and an offer that nobody takes costs a few nanoseconds.
 
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Mutex, PoisonError};
 
-use super::SearchControl;
-
-/// Runs `work` where it can share out moves. One thread needs no pool, and waking one would cost a quick move
-/// a part of its time.
-pub fn on_pool<R: Send>(pool: &rayon::ThreadPool, work: impl FnOnce() -> R + Send) -> R {
-    if pool.current_num_threads() == 1 { work() } else { pool.install(work) }
-}
+use super::{SearchControl, lock};
+use crate::platform::Threads;
 
 /// A node whose moves several threads may be searching.
 #[derive(Default)]
 #[repr(align(64))] // Other threads read it all the time, so it shares no cache line with its owner's locals.
-pub struct Split<'a> {
-    parent: Option<&'a Split<'a>>,
+pub struct SplitPoint<'a> {
+    parent: Option<&'a SplitPoint<'a>>,
     cut: AtomicBool,
 }
 
-impl<'a> Split<'a> {
-    pub fn below(parent: &'a Split<'a>) -> Split<'a> {
-        Split { parent: Some(parent), cut: AtomicBool::new(false) }
+impl<'a> SplitPoint<'a> {
+    pub fn below(parent: &'a SplitPoint<'a>) -> SplitPoint<'a> {
+        SplitPoint { parent: Some(parent), cut: AtomicBool::new(false) }
     }
 
     /// Tells every thread below this node that its work is no longer needed.
@@ -35,7 +30,7 @@ impl<'a> Split<'a> {
         self.cut.store(true, Relaxed);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_cut(&self) -> bool {
         std::iter::successors(Some(self), |split| split.parent).any(|split| split.cut.load(Relaxed))
     }
@@ -46,63 +41,63 @@ impl<'a> Split<'a> {
 pub struct Worker<S> {
     /// Every node that this worker has entered.
     pub nodes: u64,
-    reported: u64,
-    next_look: u64,
+    /// Those of them that the control has counted.
+    counted: u64,
+    next_poll: u64,
     pub scratch: S,
 }
 
 /// The workers of one search.
 pub struct WorkerPool<'a, S> {
-    pub control: &'a SearchControl,
+    pub control: &'a SearchControl<'a>,
     threads: usize,
-    /// The nodes between two looks at the clock.
+    /// The nodes between two checks of the limits.
     poll_interval: u64,
-    resting: Mutex<Vec<Worker<S>>>,
+    idle: Mutex<Vec<Worker<S>>>,
 }
 
 impl<'a, S: Default + Send> WorkerPool<'a, S> {
-    /// With more than one thread, the search must run inside a rayon pool.
+    /// With more than one thread, the search must run inside [`Threads::install`].
     pub fn new(control: &'a SearchControl, threads: usize, poll_interval: u64) -> Self {
-        WorkerPool { control, threads, poll_interval, resting: Mutex::default() }
+        WorkerPool { control, threads, poll_interval, idle: Mutex::default() }
     }
 
-    #[inline(always)]
-    pub fn is_alone(&self) -> bool {
+    #[inline]
+    pub fn is_single_threaded(&self) -> bool {
         self.threads == 1
     }
 
-    /// Lends a worker to `job`, and adds its nodes to the total afterwards.
+    /// Runs `job` with an idle worker, and adds its nodes to the total afterwards.
     pub fn with_worker<R>(&self, job: impl FnOnce(&mut Worker<S>) -> R) -> R {
-        let resting = || self.resting.lock().unwrap_or_else(PoisonError::into_inner);
-        let rested = resting().pop();
+        let idle = lock(&self.idle).pop();
         let mut worker =
-            rested.unwrap_or_else(|| Worker { nodes: 0, reported: 0, next_look: 0, scratch: S::default() });
+            idle.unwrap_or_else(|| Worker { nodes: 0, counted: 0, next_poll: 0, scratch: S::default() });
         let result = job(&mut worker);
-        self.report(&mut worker);
-        resting().push(worker);
+        self.count_nodes(&mut worker);
+        lock(&self.idle).push(worker);
         result
     }
 
     /// `None` if a limit is reached or the work has become needless, for `?` to unwind the search.
-    #[inline(always)]
-    pub fn proceed(&self, worker: &mut Worker<S>, split: &Split) -> Option<()> {
-        if worker.nodes >= worker.next_look {
-            self.look(worker)?;
+    #[inline]
+    pub fn poll(&self, worker: &mut Worker<S>, split: &SplitPoint) -> Option<()> {
+        if worker.nodes >= worker.next_poll {
+            self.check_limits(worker)?;
         }
         (!split.is_cut()).then_some(())
     }
 
     #[cold]
-    fn look(&self, worker: &mut Worker<S>) -> Option<()> {
-        self.report(worker);
+    fn check_limits(&self, worker: &mut Worker<S>) -> Option<()> {
+        self.count_nodes(worker);
         // The first nodes can be slow, as each may bring in a page of the table.
-        let poll_interval = self.poll_interval.min(1 + worker.nodes / 2).min(self.control.nodes_left());
-        (!self.control.expired()).then(|| worker.next_look = worker.nodes + poll_interval)
+        let interval = self.poll_interval.min(1 + worker.nodes / 2).min(self.control.nodes_left());
+        (!self.control.expired()).then(|| worker.next_poll = worker.nodes + interval)
     }
 
-    fn report(&self, worker: &mut Worker<S>) {
-        self.control.add_nodes(worker.nodes - worker.reported);
-        worker.reported = worker.nodes;
+    fn count_nodes(&self, worker: &mut Worker<S>) {
+        self.control.add_nodes(worker.nodes - worker.counted);
+        worker.counted = worker.nodes;
     }
 
     /// Runs `job` on each item, in order, with the help of any idle threads. A job may end the others by
@@ -110,7 +105,7 @@ impl<'a, S: Default + Send> WorkerPool<'a, S> {
     pub fn share<T: Sync>(
         &self,
         worker: &mut Worker<S>,
-        split: &Split,
+        split: &SplitPoint,
         items: &[T],
         job: impl Fn(&mut Worker<S>, &T) -> Option<()> + Sync,
     ) -> Option<()> {
@@ -128,19 +123,22 @@ impl<'a, S: Default + Send> WorkerPool<'a, S> {
         (done.into_inner() == items.len()).then_some(())
     }
 
+    /// Drains the items, and offers the same to `threads - 1` others, each of which passes the offer on.
     fn recruit(
         &self,
         worker: &mut Worker<S>,
-        hands: usize,
+        threads: usize,
         work_left: &(dyn Fn() -> bool + Sync),
         drain: &(dyn Fn(&mut Worker<S>) + Sync),
     ) {
-        if hands <= 1 {
+        if threads <= 1 {
             return drain(worker);
         }
         let help = || {
-            work_left().then(|| self.with_worker(|helper| self.recruit(helper, hands - 1, work_left, drain)))
+            if work_left() {
+                self.with_worker(|helper| self.recruit(helper, threads - 1, work_left, drain));
+            }
         };
-        rayon::join(|| drain(worker), help);
+        Threads::join(|| drain(worker), help);
     }
 }

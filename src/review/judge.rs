@@ -6,9 +6,8 @@ use super::{Review, Step, Verdict};
 use crate::engine::{Engine, Limits, Options, ResourceError, Stop, Style};
 use crate::notation::Record;
 use crate::rules::{Move, Position};
+use crate::solve::is_always_solved;
 
-/// Boards of up to this many squares are solved however long it takes.
-const ALWAYS_SOLVED: usize = 36;
 /// Earlier positions are harder, so after this many failed proofs in a row no more are tried. That is one for
 /// each side, as a win is often much quicker to prove than the loss after it.
 const FAILED_PROOFS: u8 = 2;
@@ -58,7 +57,7 @@ impl Judge {
     ) -> Result<(Verdict, Option<Move>), ResourceError> {
         self.engine.set_position(*position);
         if self.failed_proofs < FAILED_PROOFS {
-            let time = (position.size().area() > ALWAYS_SOLVED).then_some(self.time);
+            let time = (!is_always_solved(position.size())).then_some(self.time);
             let solution = self.engine.solve(time, &Stop::new())?;
             self.failed_proofs = if solution.winner.is_some() { 0 } else { self.failed_proofs + 1 };
             if let Some(winner) = solution.winner {

@@ -54,17 +54,17 @@ impl<const N: usize> Bitboard<N> {
         }))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn has(&self, index: usize) -> bool {
         self.0[if N == 1 { 0 } else { index / 64 }] >> (index % 64) & 1 != 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn flip(&mut self, index: usize) {
         self.0[index / 64] ^= 1 << (index % 64);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
@@ -100,7 +100,7 @@ impl<const N: usize> Bitboard<N> {
     }
 
     /// A number whose high bits depend on every square.
-    #[inline(always)]
+    #[inline]
     pub fn hash(self) -> u64 {
         const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
         self.0.iter().fold(0, |hash: u64, word| {
@@ -160,6 +160,7 @@ impl<const N: usize> Shl<u32> for Bitboard<N> {
 
     #[inline(always)]
     fn shl(self, by: u32) -> Self {
+        debug_assert!((1..64).contains(&by));
         Self(from_fn(|i| self.0[i] << by | if i > 0 { self.0[i - 1] >> (64 - by) } else { 0 }))
     }
 }
@@ -170,6 +171,7 @@ impl<const N: usize> Shr<u32> for Bitboard<N> {
 
     #[inline(always)]
     fn shr(self, by: u32) -> Self {
+        debug_assert!((1..64).contains(&by));
         Self(from_fn(|i| self.0[i] >> by | if i + 1 < N { self.0[i + 1] << (64 - by) } else { 0 }))
     }
 }

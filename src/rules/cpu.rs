@@ -1,7 +1,12 @@
 //! Chooses vector and bit instructions at run time, so that one binary is both fast and portable.
 //!
-//! Hot code is generic over [`Cpu`] and marked `#[inline(always)]`. Each recursive function wraps its body
-//! in [`Cpu::run`], which compiles everything inlined there for that processor.
+//! Hot code is generic over [`Cpu`]. Each recursive function wraps its body in [`Cpu::run`], which compiles
+//! for that processor whatever is inlined there, and nothing else.
+//!
+//! That gives the rule for `#[inline(always)]`. It goes on the closure given to `run`, and on the hot functions
+//! and closures below it that use intrinsics, or that loop over words, squares or moves, or lead to one that
+//! does. The compiler might leave those as calls, without the instructions. A few lines of plain arithmetic
+//! need no more than `#[inline]`.
 
 #[cfg(target_arch = "x86_64")]
 pub use pulp::x86::V3 as Avx2;
@@ -27,7 +32,7 @@ impl Cpu for Portable {
     }
 
     #[cfg(target_arch = "x86_64")]
-    #[inline(always)]
+    #[inline]
     fn avx2(self) -> Option<Avx2> {
         None
     }
@@ -40,7 +45,7 @@ impl Cpu for Avx2 {
         self.vectorize(work)
     }
 
-    #[inline(always)]
+    #[inline]
     fn avx2(self) -> Option<Avx2> {
         Some(self)
     }

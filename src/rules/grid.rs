@@ -17,7 +17,7 @@ pub struct State<const N: usize> {
 
 impl<const N: usize> State<N> {
     /// The same stones with the other side to move.
-    #[inline(always)]
+    #[inline]
     pub fn passed(self) -> Self {
         State { stones: self.stones, side: self.side ^ 1 }
     }
@@ -73,13 +73,13 @@ impl<const N: usize> Grid<N> {
     }
 
     /// How far apart in the bitboard two neighbours along an axis are.
-    #[inline(always)]
+    #[inline]
     pub fn stride(&self, axis: usize) -> u32 {
         if axis == 0 { 1 } else { u32::from(self.size.width()) }
     }
 
     /// Whether either side's moves might be removals.
-    #[inline(always)]
+    #[inline]
     pub fn in_opening(&self, stones: Bitboard<N>) -> bool {
         (self.all ^ stones).count() < 2
     }
@@ -206,6 +206,7 @@ impl<const N: usize> Grid<N> {
 
     #[inline(always)]
     pub fn play(&self, state: State<N>, mv: PackedMove) -> State<N> {
+        debug_assert!(mv != PackedMove::NONE && mv.low() < self.size.area());
         let mut stones = state.stones;
         if N == 1 || 2 * mv.hops() * (self.stride(mv.axis()) as usize) < 64 {
             stones = stones ^ Bitboard::placed(self.patterns[mv.shape()], mv.low());

@@ -15,6 +15,7 @@
 
 pub(crate) mod batch;
 pub(crate) mod bitboard;
+pub(crate) mod children;
 mod colour;
 pub(crate) mod cpu;
 mod game;
@@ -27,6 +28,7 @@ pub(crate) mod perft;
 mod position;
 mod size;
 mod square;
+pub(crate) mod symmetry;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]

@@ -24,28 +24,29 @@ impl PackedMove {
     /// Stands for no move: no jump has 15 hops.
     pub const NONE: PackedMove = PackedMove(0x7FFF);
 
-    #[inline(always)]
+    #[inline]
     pub fn new(low: usize, axis: usize, hops: usize) -> PackedMove {
+        debug_assert!(low < 1024 && axis < 2 && hops < 15);
         PackedMove((hops << 11 | axis << 10 | low) as u16)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn low(self) -> usize {
         usize::from(self.0 & 1023)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn axis(self) -> usize {
         usize::from(self.0 >> 10 & 1)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn hops(self) -> usize {
         usize::from(self.0 >> 11 & 15)
     }
 
     /// The hops and the axis together, which fix the squares that change relative to the low one.
-    #[inline(always)]
+    #[inline]
     pub fn shape(self) -> usize {
         usize::from(self.0 >> 10 & 31)
     }

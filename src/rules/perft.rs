@@ -12,7 +12,7 @@ const GATHER: usize = 512;
 pub fn count(tier: Tier, position: &Position, depth: u32, stopped: &dyn Fn() -> bool) -> Option<u64> {
     with_words!(position.size(), N => with_cpu!(tier, cpu => {
         let (grid, state) = position.unpack::<N>();
-        let (parents, leaves) = (Batch::new(Batch::<N>::FAMILY), Batch::new(GATHER + Batch::<N>::FAMILY));
+        let (parents, leaves) = (Batch::new(Batch::<N>::MAX_CHILDREN), Batch::new(GATHER + Batch::<N>::MAX_CHILDREN));
         Counter { cpu, grid, parents, leaves, stopped }.count(state, depth)
     }))
 }

@@ -21,6 +21,8 @@ impl Size {
     /// The most files or ranks that a board may have.
     pub const MAX_SIDE: u8 = 25;
 
+    pub(crate) const SIX_BY_SIX: Size = Size { width: 6, height: 6 };
+
     /// A board of `width` files and `height` ranks.
     pub fn new(width: usize, height: usize) -> Result<Size, SizeError> {
         let side = |n: usize| u8::try_from(n).ok().filter(|n| (1..=Size::MAX_SIDE).contains(n));
@@ -79,6 +81,6 @@ impl Size {
 
 impl Default for Size {
     fn default() -> Size {
-        Size { width: 6, height: 6 }
+        Size::SIX_BY_SIX
     }
 }

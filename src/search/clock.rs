@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::Limits;
+use crate::parallel::Budget;
 use crate::rules::Position;
 
 /// The clock of the side to move.
@@ -31,25 +32,15 @@ impl Clock {
 }
 
 /// The time for one move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Budget {
-    /// No new iteration starts after this.
-    pub soft: Option<Duration>,
-    /// The search ends here, wherever it is.
-    pub hard: Option<Duration>,
-}
-
-impl Budget {
-    pub fn new(limits: &Limits, position: &Position, overhead: Duration) -> Budget {
-        let Some(clock) = limits.clock else { return Budget { soft: None, hard: limits.time } };
-        let usable = clock.remaining.saturating_sub(overhead);
-        let moves = moves_that_matter(position).min(clock.moves_to_go.unwrap_or(u32::MAX).max(1));
-        let share = (usable / moves).saturating_add(clock.increment / 4 * 3);
-        // A stall of the machine must not lose the game, so no move may come close to emptying the clock.
-        let ceiling = if clock.moves_to_go == Some(1) { usable / 10 * 9 } else { usable / 2 };
-        let hard = share.saturating_mul(5).min(ceiling * 2) / 2;
-        Budget { soft: Some(share / 4 * 3), hard: Some(hard.min(limits.time.unwrap_or(Duration::MAX))) }
-    }
+pub fn budget(limits: &Limits, position: &Position, overhead: Duration) -> Budget {
+    let Some(clock) = limits.clock else { return Budget { soft: None, hard: limits.time } };
+    let usable = clock.remaining.saturating_sub(overhead);
+    let moves = moves_that_matter(position).min(clock.moves_to_go.unwrap_or(u32::MAX).max(1));
+    let share = (usable / moves).saturating_add(clock.increment / 4 * 3);
+    // A stall of the machine must not lose the game, so no move may come close to emptying the clock.
+    let ceiling = if clock.moves_to_go == Some(1) { usable / 10 * 9 } else { usable / 2 };
+    let hard = share.saturating_mul(5).min(ceiling * 2) / 2;
+    Budget { soft: Some(share / 4 * 3), hard: Some(hard.min(limits.time.unwrap_or(Duration::MAX))) }
 }
 
 /// The mover's turns until the result is settled. A search sees the end once about a dozen stones more than
@@ -68,7 +59,7 @@ mod tests {
 
     fn budget(limits: Limits) -> (u128, u128) {
         let start = Position::start("8".parse().unwrap(), DarkCorner::BottomLeft, Opening::Standard);
-        let budget = Budget::new(&limits, &start, Duration::from_millis(10));
+        let budget = super::budget(&limits, &start, Duration::from_millis(10));
         (budget.soft.map_or(0, |soft| soft.as_millis()), budget.hard.unwrap().as_millis())
     }
 

@@ -1,66 +1,45 @@
-//! Iterative deepening, by one hand or by several.
+//! Iterative deepening, on one thread or on several at staggered depths.
 //!
-//! A full-width search is best split at the root and below it, and has one hand. A selective tree is too
-//! narrow for that: nearly all of it lies below first moves, and two threads gained a fifth. So there each
-//! thread is a hand that takes the next iteration, and they help one another through the table.
+//! A full-width search is best split at the root and below it, so one thread drives its iterations. A
+//! selective tree is too narrow to split: nearly all of it lies below first moves, and two threads gain a
+//! fifth. So there each thread takes the next iteration, and they help one another through the table.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::Mutex;
 
-use rayon::ThreadPool;
-
-use super::Report;
 use super::root::{Root, Scored};
 use super::score::{DECIDED, is_decided};
 use super::tree::Tree;
-use crate::parallel::Split;
-use crate::rules::grid::State;
+use super::{Progress, Report, SearchContext};
+use crate::parallel::{SplitPoint, lock};
 use crate::rules::packed::PackedMove;
 
-/// How deep and how long to go, and what to find out.
-#[derive(Clone, Copy, Debug)]
-pub struct Plan {
-    pub started: Instant,
-    pub depth: u8,
-    /// No iteration starts after this much time.
-    pub soft_time: Option<Duration>,
-    /// How many moves get an exact value.
-    pub lines: usize,
-}
-
-/// Hears of each deeper result.
-pub type Progress<'a> = &'a mut (dyn FnMut(&Report) + Send);
-
-/// Deepens on some of the moves until the plan or a limit says stop. The calling thread is the first of the
-/// `hands`, so a quick move never waits for a thread to wake.
+/// Deepens until a limit is reached or the result is certain. `threads` threads run iterations of their own.
+/// The first is the caller's, so a quick move never waits for a thread to wake.
 pub fn deepen<const N: usize>(
     tree: &impl Tree<N>,
-    root: (State<N>, &[PackedMove]),
-    (plan, pool, hands): (&Plan, &ThreadPool, usize),
+    context: SearchContext<N>,
+    threads: usize,
     progress: Progress,
 ) -> Report {
-    let findings = Findings { report: Report::default(), favourite: None, iterations: 0, progress };
-    let search =
-        Deepening::<N, _> { tree, plan, hands, over: Split::default(), findings: Mutex::new(findings) };
-    if !root.1.is_empty() {
-        let hand = || Root::new(tree, root, plan.lines);
-        let mut first = hand();
+    let findings =
+        Mutex::new(Findings { report: Report::default(), best_move: None, iterations: 0, progress });
+    let search = Deepening { tree, context, threads, split: SplitPoint::default(), findings };
+    if !context.moves.is_empty() {
+        let mut root = Root::new(tree, context);
         // Nothing can cut the first iteration, so there is always a move.
-        if search.iterate(&mut first) {
-            pool.in_place_scope(|scope| {
-                (1..hands).for_each(|_| scope.spawn(|_| search.work(hand())));
-                search.work(first);
-            });
+        if search.iterate(&mut root) {
+            let helper = || search.work(Root::new(tree, context));
+            context.threads.with_helpers(threads - 1, helper, || search.work(root));
         }
     }
-    let report = std::mem::take(&mut search.findings().report);
-    search.stamped(report)
+    let report = std::mem::take(&mut lock(&search.findings).report);
+    report.counted_by(context.control)
 }
 
+/// What the threads have found between them.
 struct Findings<'a> {
     report: Report,
-    /// The report's best move.
-    favourite: Option<PackedMove>,
+    best_move: Option<PackedMove>,
     /// How many have been started.
     iterations: usize,
     progress: Progress<'a>,
@@ -68,61 +47,51 @@ struct Findings<'a> {
 
 struct Deepening<'a, 'p, const N: usize, T> {
     tree: &'a T,
-    plan: &'a Plan,
-    hands: usize,
-    over: Split<'a>,
+    context: SearchContext<'a, N>,
+    threads: usize,
+    /// Above all iterations. The first thread that has a reason to stop cuts it, which ends the others.
+    split: SplitPoint<'a>,
     findings: Mutex<Findings<'p>>,
 }
 
-impl<'p, const N: usize, T: Tree<N>> Deepening<'_, 'p, N, T> {
-    fn findings(&self) -> MutexGuard<'_, Findings<'p>> {
-        self.findings.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn stamped(&self, report: Report) -> Report {
-        Report { nodes: self.tree.workers().control.nodes(), time: self.plan.started.elapsed(), ..report }
-    }
-
-    /// The first hand to have a reason to stop ends them all.
+impl<const N: usize, T: Tree<N>> Deepening<'_, '_, N, T> {
     fn work(&self, mut root: Root<N, T>) {
-        while !self.over.is_cut() && self.iterate(&mut root) {}
-        self.over.cut();
+        while !self.split.is_cut() && self.iterate(&mut root) {}
+        self.split.cut();
     }
 
     /// Makes the next iteration, and says whether to go on.
     fn iterate(&self, root: &mut Root<N, T>) -> bool {
-        let (depth, favourite) = self.next_iteration();
-        let workers = self.tree.workers();
+        let (depth, best_move) = self.next_iteration();
+        let (workers, SearchContext { control, lines, max_depth, .. }) = (self.tree.workers(), self.context);
         let (leaders, finished) =
-            workers.with_worker(|worker| root.iterate(worker, depth.into(), favourite, &self.over));
+            workers.with_worker(|worker| root.iterate(worker, depth.into(), best_move, &self.split));
         let decided = finished && leaders.iter().all(|best| is_decided(best.value));
 
         // Half an iteration counts if it has found a better move. A loss would claim too much, as a move
         // that it has not seen may win.
-        let is_news = |best: &Scored| Some(best.mv) != favourite && best.value > -DECIDED;
-        if finished || self.plan.lines == 1 && leaders.first().is_some_and(is_news) {
+        let is_news = |best: &Scored| Some(best.mv) != best_move && best.value > -DECIDED;
+        if finished || lines == 1 && leaders.first().is_some_and(is_news) {
             let lines = workers.with_worker(|worker| {
                 leaders.iter().map(|best| root.line(worker, best, depth.into())).collect()
             });
-            let findings = &mut *self.findings();
+            let findings = &mut *lock(&self.findings);
             if !findings.report.is_certain() && (decided || depth >= findings.report.depth) {
-                findings.report = self.stamped(Report {
-                    depth: depth.max(findings.report.depth),
-                    lines,
-                    ..Report::default()
-                });
-                findings.favourite = Some(leaders[0].mv);
+                let depth = depth.max(findings.report.depth);
+                findings.report = Report { depth, lines, ..Report::default() }.counted_by(control);
+                findings.best_move = Some(leaders[0].mv);
                 (findings.progress)(&findings.report);
             }
         }
-        let out_of_time = self.plan.soft_time.is_some_and(|soft| self.plan.started.elapsed() >= soft);
-        finished && !decided && !out_of_time && depth < self.plan.depth && !workers.control.expired()
+        let out_of_time = control.budget().soft.is_some_and(|soft| control.elapsed() >= soft);
+        finished && !decided && !out_of_time && depth < max_depth && !control.expired()
     }
 
-    /// Half of the hands search each depth, so two depths are under way at a time.
+    /// The depth, and the move to search first. Half of the threads take each depth, so two depths are under
+    /// way at a time.
     fn next_iteration(&self) -> (u8, Option<PackedMove>) {
-        let (mut findings, abreast) = (self.findings(), self.hands.div_ceil(2));
-        findings.iterations = findings.iterations.max(usize::from(findings.report.depth) * abreast) + 1;
-        (findings.iterations.div_ceil(abreast).min(self.plan.depth.into()) as u8, findings.favourite)
+        let (mut findings, per_depth) = (lock(&self.findings), self.threads.div_ceil(2));
+        findings.iterations = findings.iterations.max(usize::from(findings.report.depth) * per_depth) + 1;
+        (findings.iterations.div_ceil(per_depth).min(self.context.max_depth.into()) as u8, findings.best_move)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::parallel::SearchControl;
 use crate::rules::Move;
 
 /// The value of a move for the side that plays it.
@@ -59,6 +60,11 @@ impl Report {
     /// The move to play, or `None` if the game is over.
     pub fn best_move(&self) -> Option<Move> {
         self.lines.first()?.moves.first().copied()
+    }
+
+    /// The same lines, with the nodes and the time so far.
+    pub(crate) fn counted_by(self, control: &SearchControl) -> Report {
+        Report { nodes: control.nodes(), time: control.elapsed(), ..self }
     }
 
     /// Whether more search could add nothing: every line is a win, or a loss whose end is seen.

@@ -1,16 +1,17 @@
 //! One iteration at the root: the first move alone, then the rest in parallel under a shared bound.
 
 use std::cmp::Reverse;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::SplitMix64;
 
-use super::Line;
 use super::score::INFINITE;
-use super::tree::{Query, Tree};
-use crate::parallel::{Split, Worker};
+use super::tree::{Node, Query, Tree};
+use super::{Line, SearchContext};
+use crate::parallel::{SplitPoint, Worker, lock};
+use crate::rules::Move;
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
 
@@ -33,11 +34,28 @@ pub struct Scored {
     pub mv: PackedMove,
 }
 
-/// The legal moves, in the order that decides among those that score the same.
-pub fn ranked_moves<const N: usize>(grid: &Grid<N>, state: State<N>, seed: u64) -> Vec<PackedMove> {
+/// How a move compares with the best ones so far.
+enum MoveValue {
+    Exact(i32),
+    TooLow,
+    Interrupted,
+}
+
+/// The legal moves among `chosen`, or else all of them, in the order that decides among those that score the
+/// same.
+pub fn root_moves<const N: usize>(
+    grid: &Grid<N>,
+    state: State<N>,
+    chosen: &[Move],
+    seed: u64,
+) -> Vec<PackedMove> {
     let mut moves = grid.sorted_moves(state).to_vec();
     if seed != 0 {
         moves.shuffle(&mut SplitMix64::seed_from_u64(seed ^ state.stones.hash()));
+    }
+    let is_chosen = |&mv: &PackedMove| chosen.contains(&grid.to_move(state, mv));
+    if !chosen.is_empty() && moves.iter().any(is_chosen) {
+        moves.retain(is_chosen);
     }
     moves
 }
@@ -51,8 +69,8 @@ pub struct Root<'a, const N: usize, T> {
 }
 
 impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
-    /// A root with some of the moves of a position, at least one. The best `lines` get exact values.
-    pub fn new(tree: &'a T, (state, moves): (State<N>, &[PackedMove]), lines: usize) -> Self {
+    pub fn new(tree: &'a T, SearchContext { root: state, moves, lines, .. }: SearchContext<N>) -> Self {
+        debug_assert!(!moves.is_empty() && lines > 0);
         let candidate = |(rank, &mv)| Candidate { mv, rank, values: [None; 2], effort: 0 };
         Root {
             tree,
@@ -69,20 +87,27 @@ impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
         worker: &mut Worker<T::Scratch>,
         depth: i32,
         first: Option<PackedMove>,
-        parent: &Split,
+        parent: &SplitPoint,
     ) -> (Vec<Scored>, bool) {
         self.candidates.sort_by_key(|candidate| Some(candidate.mv) != first);
         let shared = Mutex::new((Vec::<Scored>::new(), vec![0; self.candidates.len()]));
-        let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
-        let split = Split::below(parent);
+
+        let split = SplitPoint::below(parent);
         let job = |worker: &mut Worker<T::Scratch>, candidate: &Candidate| {
             // To enter a full list a move must beat the last, or tie with it and rank before it.
             let to_beat = || {
-                lock().0.get(self.lines - 1).map(|last| last.value - i32::from(candidate.rank < last.rank))
+                lock(&shared)
+                    .0
+                    .get(self.lines - 1)
+                    .map(|last| last.value - i32::from(candidate.rank < last.rank))
             };
             let before = worker.nodes;
-            let value = self.value_if_good(worker, candidate, depth, to_beat, &split)?;
-            let (leaders, efforts) = &mut *lock();
+            let value = match self.move_value(worker, candidate, depth, to_beat, &split) {
+                MoveValue::Exact(value) => Some(value),
+                MoveValue::TooLow => None,
+                MoveValue::Interrupted => return None,
+            };
+            let (leaders, efforts) = &mut *lock(&shared);
             efforts[candidate.rank] = worker.nodes - before;
             leaders.extend(value.map(|value| Scored { value, rank: candidate.rank, mv: candidate.mv }));
             leaders.sort_by_key(|leader| (Reverse(leader.value), leader.rank));
@@ -93,7 +118,7 @@ impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
             .and_then(|()| self.tree.workers().share(worker, &split, &self.candidates[1..], job))
             .is_some();
 
-        let (leaders, efforts) = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let (leaders, efforts) = std::mem::take(&mut *lock(&shared));
         let place = |candidate: &Candidate| leaders.iter().position(|leader| leader.rank == candidate.rank);
         for candidate in &mut self.candidates {
             candidate.effort = efforts[candidate.rank];
@@ -104,25 +129,26 @@ impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
         (leaders, finished)
     }
 
-    /// The exact value of a move, or `Some(None)` if it is no more than `to_beat`, which other threads raise.
-    fn value_if_good(
+    /// A move gets an exact value only if that is above `to_beat`, which other threads raise.
+    fn move_value(
         &self,
         worker: &mut Worker<T::Scratch>,
         candidate: &Candidate,
         depth: i32,
         to_beat: impl Fn() -> Option<i32>,
-        split: &Split,
-    ) -> Option<Option<i32>> {
-        let child = self.tree.grid().play(self.state, candidate.mv);
+        split: &SplitPoint,
+    ) -> MoveValue {
+        let state = self.tree.grid().play(self.state, candidate.mv);
         let mut search = |alpha, beta| {
-            let query = Query { depth, ply: 0, alpha, beta };
-            self.tree.value(worker, child, query.child(alpha), split).map(|value| -value)
+            let query = Query { depth, ply: 0, alpha, beta }.child();
+            self.tree.value(worker, Node { state, query, split }).map(|value| -value)
         };
         let mut guess = candidate.values[depth as usize % 2].or(candidate.values[!depth as usize % 2]);
         if let Some(alpha) = to_beat() {
-            guess = Some(search(alpha, alpha + 1)?);
-            if guess <= Some(alpha) {
-                return Some(None);
+            match search(alpha, alpha + 1) {
+                None => return MoveValue::Interrupted,
+                Some(value) if value <= alpha => return MoveValue::TooLow,
+                better => guess = better,
             }
         }
         // A narrow window around the guess is cheap. Each miss moves the guess and widens the window.
@@ -130,10 +156,12 @@ impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
         loop {
             let floor = to_beat().unwrap_or(-INFINITE);
             let (alpha, beta) = ((guess - margin).max(floor), (guess.max(floor) + margin).min(INFINITE));
-            guess = search(alpha, beta)?;
-            if guess <= floor || alpha < guess && guess < beta {
-                return Some((guess > floor).then_some(guess));
-            }
+            guess = match search(alpha, beta) {
+                None => return MoveValue::Interrupted,
+                Some(value) if value <= floor => return MoveValue::TooLow,
+                Some(value) if alpha < value && value < beta => return MoveValue::Exact(value),
+                Some(bound) => bound,
+            };
             margin = (2 * margin).min(2 * INFINITE);
         }
     }
@@ -141,7 +169,7 @@ impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
     pub fn line(&self, worker: &mut Worker<T::Scratch>, best: &Scored, depth: i32) -> Line {
         let grid = self.tree.grid();
         let (mut moves, mut state) = (vec![best.mv], grid.play(self.state, best.mv));
-        while let Some(mv) = self.tree.follow(worker, state, depth - moves.len() as i32) {
+        while let Some(mv) = self.tree.pv_move(worker, state, depth - moves.len() as i32) {
             moves.push(mv);
             state = grid.play(state, mv);
         }

@@ -14,21 +14,24 @@ pub const INFINITE: i32 = WIN + 1;
 pub const DECIDED: i32 = WIN - 1000;
 
 /// The value of having no move, `ply` plies below the root.
-#[inline(always)]
+#[inline]
 pub fn lost_at(ply: i32) -> i32 {
     ply - WIN
 }
 
-#[inline(always)]
+#[inline]
 pub fn is_decided(value: i32) -> bool {
     value.abs() >= DECIDED
 }
 
-/// Counts a win or a loss from a node `plies` further down. The table counts from the node itself, as the
-/// same position comes up at other distances from the root.
-#[inline(always)]
-pub fn seen_from(value: i32, plies: i32) -> i32 {
-    if is_decided(value) { value + value.signum() * plies } else { value }
+/// The table counts a win or a loss from the node itself, as the same position comes up at other distances
+/// from the root.
+pub fn value_to_table(value: i32, ply: i32) -> i32 {
+    if is_decided(value) { value + value.signum() * ply } else { value }
+}
+
+pub fn value_from_table(value: i32, ply: i32) -> i32 {
+    value_to_table(value, -ply)
 }
 
 /// The public form of a proven value.

@@ -4,23 +4,24 @@
 //! deep each is searched and whether it is searched at all. There are no null moves: in Kōnane a pass would
 //! often be the best move.
 //!
-//! Nothing here forges a proof. A move that is cut or reduced still adds its value to its node, and that
+//! Pruning never makes a false proof. A move that is cut or reduced still adds its value to its node, and that
 //! value is an estimate unless the game really ended below it. So a node is lost only if all its moves are.
 
-use rayon::ThreadPool;
-
-use super::deepening::{Plan, Progress, deepen};
-use super::score::{self, INFINITE, is_decided, lost_at, seen_from};
-use super::tree::{Best, Query, Tree};
-use super::{Line, Report, Score};
-use crate::eval::{Child, EvalStack, Evaluator};
+use super::deepening::deepen;
+use super::score::{self, INFINITE, is_decided, lost_at, value_from_table, value_to_table};
+use super::tree::{Best, Node, Query, Tree};
+use super::{Line, Progress, Report, Score, SearchContext};
+use crate::eval::{EvalStack, Evaluator, Frame};
 use crate::parallel::table::{Bound, Entry, Table};
-use crate::parallel::{SearchControl, Split, Worker, WorkerPool, on_pool};
+use crate::parallel::{Worker, WorkerPool};
 use crate::rules::Move;
+use crate::rules::children::{Child, ListPool};
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
 
+/// On a board of one word.
+const POLL_INTERVAL: u64 = 512;
 /// Reported estimates stay well below the figure that stands for a proof in UGI.
 const MOST_ODDS: i32 = 10_000;
 
@@ -42,46 +43,51 @@ const DEFICIT_A_PLY: i32 = 9;
 pub struct Strong<'a, const N: usize, C> {
     evaluator: &'a Evaluator<'a, N, C>,
     table: Table<'a, N>,
-    workers: WorkerPool<'a, EvalStack>,
+    workers: WorkerPool<'a, Scratch>,
 }
 
-type Hand = Worker<EvalStack>;
+/// What each thread keeps between nodes.
+#[derive(Default)]
+pub struct Scratch {
+    stack: EvalStack,
+    lists: ListPool,
+}
 
-/// A position past the opening whose window indexes are in the worker's path.
-#[derive(Clone, Copy)]
-struct Node<'s, const N: usize> {
-    state: State<N>,
-    query: Query,
-    split: &'s Split<'s>,
+impl<const N: usize> Node<'_, N> {
+    /// The node's place on the worker's stack. Every node below [`Tree::value`] has one.
+    fn frame(self) -> Frame<N> {
+        Frame { state: self.state, ply: self.query.ply as usize }
+    }
 }
 
 impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
-    /// Searches some of the moves of a position on all the pool's threads.
-    pub fn deepen(
+    pub fn search(
         evaluator: &'a Evaluator<'a, N, C>,
-        (table, control): (Table<'a, N>, &'a SearchControl),
-        root: (State<N>, &[PackedMove]),
-        (plan, pool): (&Plan, &ThreadPool),
+        context: SearchContext<'a, N>,
         progress: Progress,
     ) -> Report {
-        let tree =
-            |threads| Strong { evaluator, table, workers: WorkerPool::new(control, threads, 512 / N as u64) };
-        let threads = pool.current_num_threads();
-        if plan.lines > 1 {
+        let SearchContext { table, threads, control, .. } = context;
+        let tree = |sharing| Strong {
+            evaluator,
+            table,
+            workers: WorkerPool::new(control, sharing, POLL_INTERVAL / N as u64),
+        };
+        if context.lines > 1 {
             // Several moves need a full search, so the root is wide enough to split.
-            on_pool(pool, || deepen(&tree(threads), root, (plan, pool, 1), progress))
+            threads.install(|| deepen(&tree(threads.count()), context, 1, progress))
         } else {
-            deepen(&tree(1), root, (plan, pool, threads), progress)
+            deepen(&tree(1), context, threads.count(), progress)
         }
     }
 
     /// The value of a node at depth 1 or more.
     #[inline(always)]
-    fn search(&self, worker: &mut Hand, node: Node<N>) -> Option<i32> {
+    fn node(&self, worker: &mut Worker<Scratch>, node: Node<N>) -> Option<i32> {
+        debug_assert!(node.query.depth > 0 && node.query.alpha < node.query.beta);
         self.evaluator.cpu.run(
             #[inline(always)]
             move || {
-                self.workers.proceed(worker, node.split)?;
+                self.workers.poll(worker, node.split)?;
                 // No win from here is quicker than the next move's.
                 if node.query.alpha >= -lost_at(node.query.ply + 1) {
                     return Some(node.query.alpha);
@@ -90,13 +96,18 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
                 if let Some(value) = known.and_then(|entry| answer(entry, node.query)) {
                     return Some(value);
                 }
-                let mut children = worker.scratch.borrow_list();
+                let mut children = worker.scratch.lists.take();
                 let best = self.best_move(worker, node, known, &mut children);
-                worker.scratch.return_list(children);
+                worker.scratch.lists.give_back(children);
                 let (Best { value, mv }, Query { depth, ply, alpha, beta }) = (best?, node.query);
                 self.table.store(
                     node.state,
-                    Entry { value: seen_from(value, ply), bound: Bound::of(value, alpha, beta), depth, mv },
+                    Entry {
+                        value: value_to_table(value, ply),
+                        bound: Bound::of(value, alpha, beta),
+                        depth,
+                        mv,
+                    },
                 );
                 Some(value)
             },
@@ -106,15 +117,15 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
     #[inline(always)]
     fn best_move(
         &self,
-        worker: &mut Hand,
+        worker: &mut Worker<Scratch>,
         node: Node<N>,
         known: Option<Entry>,
         children: &mut Vec<Child>,
     ) -> Option<Best> {
-        let (Node { state, query, .. }, ply) = (node, node.query.ply as usize);
+        let Node { state, query, .. } = node;
 
         // 1. The game may be over, or end with the next move.
-        self.evaluator.list_jumps(state, children);
+        self.evaluator.grid.list_children(self.evaluator.cpu, state, children);
         let Some(fewest) = children.iter().min_by_key(|child| child.replies) else {
             return Some(Best { value: lost_at(query.ply), mv: PackedMove::NONE });
         };
@@ -126,9 +137,9 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         let mut best = Best { value: -INFINITE, mv: PackedMove::NONE };
         if let Some(index) = known.and_then(|entry| children.iter().position(|child| child.mv == entry.mv)) {
             let mut child = children.swap_remove(index);
-            self.evaluator.rate(&mut worker.scratch, ply, state, &mut child);
+            self.evaluator.rate(&mut worker.scratch.stack, node.frame(), &mut child);
             worker.nodes += 1;
-            best = self.try_move(worker, node, child, query.child(query.alpha))?;
+            best = self.try_move(worker, node, child, query.child())?;
             if best.value >= query.beta {
                 return Some(best);
             }
@@ -140,7 +151,7 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
             if query.depth > 1 {
                 self.table.prefetch(self.evaluator.cpu, self.evaluator.grid.play(state, child.mv));
             }
-            self.evaluator.rate(&mut worker.scratch, ply, state, child);
+            self.evaluator.rate(&mut worker.scratch.stack, node.frame(), child);
             worker.nodes += 1;
             let value = -i32::from(child.score);
             if value >= enough && (query.depth == 1 || query.is_scout()) {
@@ -158,11 +169,10 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         // 4. Search them, best first.
         let tried = usize::from(best.mv != PackedMove::NONE);
         for (index, &child) in children.iter().enumerate() {
-            let alpha = query.alpha.max(best.value);
             let found = if best.mv == PackedMove::NONE {
-                self.try_move(worker, node, child, query.child(alpha))?
+                self.try_move(worker, node, child, query.child())?
             } else {
-                self.try_later_move(worker, node, (tried + index, child), alpha)?
+                self.try_later_move(worker, node, child, tried + index, best.value)?
             };
             best = if found.value > best.value { found } else { best };
             if best.value >= query.beta {
@@ -175,7 +185,13 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
     /// The value of a move. `query` is the child's. Its rating may be so far outside the window that it
     /// stands for a search.
     #[inline(always)]
-    fn try_move(&self, worker: &mut Hand, node: Node<N>, child: Child, query: Query) -> Option<Best> {
+    fn try_move(
+        &self,
+        worker: &mut Worker<Scratch>,
+        node: Node<N>,
+        child: Child,
+        query: Query,
+    ) -> Option<Best> {
         let (rating, mv) = (i32::from(child.score), child.mv);
         let doubt = margin(query.depth, query.beta);
         let value = if query.depth <= 0 {
@@ -185,23 +201,25 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         } else if query.is_scout() && rating + doubt <= query.alpha && !is_decided(query.alpha) {
             rating + doubt
         } else {
-            self.evaluator.descend(&mut worker.scratch, node.query.ply as usize, mv);
-            self.search(worker, Node { state: self.evaluator.grid.play(node.state, mv), query, ..node })?
+            let state = self.evaluator.descend(&mut worker.scratch.stack, node.frame(), mv).state;
+            self.node(worker, Node { state, query, ..node })?
         };
         Some(Best { value: -value, mv })
     }
 
-    /// Tests a move against `alpha`, at less depth the later and the worse it is. Only a move that passes
+    /// Tests a move against the `best` so far, at less depth the later and the worse it is. Only a move that passes
     /// is searched in full.
     #[inline(always)]
     fn try_later_move(
         &self,
-        worker: &mut Hand,
+        worker: &mut Worker<Scratch>,
         node: Node<N>,
-        (place, child): (usize, Child),
-        alpha: i32,
+        child: Child,
+        place: usize,
+        best: i32,
     ) -> Option<Best> {
-        let (full, scout) = (node.query.child(alpha), node.query.scout(alpha));
+        let raised = node.query.raised_to(best);
+        let (alpha, full, scout) = (raised.alpha, raised.child(), raised.scout());
         let less = reduction(node.query, place, alpha + i32::from(child.score));
         let mut query = Query { depth: scout.depth - less, ..scout };
         loop {
@@ -216,17 +234,15 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
     }
 
     /// Plain alpha-beta, for the few positions in which stones are removed.
-    fn opening_value(&self, worker: &mut Hand, state: State<N>, query: Query, split: &Split) -> Option<Best> {
+    fn opening_value(&self, worker: &mut Worker<Scratch>, node: Node<N>) -> Option<Best> {
+        let Node { state, query, .. } = node;
         let (grid, mut best) =
             (&self.evaluator.grid, Best { value: lost_at(query.ply), mv: PackedMove::NONE });
         for mv in grid.moves(state) {
             if best.value < query.beta {
-                let value = -self.value(
-                    worker,
-                    grid.play(state, mv),
-                    query.child(query.alpha.max(best.value)),
-                    split,
-                )?;
+                let child =
+                    Node { state: grid.play(state, mv), query: query.raised_to(best.value).child(), ..node };
+                let value = -self.value(worker, child)?;
                 best = if value > best.value { Best { value, mv } } else { best };
             }
         }
@@ -237,7 +253,7 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
 
 /// How far a search of `depth` plies is likely to move a rating near `bound`, at most. Lopsided ratings
 /// move further.
-#[inline(always)]
+#[inline]
 fn margin(depth: i32, bound: i32) -> i32 {
     let even = MARGIN + MARGIN_A_PLY * depth + MARGIN_A_SQUARE * depth * depth / 4;
     if depth <= 0 { 0 } else { even * (256 + bound.abs().min(2000) * 10 / 64) >> 8 }
@@ -245,7 +261,7 @@ fn margin(depth: i32, bound: i32) -> i32 {
 
 /// The plies to take off a move that has `place` moves before it, and is rated `deficit` below the best.
 /// One ply of search always remains.
-#[inline(always)]
+#[inline]
 fn reduction(query: Query, place: usize, deficit: i32) -> i32 {
     let late = log_in_16ths(query.depth) * log_in_16ths(place as i32 + 1) * LATENESS / 64;
     let worse = deficit.clamp(-55, 400) * (DEFICIT + DEFICIT_A_PLY * query.depth) / 64;
@@ -254,23 +270,23 @@ fn reduction(query: Query, place: usize, deficit: i32) -> i32 {
 }
 
 /// The binary logarithm, with straight lines between the powers of two.
-#[inline(always)]
+#[inline]
 fn log_in_16ths(number: i32) -> i32 {
     let whole = number.ilog2() as i32;
     16 * whole + (number << 4 >> whole) - 16
 }
 
 /// What an entry says about a query, if that is a full answer. A proof holds at any depth.
-#[inline(always)]
+#[inline]
 fn answer(entry: Entry, query: Query) -> Option<i32> {
-    let value = seen_from(entry.value, -query.ply);
+    let value = value_from_table(entry.value, query.ply);
     let proof = is_decided(value) && entry.bound != if value > 0 { Bound::AtMost } else { Bound::AtLeast };
     ((proof || entry.depth >= query.depth) && entry.bound.settles(value, query.alpha, query.beta))
         .then_some(value)
 }
 
 impl<const N: usize, C: Cpu> Tree<N> for Strong<'_, N, C> {
-    type Scratch = EvalStack;
+    type Scratch = Scratch;
 
     const ASPIRATION: i32 = 24;
 
@@ -278,26 +294,27 @@ impl<const N: usize, C: Cpu> Tree<N> for Strong<'_, N, C> {
         &self.evaluator.grid
     }
 
-    fn workers(&self) -> &WorkerPool<'_, EvalStack> {
+    fn workers(&self) -> &WorkerPool<'_, Scratch> {
         &self.workers
     }
 
-    fn value(&self, worker: &mut Hand, state: State<N>, query: Query, split: &Split) -> Option<i32> {
+    fn value(&self, worker: &mut Worker<Scratch>, node: Node<N>) -> Option<i32> {
+        let Node { state, query, .. } = node;
         worker.nodes += 1;
         if query.depth > 0 && self.grid().in_opening(state.stones) {
-            return self.opening_value(worker, state, query, split).map(|best| best.value);
+            return self.opening_value(worker, node).map(|best| best.value);
         }
-        self.evaluator.enter(&mut worker.scratch, query.ply as usize, state);
+        let frame = self.evaluator.enter(&mut worker.scratch.stack, query.ply as usize, state);
         if query.depth > 0 {
-            self.search(worker, Node { state, query, split })
+            self.node(worker, node)
         } else if self.grid().can_jump(state) || !self.grid().moves(state).is_empty() {
-            Some(self.evaluator.score(&worker.scratch, query.ply as usize, state))
+            Some(self.evaluator.score(&worker.scratch.stack, frame))
         } else {
             Some(lost_at(query.ply))
         }
     }
 
-    fn follow(&self, _: &mut Hand, state: State<N>, depth: i32) -> Option<PackedMove> {
+    fn pv_move(&self, _: &mut Worker<Scratch>, state: State<N>, depth: i32) -> Option<PackedMove> {
         let mv = self.table.probe(state).filter(|entry| depth > 0 || is_decided(entry.value))?.mv;
         // An entry for a removal may have been made under another opening rule.
         self.grid().moves(state).contains(&mv).then_some(mv)

@@ -1,6 +1,8 @@
+use std::time::{Duration, Instant};
+
 use proptest::prelude::*;
 
-use crate::engine::{Engine, Limits, Options, Report, Score, Stop, Style};
+use crate::engine::{Engine, Limits, Options, Report, Score, SearchHandle, SearchRequest, Stop, Style};
 use crate::rules::testing::{config, positions, sizes, tiers};
 use crate::rules::{Game, Move, Position, Size};
 
@@ -116,4 +118,60 @@ fn a_node_limit_holds() {
     let limits = Limits::default().with_nodes(50_000);
     let report = classic(middlegame(), 1, 0).choose(&limits, &Stop::new(), |_| {}).unwrap();
     assert!((50_000..51_000).contains(&report.nodes), "{}", report.nodes);
+}
+
+fn strong(position: Position) -> Engine {
+    let mut engine = Engine::new(Options { threads: 1, own_book: false, ..Options::default() });
+    engine.set_position(position);
+    engine
+}
+
+#[test]
+fn a_moved_deadline_replaces_the_time_limit() {
+    let (handle, limits) = (SearchHandle::default(), Limits::default().with_time(Duration::ZERO));
+    let move_deadline = |report: &Report| {
+        if report.depth == 6 {
+            handle.set_deadline(Some(Instant::now()))
+        }
+    };
+    for mut engine in [classic(middlegame(), 1, 0), strong(middlegame())] {
+        handle.set_deadline(None);
+        let request = SearchRequest { use_solver: false, ..SearchRequest::new(limits) };
+        assert_eq!(engine.search(&request, &handle, move_deadline).unwrap().depth, 6);
+    }
+}
+
+#[test]
+fn reports_go_on_during_the_solvers_turns() {
+    let start = Options::default().start_position();
+    let request =
+        SearchRequest { report_interval: Some(Duration::ZERO), ..SearchRequest::new(Limits::default()) };
+    let mut nodes = vec![0];
+    let last =
+        strong(start).search(&request, &SearchHandle::default(), |report| nodes.push(report.nodes)).unwrap();
+    assert!(matches!(last.lines[0].score, Score::Loss(_)) && last.nodes > 100_000);
+    let longest_silence = nodes.windows(2).map(|pair| pair[1].saturating_sub(pair[0])).max().unwrap();
+    assert!(longest_silence < 2000, "{longest_silence}");
+}
+
+#[test]
+fn only_the_chosen_root_moves_are_searched_or_proven() {
+    let position: Position = "oxoxox/xox..o/..oxox/xoxoxo/ox.xox/xoxoxo o".parse().unwrap();
+    let root_moves = position.legal_moves()[1..3].to_vec();
+    for (mut engine, use_solver) in
+        [(classic(position, 2, 0), false), (strong(position), false), (strong(position), true)]
+    {
+        let limits = Limits::default().with_depth(4);
+        let request = SearchRequest {
+            lines: 9,
+            root_moves: root_moves.clone(),
+            use_solver,
+            ..SearchRequest::new(limits)
+        };
+        let report = engine.search(&request, &SearchHandle::default(), |_| {}).unwrap();
+        let mut searched: Vec<_> = report.lines.iter().map(|line| line.moves[0]).collect();
+        searched.sort();
+        assert_eq!(searched, root_moves);
+        assert!(report.lines.iter().all(|line| matches!(line.score, Score::Estimate(_)) != use_solver));
+    }
 }

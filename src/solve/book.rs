@@ -5,35 +5,26 @@
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicU64;
 
-use super::{Canonicalizer, Proofs, retrograde};
+use super::{ALWAYS_SOLVED, Canonicalizer, Fact, ProofTable, result_line, retrograde};
 use crate::parallel::table::{EntryKind, Table};
-use crate::rules::{Colour, Position, Size};
+use crate::rules::Size;
 
-/// Room for the book and all that follows from it, several times over.
+/// Enough for the book and all that follows from it, several times over.
 const WORDS: usize = 1 << 15;
 
-/// The stored positions, with their winners. A line with a winning move stands for the position after it.
-pub fn results() -> impl Iterator<Item = (Position, Colour)> {
-    include_str!("book.txt").lines().filter_map(|line| {
-        let (fen, verdict) = line.split_once(" winner ")?;
-        let position: Position = fen.parse().ok()?;
-        Some(match verdict.split_once(" move ") {
-            Some((winner, text)) => {
-                (position.after(position.check(&text.parse().ok()?).ok()?), winner.parse().ok()?)
-            }
-            None => (position, verdict.parse().ok()?),
-        })
-    })
+/// What each line rests on: the position after its winning move, or else its own.
+pub fn results() -> impl Iterator<Item = Fact> {
+    include_str!("book.txt").lines().filter_map(|line| result_line::read(line).ok()?.pop())
 }
 
 /// The words of a table with a board's stored results, if it has any. It is filled once, and then only read.
 pub fn table(size: Size) -> Option<&'static [AtomicU64]> {
     static FILLED: LazyLock<Vec<AtomicU64>> = LazyLock::new(|| {
         let (words, canonicalizer) =
-            (Vec::from_iter((0..WORDS).map(|_| AtomicU64::new(0))), Canonicalizer::new(Size::default()));
-        for (position, winner) in results() {
+            (Vec::from_iter((0..WORDS).map(|_| AtomicU64::new(0))), Canonicalizer::new(ALWAYS_SOLVED));
+        for Fact { position, winner } in results() {
             let (grid, state) = position.unpack::<1>();
-            let proofs = Proofs {
+            let proofs = ProofTable {
                 table: Table::new(&words, 0, EntryKind::Proof),
                 book: None,
                 canonicalizer: &canonicalizer,
@@ -42,5 +33,5 @@ pub fn table(size: Size) -> Option<&'static [AtomicU64]> {
         }
         words
     });
-    (size == Size::default()).then(|| &FILLED[..])
+    (size == ALWAYS_SOLVED).then(|| &FILLED[..])
 }

@@ -1,8 +1,8 @@
 //! One table key for all the mirror images of a position.
 
-use crate::eval::window::Symmetry;
 use crate::rules::bitboard::Bitboard;
 use crate::rules::grid::State;
+use crate::rules::symmetry::Symmetry;
 use crate::rules::{Size, Square};
 
 /// Two lines reach mirror images of one position only while the board is nearly full, and finding the
@@ -33,12 +33,12 @@ impl Canonicalizer {
 
     /// The key of a position past the opening. The rules of jumping are the same in every direction and for
     /// both sides, so the mover wins a position if and only if it wins the image.
-    #[inline(always)]
-    pub fn of<const N: usize>(&self, state: State<N>) -> State<N> {
+    #[inline]
+    pub fn key<const N: usize>(&self, state: State<N>) -> State<N> {
         if self.is_nearly_full(state) { self.least_image(state) } else { state }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_nearly_full<const N: usize>(&self, state: State<N>) -> bool {
         state.stones.count() + MIRRORED_GAPS >= self.area
     }

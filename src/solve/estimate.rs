@@ -1,7 +1,8 @@
-//! What a proof is expected to cost, and the positions that the cheapest one rests on.
+//! What a proof is expected to cost.
 
-use super::Proofs;
-use crate::eval::{Child, EvalStack, Evaluator};
+use super::ProofTable;
+use crate::eval::{EvalStack, Evaluator};
+use crate::rules::children::Child;
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::State;
 use crate::rules::packed::PackedMove;
@@ -14,23 +15,28 @@ const SHARING: f64 = 0.9;
 const LARGE: i16 = 1000;
 
 /// Guesses at proofs, helped by what is already proven.
+#[derive(Clone, Copy)]
 pub struct Estimator<'a, const N: usize, C> {
     pub evaluator: &'a Evaluator<'a, N, C>,
-    pub proofs: Proofs<'a, N>,
+    pub proofs: ProofTable<'a, N>,
 }
 
 /// The expected nodes to prove that the mover loses, and that it wins. A known result has 0 and infinity.
-type Costs = [f64; 2];
+pub struct Costs {
+    pub loss: f64,
+    pub win: f64,
+}
 
 impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
     fn children(&self, state: State<N>) -> Vec<Child> {
-        let (mut stack, mut children) = (EvalStack::default(), Vec::new());
-        self.evaluator.enter(&mut stack, 0, state);
-        self.evaluator.rate_all(&mut stack, 0, state, &mut children);
+        let (mut stack, mut children) =
+            (EvalStack::default(), self.evaluator.grid.children(self.evaluator.cpu, state));
+        let frame = self.evaluator.enter(&mut stack, 0, state);
+        self.evaluator.rate_all(&mut stack, frame, &mut children);
         children
     }
 
-    fn after(&self, state: State<N>, mv: PackedMove) -> State<N> {
+    pub(super) fn after(&self, state: State<N>, mv: PackedMove) -> State<N> {
         self.evaluator.grid.play(state, mv)
     }
 
@@ -45,7 +51,7 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
         if N == 1 && children.iter().all(|child| child.score >= LARGE) {
             let plies = if self.evaluator.grid.in_opening(state.stones) { 3 } else { 1 };
             for child in &mut children {
-                child.score = (100.0 * self.costs(self.after(state, child.mv), plies)[0].ln()) as i16;
+                child.score = (100.0 * self.costs(self.after(state, child.mv), plies).loss.ln()) as i16;
             }
         }
         children
@@ -69,66 +75,38 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
     /// The nodes that it should take to find out who wins. A figure far above `ceiling` is only rough, and
     /// so is quick to find on large boards.
     pub fn nodes(&self, state: State<N>, ceiling: u64) -> u64 {
-        let nodes = |plies| self.costs(state, plies).into_iter().fold(f64::INFINITY, f64::min) as u64;
+        let nodes = |plies| {
+            let Costs { loss, win } = self.costs(state, plies);
+            loss.min(win) as u64
+        };
         let rough = nodes(0);
         if rough / 64 > ceiling { rough } else { nodes(1) }
     }
 
     /// Costs by looking `plies` plies ahead, and on small boards further if that is still in the opening.
-    fn costs(&self, state: State<N>, plies: u32) -> Costs {
+    pub(super) fn costs(&self, state: State<N>, plies: u32) -> Costs {
         if let Some(wins) = self.proofs.get(state) {
-            return if wins { [f64::INFINITY, 0.0] } else { [0.0, f64::INFINITY] };
+            return if wins {
+                Costs { loss: f64::INFINITY, win: 0.0 }
+            } else {
+                Costs { loss: 0.0, win: f64::INFINITY }
+            };
         }
         let children = self.children(state);
         if plies > 0 || N == 1 && self.evaluator.grid.in_opening(state.stones) {
             let below =
                 children.iter().map(|child| self.costs(self.after(state, child.mv), plies.saturating_sub(1)));
-            return below
-                .fold([0.0, f64::INFINITY], |[loss, win], child| [loss + child[1], win.min(child[0])]);
+            return below.fold(Costs { loss: 0.0, win: f64::INFINITY }, |sum, child| Costs {
+                loss: sum.loss + child.win,
+                win: sum.win.min(child.loss),
+            });
         }
         let nodes = |score: i32| (0.01 * SHARING * f64::from(score)).exp();
         let cheapest =
             children.iter().map(|child| if child.replies == 0 { 0.0 } else { nodes(child.score.into()) });
         let mut stack = EvalStack::default();
-        self.evaluator.enter(&mut stack, 0, state);
-        let loss = if children.is_empty() { 0.0 } else { nodes(self.evaluator.score(&stack, 0, state)) };
-        [loss, cheapest.fold(f64::INFINITY, f64::min)]
-    }
-
-    /// The unproven positions `plies` ahead that the proof that looks cheapest needs: one move for the side
-    /// that is expected to win, and every move for the other. With `every_move` it is all of them for both.
-    /// Mirror images and transpositions come once.
-    pub fn jobs(&self, state: State<N>, plies: u32, every_move: bool) -> Vec<State<N>> {
-        // Results are kept only for positions past the opening.
-        let gaps = (self.evaluator.grid.all ^ state.stones).count();
-        let plies = plies.max(2u32.saturating_sub(gaps));
-        let [loss, win] = self.costs(state, if every_move { 0 } else { plies });
-        let (mut level, mut wins) = (vec![state], win <= loss);
-        for left in (0..plies).rev() {
-            let mut next = Vec::new();
-            for &state in level.iter().filter(|&&state| every_move || self.proofs.get(state).is_none()) {
-                let children =
-                    self.evaluator.grid.sorted_moves(state).into_iter().map(|mv| self.after(state, mv));
-                if wins && !every_move {
-                    let priced = children.map(|child| (self.costs(child, left)[0], child));
-                    next.extend(priced.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, child)| child));
-                } else {
-                    next.extend(children);
-                }
-            }
-            // The image of a removal position may have other moves, so it stays.
-            let key = |&state: &State<N>| {
-                if self.evaluator.grid.in_opening(state.stones) {
-                    state
-                } else {
-                    self.proofs.canonicalizer.of(state)
-                }
-            };
-            let mut seen = std::collections::HashSet::new();
-            next.retain(|state| seen.insert(key(state)));
-            (level, wins) = (next, !wins);
-        }
-        level.retain(|&state| self.proofs.get(state).is_none());
-        level
+        let frame = self.evaluator.enter(&mut stack, 0, state);
+        let loss = if children.is_empty() { 0.0 } else { nodes(self.evaluator.score(&stack, frame)) };
+        Costs { loss, win: cheapest.fold(f64::INFINITY, f64::min) }
     }
 }

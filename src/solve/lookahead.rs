@@ -3,12 +3,12 @@
 //! The cost to prove that a defender loses is the sum, over its moves, of the cheapest answer. Answers that
 //! are already proven cost nothing, so this also steers a proof into parts that it has done before.
 
-use super::Proofs;
 use super::moves::open_moves;
-use crate::eval::{Child, EvalStack, Evaluator};
-use crate::parallel::{Split, Worker, WorkerPool};
+use super::prover::{Node, Prover, Scratch};
+use crate::eval::Frame;
+use crate::parallel::{SplitPoint, Worker};
+use crate::rules::children::Child;
 use crate::rules::cpu::Cpu;
-use crate::rules::grid::State;
 
 /// The cost of proving what is known to be false. Its exponential still fits an `f64`.
 const HOPELESS: i16 = 30_000;
@@ -20,44 +20,35 @@ const NEGLIGIBLE: i32 = 600;
 /// A move is looked into if it is predicted to cost no more than this above the best so far.
 const SLACK: i32 = 50;
 
-pub struct Lookahead<'a, const N: usize, C> {
-    evaluator: &'a Evaluator<'a, N, C>,
-    proofs: Proofs<'a, N>,
-    workers: &'a WorkerPool<'a, EvalStack>,
-    split: &'a Split<'a>,
-}
-
 /// How far to look.
 #[derive(Clone, Copy)]
-struct Reach {
+struct Horizon<'s> {
     rounds: i32,
     least_cost: i32,
+    slack: i32,
+    split: &'s SplitPoint<'s>,
 }
 
-impl<'a, const N: usize, C: Cpu> Lookahead<'a, N, C> {
-    pub fn new(
-        evaluator: &'a Evaluator<'a, N, C>,
-        proofs: Proofs<'a, N>,
-        (workers, split): (&'a WorkerPool<'a, EvalStack>, &'a Split<'a>),
-    ) -> Self {
-        Lookahead { evaluator, proofs, workers, split }
-    }
-
-    /// Sorts `children` again by sharper costs. They are the sorted moves of `state`, which is the position
-    /// at `ply`. `surplus` is how much more the proof costs than the least that is worth looking ahead for.
+impl<const N: usize, C: Cpu> Prover<'_, N, C> {
+    /// Sorts a node's sorted `children` again, by sharper costs. `surplus` is how much more the proof costs
+    /// than the least that is worth looking ahead for.
     #[inline(never)]
-    pub fn reorder(
+    pub(super) fn look_ahead(
         &self,
-        worker: &mut Worker<EvalStack>,
-        place: (State<N>, usize),
+        worker: &mut Worker<Scratch>,
+        node: Node<N>,
         children: &mut [Child],
         surplus: i32,
     ) -> Option<()> {
-        let reach = Reach {
+        #[cfg(test)]
+        self.reached.lookahead.store(true, std::sync::atomic::Ordering::Relaxed);
+        let horizon = Horizon {
             rounds: MOST_ROUNDS.min(1 + surplus / ROUND_COST),
             least_cost: i32::from(children[0].score) - NEGLIGIBLE,
+            slack: SLACK,
+            split: node.split,
         };
-        self.sharpen(worker, place, children, (reach, SLACK))?;
+        self.sharpen(worker, node.frame, children, horizon)?;
         children.sort_unstable_by_key(|child| child.score);
         Some(())
     }
@@ -65,24 +56,28 @@ impl<'a, const N: usize, C: Cpu> Lookahead<'a, N, C> {
     /// Replaces the costs of the moves that might be the cheapest, and returns the least.
     fn sharpen(
         &self,
-        worker: &mut Worker<EvalStack>,
-        (state, ply): (State<N>, usize),
+        worker: &mut Worker<Scratch>,
+        frame: Frame<N>,
         children: &mut [Child],
-        (reach, slack): (Reach, i32),
+        horizon: Horizon,
     ) -> Option<i16> {
-        let mut least = HOPELESS;
+        debug_assert!(children.is_sorted_by_key(|child| child.score));
+        let (evaluator, mut least) = (self.estimator.evaluator, HOPELESS);
         for child in children {
-            if i32::from(child.score) - slack >= least.into() {
+            if i32::from(child.score) - horizon.slack >= least.into() {
                 break;
             }
-            if reach.rounds > 0 && i32::from(child.score) >= reach.least_cost {
-                self.workers.proceed(worker, self.split)?;
-                child.score = self.evaluator.cpu.run(
+            if horizon.rounds > 0 && i32::from(child.score) >= horizon.least_cost {
+                self.workers.poll(worker, horizon.split)?;
+                child.score = evaluator.cpu.run(
                     #[inline(always)]
                     || {
-                        self.evaluator.descend(&mut worker.scratch, ply, child.mv);
-                        let place = (self.evaluator.grid.play(state, child.mv), ply + 1);
-                        self.defence_cost(worker, place, Reach { rounds: reach.rounds - 1, ..reach })
+                        let after = evaluator.descend(&mut worker.scratch.stack, frame, child.mv);
+                        self.defence_cost(
+                            worker,
+                            after,
+                            Horizon { rounds: horizon.rounds - 1, slack: 0, ..horizon },
+                        )
                     },
                 )?;
             }
@@ -91,39 +86,33 @@ impl<'a, const N: usize, C: Cpu> Lookahead<'a, N, C> {
         Some(least)
     }
 
+    /// The cost to prove that the mover loses.
     #[inline(always)]
-    fn defence_cost(
-        &self,
-        worker: &mut Worker<EvalStack>,
-        (state, ply): (State<N>, usize),
-        reach: Reach,
-    ) -> Option<i16> {
-        let (mut defences, mut answers, mut total) =
-            (worker.scratch.borrow_list(), worker.scratch.borrow_list(), 1.0);
-        self.evaluator.grid.each_jump(
-            state,
+    fn defence_cost(&self, worker: &mut Worker<Scratch>, frame: Frame<N>, horizon: Horizon) -> Option<i16> {
+        let (evaluator, mut total) = (self.estimator.evaluator, 1.0);
+        let (mut defences, mut answers) = (worker.scratch.lists.take(), worker.scratch.lists.take());
+        evaluator.grid.each_jump(
+            frame.state,
             #[inline(always)]
-            |mv| defences.push(Child::unrated(mv)),
+            |mv| defences.push(Child::new(mv)),
         );
         worker.nodes += 1 + defences.len() as u64;
         for defence in &defences {
-            let place = (self.evaluator.grid.play(state, defence.mv), ply + 1);
-            self.evaluator.descend(&mut worker.scratch, ply, defence.mv);
+            let after = evaluator.descend(&mut worker.scratch.stack, frame, defence.mv);
             answers.clear();
-            let known = self.proofs.get(place.0);
-            let cost = match if known.is_some() {
-                known
-            } else {
-                open_moves(self.evaluator, self.proofs, &mut worker.scratch, place, &mut answers)
-            } {
+            let wins = match self.estimator.proofs.get(after.state) {
+                None => open_moves(self.estimator, &mut worker.scratch.stack, after, &mut answers),
+                known => known,
+            };
+            let cost = match wins {
                 Some(true) => 0,
                 Some(false) => HOPELESS,
-                None => self.sharpen(worker, place, &mut answers, (reach, 0))?,
+                None => self.sharpen(worker, after, &mut answers, horizon)?,
             };
             total += (0.01 * f64::from(cost)).exp();
         }
-        worker.scratch.return_list(answers);
-        worker.scratch.return_list(defences);
+        worker.scratch.lists.give_back(answers);
+        worker.scratch.lists.give_back(defences);
         Some(((100.0 * total.ln()) as i16).min(HOPELESS))
     }
 }

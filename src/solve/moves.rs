@@ -1,8 +1,9 @@
 //! The moves of a position that a proof still has to try.
 
-use super::Proofs;
+use super::Estimator;
 use super::reserves::mover_runs_out;
-use crate::eval::{Child, EvalStack, Evaluator};
+use crate::eval::{EvalStack, Frame};
+use crate::rules::children::Child;
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::{Grid, State};
 
@@ -17,25 +18,27 @@ fn is_decisive<const N: usize>(grid: &Grid<N>, state: State<N>, child: &Child) -
 }
 
 /// Whether the mover wins, if that takes no search. If it does, `children` gets the moves that are not known
-/// to lose, cheapest first. `state` is the position at `ply`.
+/// to lose, cheapest first.
 #[inline(always)]
 pub fn open_moves<const N: usize>(
-    evaluator: &Evaluator<N, impl Cpu>,
-    proofs: Proofs<N>,
+    Estimator { evaluator, proofs }: Estimator<N, impl Cpu>,
     stack: &mut EvalStack,
-    (state, ply): (State<N>, usize),
+    frame: Frame<N>,
     children: &mut Vec<Child>,
 ) -> Option<bool> {
+    let state = frame.state;
+    debug_assert!(children.is_empty() && !evaluator.grid.in_opening(state.stones));
+
     // 1. A move that leaves no reply wins. Meanwhile the table's entries are on their way from memory.
     evaluator.grid.each_jump(
         state,
         #[inline(always)]
         |mv| {
             proofs.table.prefetch(evaluator.cpu, evaluator.grid.play(state, mv));
-            children.push(Child::unrated(mv));
+            children.push(Child::new(mv));
         },
     );
-    evaluator.count_moves(state, children);
+    evaluator.grid.count_moves(evaluator.cpu, state, children);
     if children.iter().any(|child| child.replies == 0) {
         return Some(true);
     }
@@ -58,7 +61,7 @@ pub fn open_moves<const N: usize>(
 
     // 3. Rate the others.
     for child in children.iter_mut() {
-        evaluator.rate(stack, ply, state, child);
+        evaluator.rate(stack, frame, child);
     }
     children.sort_unstable_by_key(|child| child.score);
     children.is_empty().then_some(false)

@@ -6,17 +6,19 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::lookahead::Lookahead;
+use super::Estimator;
 use super::moves::open_moves;
-use super::{Estimator, Proofs};
-use crate::eval::{Child, EvalStack, Evaluator};
-use crate::parallel::{SearchControl, Split, Worker, WorkerPool};
+use crate::eval::{EvalStack, Evaluator, Frame};
+use crate::parallel::{SearchControl, SplitPoint, Worker, WorkerPool};
+use crate::rules::children::{Child, ListPool};
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::State;
 use crate::rules::packed::PackedMove;
 
+/// On a board of one word.
+const POLL_INTERVAL: u64 = 128;
 /// A proof of this many nodes is worth a line in a checkpoint.
-const MILESTONE: u64 = 1 << 19;
+const WORTH_REPORTING: u64 = 1 << 19;
 /// Smaller proofs are quicker to repeat than to store.
 const WORTH_KEEPING: u64 = 2;
 
@@ -28,86 +30,111 @@ const SURE_LOSS: i32 = 700;
 const WORTH_SHARING: i32 = 800;
 /// They help once the loss is this much cheaper than a win. If a move wins after all, their work is wasted.
 const CLEARLY: i32 = 100;
-/// From this on, the choice of a winning move is worth a [`Lookahead`].
+/// From this on, the choice of a winning move is worth a [lookahead](super::lookahead).
 const LOOK_FROM: i32 = 900;
 
 /// Hears of a position that took a large proof, and of whether its mover wins.
 pub type Listener<'a, const N: usize> = &'a (dyn Fn(State<N>, bool) + Sync);
 
-pub struct Prover<'a, const N: usize, C> {
-    evaluator: &'a Evaluator<'a, N, C>,
-    proofs: Proofs<'a, N>,
-    workers: WorkerPool<'a, EvalStack>,
-    listener: Listener<'a, N>,
+/// How the proof of a position ended, for its mover.
+pub enum Outcome {
+    Win(PackedMove),
+    Loss,
+    Interrupted,
 }
 
-type Hand = Worker<EvalStack>;
+pub struct Prover<'a, const N: usize, C> {
+    pub(super) estimator: Estimator<'a, N, C>,
+    pub(super) workers: WorkerPool<'a, Scratch>,
+    listener: Listener<'a, N>,
+    #[cfg(test)]
+    pub(super) reached: super::tests::Reached,
+}
 
-/// A position past the opening whose window indexes are in the worker's path.
+/// What each thread keeps between nodes.
+#[derive(Default)]
+pub(super) struct Scratch {
+    pub stack: EvalStack,
+    pub lists: ListPool,
+}
+
+/// A position past the opening.
 #[derive(Clone, Copy)]
-struct Node<'s, const N: usize> {
-    state: State<N>,
-    ply: usize,
+pub(super) struct Node<'s, const N: usize> {
+    pub frame: Frame<N>,
     /// The predicted work to prove it lost, as a natural logarithm in hundredths.
-    cost: i32,
-    split: &'s Split<'s>,
+    pub cost: i32,
+    pub split: &'s SplitPoint<'s>,
 }
 
 impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
     pub fn new(
-        &Estimator { evaluator, proofs }: &Estimator<'a, N, C>,
-        (control, threads): (&'a SearchControl, usize),
+        estimator: Estimator<'a, N, C>,
+        control: &'a SearchControl,
+        threads: usize,
         listener: Listener<'a, N>,
     ) -> Self {
-        Prover { evaluator, proofs, workers: WorkerPool::new(control, threads, 128 / N as u64), listener }
+        Prover {
+            estimator,
+            workers: WorkerPool::new(control, threads, POLL_INTERVAL / N as u64),
+            listener,
+            #[cfg(test)]
+            reached: Default::default(),
+        }
     }
 
-    /// Whether the mover wins any position, or `None` if the watch expired first.
+    /// Whether the mover wins any position, or `None` if the proof was interrupted.
     pub fn wins(&self, state: State<N>) -> Option<bool> {
-        let grid = &self.evaluator.grid;
-        if grid.in_opening(state.stones) {
+        let evaluator = self.estimator.evaluator;
+        if evaluator.grid.in_opening(state.stones) {
             // The table has no such positions, as their moves depend on the opening rule.
-            return self.winning_move(state).map(|mv| mv.is_some());
+            return match self.solve(state) {
+                Outcome::Win(_) => Some(true),
+                Outcome::Loss => Some(false),
+                Outcome::Interrupted => None,
+            };
         }
         self.workers.with_worker(|worker| {
-            self.evaluator.enter(&mut worker.scratch, 0, state);
-            let cost = self.evaluator.score(&worker.scratch, 0, state);
-            self.prove(worker, Node { state, ply: 0, cost, split: &Split::default() })
+            let frame = evaluator.enter(&mut worker.scratch.stack, 0, state);
+            let cost = evaluator.score(&worker.scratch.stack, frame);
+            self.prove(worker, Node { frame, cost, split: &SplitPoint::default() })
         })
     }
 
-    /// A winning move or none, or `None` if the watch expired first.
-    pub fn winning_move(&self, state: State<N>) -> Option<Option<PackedMove>> {
+    /// As [`Prover::wins`], with the winning move.
+    pub fn solve(&self, state: State<N>) -> Outcome {
         self.workers.control.add_nodes(1);
-        if self.proofs.get(state) == Some(false) {
-            return Some(None);
+        if self.estimator.proofs.get(state) == Some(false) {
+            return Outcome::Loss;
         }
-        for mv in (Estimator { evaluator: self.evaluator, proofs: self.proofs }).cheapest_first(state) {
-            if !self.wins(self.evaluator.grid.play(state, mv))? {
-                return Some(Some(mv));
+        for mv in self.estimator.cheapest_first(state) {
+            match self.wins(self.estimator.after(state, mv)) {
+                Some(true) => {}
+                Some(false) => return Outcome::Win(mv),
+                None => return Outcome::Interrupted,
             }
         }
-        Some(None)
+        Outcome::Loss
     }
 
     #[inline(always)]
-    fn prove(&self, worker: &mut Hand, node: Node<N>) -> Option<bool> {
-        self.evaluator.cpu.run(
+    fn prove(&self, worker: &mut Worker<Scratch>, node: Node<N>) -> Option<bool> {
+        self.estimator.evaluator.cpu.run(
             #[inline(always)]
             move || {
                 let before = worker.nodes;
                 worker.nodes += 1;
                 // The chain of splits is long here, and a few needless nodes cost less than walking it.
                 if before.is_multiple_of(16) {
-                    self.workers.proceed(worker, node.split)?;
+                    self.workers.poll(worker, node.split)?;
                 }
-                if let Some(wins) = self.proofs.get(node.state) {
+                if let Some(wins) = self.estimator.proofs.get(node.frame.state) {
                     return Some(wins);
                 }
-                let mut children = worker.scratch.borrow_list();
+                let mut children = worker.scratch.lists.take();
                 let wins = self.has_winning_move(worker, node, &mut children);
-                worker.scratch.return_list(children);
-                self.keep(node.state, wins?, worker.nodes - before);
+                worker.scratch.lists.give_back(children);
+                self.keep(node.frame.state, wins?, worker.nodes - before);
                 wins
             },
         )
@@ -116,31 +143,34 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
     #[inline(always)]
     fn keep(&self, state: State<N>, wins: bool, nodes: u64) {
         if nodes >= WORTH_KEEPING {
-            self.proofs.put(state, wins, nodes);
+            self.estimator.proofs.put(state, wins, nodes);
         }
-        if nodes >= MILESTONE {
+        if nodes >= WORTH_REPORTING {
             (self.listener)(state, wins);
         }
     }
 
     #[inline(always)]
-    fn has_winning_move(&self, worker: &mut Hand, node: Node<N>, children: &mut Vec<Child>) -> Option<bool> {
+    fn has_winning_move(
+        &self,
+        worker: &mut Worker<Scratch>,
+        node: Node<N>,
+        children: &mut Vec<Child>,
+    ) -> Option<bool> {
         if node.cost < SURE_LOSS {
             return self.has_winning_move_unrated(worker, node, children);
         }
-        let place = (node.state, node.ply);
-        if let Some(wins) = open_moves(self.evaluator, self.proofs, &mut worker.scratch, place, children) {
+        if let Some(wins) = open_moves(self.estimator, &mut worker.scratch.stack, node.frame, children) {
             return Some(wins);
         }
         // Where a win is expected, the choice of move decides the size of the proof.
         let cheapest = i32::from(children[0].score);
         if (LOOK_FROM..node.cost).contains(&cheapest) && children.len() > 1 {
-            let lookahead = Lookahead::new(self.evaluator, self.proofs, (&self.workers, node.split));
-            lookahead.reorder(worker, place, children, cheapest - LOOK_FROM)?;
+            self.look_ahead(worker, node, children, cheapest - LOOK_FROM)?;
         }
         // If losing is cheaper to prove than any win, all moves will be needed, and other threads can help.
         for (index, &child) in children.iter().enumerate() {
-            if !self.workers.is_alone()
+            if !self.workers.is_single_threaded()
                 && node.cost >= WORTH_SHARING
                 && node.cost + CLEARLY < child.score.into()
                 && index + 1 < children.len()
@@ -158,17 +188,17 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
     #[inline(always)]
     fn has_winning_move_unrated(
         &self,
-        worker: &mut Hand,
+        worker: &mut Worker<Scratch>,
         node: Node<N>,
         children: &mut Vec<Child>,
     ) -> Option<bool> {
-        let Evaluator { cpu, grid, .. } = self.evaluator;
+        let Evaluator { cpu, grid, .. } = self.estimator.evaluator;
         grid.each_jump(
-            node.state,
+            node.frame.state,
             #[inline(always)]
             |mv| {
-                self.proofs.table.prefetch(*cpu, grid.play(node.state, mv));
-                children.push(Child { score: SURE_LOSS as i16, ..Child::unrated(mv) });
+                self.estimator.proofs.table.prefetch(*cpu, grid.play(node.frame.state, mv));
+                children.push(Child { score: SURE_LOSS as i16, ..Child::new(mv) });
             },
         );
         for &child in children.iter() {
@@ -180,19 +210,20 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
     }
 
     #[inline(always)]
-    fn reply_wins(&self, worker: &mut Hand, node: Node<N>, child: Child) -> Option<bool> {
-        let state = self.evaluator.grid.play(node.state, child.mv);
-        self.evaluator.descend(&mut worker.scratch, node.ply, child.mv);
-        self.prove(worker, Node { state, ply: node.ply + 1, cost: child.score.into(), ..node })
+    fn reply_wins(&self, worker: &mut Worker<Scratch>, node: Node<N>, child: Child) -> Option<bool> {
+        let frame = self.estimator.evaluator.descend(&mut worker.scratch.stack, node.frame, child.mv);
+        self.prove(worker, Node { frame, cost: child.score.into(), ..node })
     }
 
     /// Tries moves on several threads. The first that wins ends the others.
     #[inline(never)]
-    fn share(&self, worker: &mut Hand, node: Node<N>, children: &[Child]) -> Option<bool> {
-        let (split, won) = (Split::below(node.split), AtomicBool::new(false));
+    fn share(&self, worker: &mut Worker<Scratch>, node: Node<N>, children: &[Child]) -> Option<bool> {
+        #[cfg(test)]
+        self.reached.sharing.store(true, Relaxed);
+        let (split, won) = (SplitPoint::below(node.split), AtomicBool::new(false));
         let finished = self.workers.share(worker, &split, children, |worker, &child| {
             // A helper comes from another line.
-            self.evaluator.enter(&mut worker.scratch, node.ply, node.state);
+            self.estimator.evaluator.enter(&mut worker.scratch.stack, node.frame.ply, node.frame.state);
             if !self.reply_wins(worker, Node { split: &split, ..node }, child)? {
                 won.store(true, Relaxed);
                 split.cut();

@@ -41,6 +41,7 @@ impl<const N: usize> Hops<N> {
 /// True only if the mover loses a position past the opening.
 #[inline(always)]
 pub fn mover_runs_out<const N: usize>(grid: &Grid<N>, state: State<N>) -> bool {
+    debug_assert!(!grid.in_opening(state.stones));
     let (own, kept) =
         (state.stones & grid.squares[state.side & 1], state.stones & grid.squares[!state.side & 1]);
     let empty = grid.all ^ state.stones;
@@ -87,26 +88,15 @@ pub fn mover_runs_out<const N: usize>(grid: &Grid<N>, state: State<N>) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashSet;
+    use std::collections::HashMap;
 
     use proptest::prelude::*;
 
     use super::*;
     use crate::rules::bitboard::with_words;
     use crate::rules::testing::{config, positions, sizes};
-    use crate::rules::{Position, Size};
-
-    /// Whether the mover loses, by a plain search with a memory.
-    fn loses<const N: usize>(grid: &Grid<N>, state: State<N>, known: &mut HashSet<(State<N>, bool)>) -> bool {
-        if let Some(result) = [true, false].into_iter().find(|&result| known.contains(&(state, result))) {
-            return result;
-        }
-        let mut children: Vec<_> = grid.moves(state).iter().map(|&mv| grid.play(state, mv)).collect();
-        children.sort_by_cached_key(|&child| grid.count_jumps(child));
-        let result = children.into_iter().all(|child| !loses(grid, child, known));
-        known.insert((state, result));
-        result
-    }
+    use crate::rules::{Opening, Position, Size};
+    use crate::solve::tests::loses;
 
     fn small_sizes() -> impl Strategy<Value = Size> {
         (1..9usize, 1..9usize).prop_map(|(width, height)| Size::new(width, height).unwrap())
@@ -119,7 +109,7 @@ mod tests {
         fn a_mover_that_runs_out_loses(start in positions(prop_oneof![9 => small_sizes(), 1 => sizes()])) {
             with_words!(start.size(), N => {
                 // Every position to the end of the game is tried, with either side to move.
-                let ((grid, mut state), mut known) = (start.unpack::<N>(), HashSet::new());
+                let ((grid, mut state), mut known) = (start.unpack::<N>(), HashMap::new());
                 while let Some(&mv) = grid.moves(state).last() {
                     for state in [state, state.passed()] {
                         let checkable = !grid.in_opening(state.stones) && grid.count_jumps(state) <= 4;
@@ -130,6 +120,22 @@ mod tests {
                 }
             });
         }
+    }
+
+    #[test]
+    fn every_claim_on_a_4_by_5_board_is_true() {
+        let (grid, mut known) =
+            (Grid::<1>::new(Size::new(4, 5).unwrap(), 0, Opening::Standard), HashMap::new());
+        let states =
+            (0..1 << 21).map(|bits: u64| State { stones: Bitboard([bits >> 1]), side: bits as usize & 1 });
+        // A mover without a move would be too easy a claim.
+        let claims: Vec<_> = states
+            .filter(|&state| {
+                !grid.in_opening(state.stones) && grid.can_jump(state) && mover_runs_out(&grid, state)
+            })
+            .collect();
+        claims.iter().for_each(|&state| assert!(loses(&grid, state, &mut known), "{state:?}"));
+        assert_eq!(claims.len(), 77_308);
     }
 
     #[test]

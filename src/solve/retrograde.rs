@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::Proofs;
+use super::ProofTable;
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
 
@@ -13,7 +13,7 @@ const CONSEQUENCE_NODES: u64 = 1 << 24;
 
 /// Keeps a result for a position past the opening, ahead of all that the solver finds by itself, together
 /// with what follows from it: a position wins if some move reaches a lost one, and loses if all reach won ones.
-pub fn remember<const N: usize>(grid: &Grid<N>, proofs: Proofs<N>, state: State<N>, wins: bool) {
+pub fn remember<const N: usize>(grid: &Grid<N>, proofs: ProofTable<N>, state: State<N>, wins: bool) {
     proofs.put(state, wins, u64::MAX);
     let mut news = VecDeque::from([(state, wins)]);
     for _ in 0..MOST_STEPS {

@@ -1,12 +1,46 @@
 use std::collections::HashMap;
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::book;
-use crate::engine::{Breadth, Engine, Limits, Options, Score, Stop};
-use crate::rules::testing::{config, positions, sizes, tiers};
+use super::{Breadth, Canonicalizer, Estimator, Fact, ProofTable, Prover, book};
+use crate::engine::{Engine, Limits, Options, Score, Stop};
+use crate::eval::spec::Goal;
+use crate::eval::weights::Weights;
+use crate::eval::{Evaluator, Model};
+use crate::parallel::table::{EntryKind, Table};
+use crate::parallel::{Budget, SearchControl, SearchHandle};
+use crate::platform::Threads;
+use crate::rules::cpu::{Tier, with_cpu};
+use crate::rules::grid::{Grid, State};
+use crate::rules::testing::{config, play_randomly, positions, sizes, tiers};
 use crate::rules::{Colour, Game, Position, Size};
+
+/// The parts of the prover that only large proofs use, and whether one has.
+#[derive(Default)]
+pub struct Reached {
+    pub sharing: AtomicBool,
+    pub lookahead: AtomicBool,
+}
+
+/// Whether the mover loses, by a plain search with a memory.
+pub fn loses<const N: usize>(grid: &Grid<N>, state: State<N>, known: &mut HashMap<State<N>, bool>) -> bool {
+    if let Some(&result) = known.get(&state) {
+        return result;
+    }
+    let mut children: Vec<_> = grid.moves(state).iter().map(|&mv| grid.play(state, mv)).collect();
+    children.sort_by_cached_key(|&child| grid.count_jumps(child));
+    let result = children.into_iter().all(|child| !loses(grid, child, known));
+    known.insert(state, result);
+    result
+}
+
+fn threads_and_tiers() -> impl Iterator<Item = (usize, Tier)> {
+    [1, 4].into_iter().flat_map(|threads| tiers().map(|tier| (threads, tier)))
+}
 
 /// Every position's winner, by trying every move. It knows no shortcut but its memory.
 #[derive(Default)]
@@ -75,7 +109,7 @@ proptest! {
     fn the_solver_agrees_with_brute_force((position, verdicts) in settled()) {
         let mover = position.turn();
         let winner = if verdicts.contains(&mover) { mover } else { !mover };
-        for (threads, tier) in [1, 4].into_iter().zip(tiers()) {
+        for (threads, tier) in threads_and_tiers() {
             let found = engine(position, threads).with_tier(tier).solve(None, &Stop::new()).unwrap();
             prop_assert_eq!(found.winner, Some(winner), "{}", position);
             let after = found.winning_move.map(|winning| winner_after(&position, &verdicts, winning));
@@ -120,10 +154,35 @@ proptest! {
     fn the_answers_to_a_split_give_the_true_winner((position, verdicts) in settled(), plies in 1..4u32) {
         let mut whole = engine(position, 1);
         for job in whole.split(plies, Breadth::Needed).unwrap() {
-            whole.remember(&job, engine(job, 1).solve(None, &Stop::new()).unwrap().winner.unwrap()).unwrap();
+            let winner = engine(job, 1).solve(None, &Stop::new()).unwrap().winner.unwrap();
+            whole.remember(Fact { position: job, winner }).unwrap();
         }
         let wins = whole.solve(None, &Stop::new()).unwrap().winner == Some(position.turn());
         prop_assert_eq!(wins, verdicts.contains(&position.turn()));
+    }
+}
+
+#[test]
+fn proofs_that_are_shared_and_look_ahead_agree_with_brute_force() {
+    let (start, mut rng) = (Options::default().start_position(), Xoshiro256PlusPlus::seed_from_u64(1));
+    let (grid, mut known) = (start.unpack::<1>().0, HashMap::new());
+    let states: Vec<_> =
+        (0..12).map(|game| play_randomly(start, 4 + game % 3, &mut rng).unpack::<1>().1).collect();
+    let expected: Vec<_> = states.iter().map(|&state| Some(!loses(&grid, state, &mut known))).collect();
+    let model = Model::new(Weights::choose(None, start.size(), Goal::Proof), start.size());
+    let (canonicalizer, handle) = (&Canonicalizer::new(start.size()), SearchHandle::default());
+    for (threads, tier) in threads_and_tiers() {
+        let words: Vec<_> = (0..1 << 16).map(|_| AtomicU64::new(0)).collect();
+        let proofs = ProofTable { table: Table::new(&words, 0, EntryKind::Proof), book: None, canonicalizer };
+        let control = SearchControl::new(&handle, Instant::now(), Budget::default(), None);
+        let (found, reached): (Vec<_>, _) = with_cpu!(tier, cpu => {
+            let evaluator = &Evaluator::new(cpu, grid.clone(), &model.weights, &model.layout);
+            let prover = Prover::new(Estimator { evaluator, proofs }, &control, threads, &|_, _| {});
+            let prove = || states.iter().map(|&state| prover.wins(state)).collect();
+            (Threads::start(threads).unwrap().install(prove), prover.reached)
+        });
+        assert_eq!(found, expected);
+        assert_eq!((reached.lookahead.into_inner(), reached.sharing.into_inner()), (true, threads > 1));
     }
 }
 
@@ -145,7 +204,7 @@ fn every_line_of_the_book_is_proved_again() {
     let mut prover = Engine::new(Options { own_book: false, ..Options::default() });
     let results: Vec<_> = book::results().collect();
     assert_eq!(results.len(), include_str!("book.txt").lines().count());
-    for (position, winner) in results {
+    for Fact { position, winner } in results {
         prover.set_position(position);
         assert_eq!(prover.solve(None, &Stop::new()).unwrap().winner, Some(winner), "{position}");
     }
@@ -169,7 +228,7 @@ fn the_book_has_the_move_for_a_win_that_is_slow_to_prove() {
 }
 
 #[test]
-fn proofs_outlive_the_move_from_the_corner_to_the_whole_table() {
+fn proofs_outlive_the_preparing_of_the_tables() {
     let mut engine = Engine::new(Options { own_book: false, threads: 1, ..Options::default() });
     assert!(engine.solve(None, &Stop::new()).unwrap().nodes > 10_000);
     engine.prepare().unwrap();

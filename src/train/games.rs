@@ -8,9 +8,10 @@ use super::samples::{Sample, Samples};
 use crate::eval::layout::Layout;
 use crate::eval::spec::Goal;
 use crate::eval::weights::Weights;
-use crate::eval::{Child, EvalStack, Evaluator};
+use crate::eval::{EvalStack, Evaluator, Frame};
 use crate::rules::Opening;
 use crate::rules::bitboard::with_words;
+use crate::rules::children::Child;
 use crate::rules::cpu::{Cpu, Tier, with_cpu};
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
@@ -76,20 +77,23 @@ impl<const N: usize, C: Cpu> Player<'_, N, C> {
 
     fn record(&mut self, ply: usize, state: State<N>, target: f32) {
         let (stage, mobility) = self.evaluator.stage_and_mobility(state);
-        self.samples.push(Sample { stage, mobility, target }, self.evaluator.indexes(&self.stack, ply));
+        self.samples.push(
+            Sample { stage, mobility, target },
+            self.evaluator.indexes(&self.stack, Frame { state, ply }),
+        );
     }
 
     fn advance(&mut self, ply: usize, state: State<N>, mv: PackedMove) -> State<N> {
         self.evaluator.cpu.run(
             #[inline(always)]
-            || self.evaluator.descend(&mut self.stack, ply, mv),
-        );
-        self.evaluator.grid.play(state, mv)
+            || self.evaluator.descend(&mut self.stack, Frame { state, ply }, mv).state,
+        )
     }
 
     /// Lists the moves in `rated`, and returns the one that the weights like best.
     fn rate(&mut self, ply: usize, state: State<N>, rated: &mut Vec<Child>) -> Option<Child> {
-        self.evaluator.rate_all(&mut self.stack, ply, state, rated);
+        *rated = self.evaluator.grid.children(self.evaluator.cpu, state);
+        self.evaluator.rate_all(&mut self.stack, Frame { state, ply }, rated);
         rated.iter().copied().min_by_key(|rated| (rated.replies > 0, rated.score))
     }
 

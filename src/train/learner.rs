@@ -7,7 +7,8 @@ use super::samples::{Sample, Samples};
 use crate::eval::layout::Block;
 use crate::eval::spec::{Goal, PatternSpec, STAGES, weight_count};
 use crate::eval::weights::Weights;
-use crate::eval::window::{Symmetry, Window};
+use crate::eval::window::Window;
+use crate::rules::symmetry::Symmetry;
 
 /// A weight of 1 is stored as this whole number.
 const UNIT: f32 = 64.0;

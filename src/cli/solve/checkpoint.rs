@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 
-use super::answer::{self, Fact};
 use crate::cli::input;
+use crate::solve::Fact;
 
 const HEADER: &str = "# konane solve checkpoint\n";
 const MAX_BYTES: u64 = 1 << 30;
@@ -28,7 +28,7 @@ impl Checkpoint {
 
     pub fn add(&self, fact: &Fact) -> anyhow::Result<()> {
         (&self.file)
-            .write_all(answer::fact_line(fact).as_bytes())
+            .write_all(format!("{fact}\n").as_bytes())
             .with_context(|| format!("cannot write {}", self.name))
     }
 }
@@ -44,9 +44,9 @@ fn resume(path: &Path, known: &mut Vec<Fact>) -> anyhow::Result<File> {
     // A power cut or a full disk can leave a part of our own last line. Only a whole one ends in a digit.
     let last_line = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
     let may_be_torn = bytes.starts_with(HEADER.as_bytes()) && !bytes.last().is_some_and(u8::is_ascii_digit);
-    let torn = may_be_torn && super::known::read(&bytes[last_line..]).is_err();
+    let torn = may_be_torn && super::read_facts(&bytes[last_line..]).is_err();
     bytes.truncate(if torn { last_line } else { bytes.len() });
-    known.extend(super::known::read(&bytes[..])?);
+    known.extend(super::read_facts(&bytes[..])?);
     ensure!(!bytes.contains(&0), "it is not UTF-8 text: give it to --known, and name a new checkpoint");
     if torn {
         OpenOptions::new().write(true).open(path)?.set_len(last_line as u64)?;

@@ -1,12 +1,9 @@
 //! `konane solve`.
 
-mod answer;
 mod checkpoint;
 mod job;
-mod known;
-mod removals;
 
-use std::io::{self, Write};
+use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -14,15 +11,19 @@ use anyhow::{Context, bail, ensure};
 use clap::Args;
 
 use self::checkpoint::Checkpoint;
-use self::job::Solver;
+use self::job::Job;
 use super::flags::EngineFlags;
 use super::input;
-use crate::engine::{Breadth, Options};
+use crate::engine::Options;
 use crate::notation::excerpt;
 use crate::rules::Position;
+use crate::solve::{Breadth, Fact, KnownOpenings, result_line};
 
 /// The most sequences of moves in a split, times the squares of the board: 10 million on 8×8.
 const MAX_SPLIT_SQUARES: u64 = 640_000_000;
+
+/// For one file. That many finished parts are years of work.
+const MAX_FACTS: usize = 10_000_000;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -78,23 +79,27 @@ impl Solve {
             positions.extend(read_argument(argument, &options)?);
         }
         for path in &self.known {
-            known.extend(known::read(input::open(path)?).with_context(|| input::name(path))?);
+            known.extend(read_facts(input::open(path)?).with_context(|| input::name(path))?);
         }
         let checkpoint = self.checkpoint.map(|path| Checkpoint::open(&path, &mut known)).transpose()?;
-        known::check_agreement(&known)?;
+        let openings = KnownOpenings::new(&known)?;
 
         if let Some(plies) = self.split {
             positions.iter().try_for_each(|position| check_split(position, plies))?;
         }
 
         let time = self.time.filter(|time| !time.is_zero());
-        let (mut solver, mut out) = (Solver::new(options, known, checkpoint, time), io::stdout().lock());
+        let (mut job, mut out) = (Job::new(options, known, checkpoint), io::stdout().lock());
         for (position, number) in positions.iter().zip(1..) {
             if let Some(plies) = self.split {
                 let breadth = if self.every_move { Breadth::EveryMove } else { Breadth::Needed };
-                solver.split(position, plies, breadth)?.iter().try_for_each(|job| writeln!(out, "{job}"))?;
+                openings
+                    .split(&mut job, position, plies, breadth)?
+                    .iter()
+                    .try_for_each(|part| writeln!(out, "{part}"))?;
             } else {
-                let answer = solver.answer(position, self.moves, &format!("{number}/{}", positions.len()))?;
+                job.label = format!("{number}/{}", positions.len());
+                let answer = openings.answer(&mut job, *position, time, self.moves)?;
                 writeln!(out, "{}", if self.json { answer.json().to_string() } else { answer.to_string() })?;
             }
         }
@@ -126,4 +131,15 @@ fn read_argument(text: &str, options: &Options) -> anyhow::Result<Vec<Position>>
         }
         Err(error) => Err(error).context(format!("'{}' is not a file, a size or a FEN", excerpt(text))),
     }
+}
+
+/// All that a text of results says.
+fn read_facts(text: impl BufRead) -> anyhow::Result<Vec<Fact>> {
+    let mut facts = Vec::new();
+    input::each_line(text, |line| {
+        ensure!(facts.len() < MAX_FACTS, "the limit is {MAX_FACTS} results");
+        facts.extend(result_line::read(line)?);
+        Ok(())
+    })?;
+    Ok(facts)
 }

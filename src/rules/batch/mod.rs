@@ -23,31 +23,31 @@ pub struct Batch<const N: usize> {
 
 impl<const N: usize> Batch<N> {
     /// The most children of one position: four for each stone of the other side.
-    pub const FAMILY: usize = 128 * N;
+    pub const MAX_CHILDREN: usize = 128 * N;
 
     /// A list with room for `capacity` positions.
     pub fn new(capacity: usize) -> Self {
         Batch { slots: vec![Bitboard::EMPTY; capacity + BURST + LANES], len: 0 }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn clear(&mut self) {
         self.len = 0;
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn positions(&self) -> &[Bitboard<N>] {
         &self.slots[..self.len]
     }
 
     /// The positions in groups for [`count_jumps`]. Leftovers fill the last group.
-    #[inline(always)]
+    #[inline]
     pub fn groups(&self) -> &[[Bitboard<N>; LANES]] {
         self.slots[..self.len.next_multiple_of(LANES)].as_chunks().0
     }
 
     /// Fills the rest of the last group with copies of `filler`.
-    #[inline(always)]
+    #[inline]
     pub fn pad(&mut self, filler: Bitboard<N>) {
         self.slots[self.len..][..LANES].fill(filler);
     }

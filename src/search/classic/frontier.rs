@@ -9,7 +9,7 @@ use crate::rules::grid::{Grid, State};
 use crate::search::score::{INFINITE, lost_at};
 use crate::search::tree::Query;
 
-/// A thread's room for the positions of the last two plies.
+/// A thread's lists for the positions of the last two plies.
 pub struct Frontier<const N: usize> {
     children: Batch<N>,
     leaves: Batch<N>,
@@ -19,12 +19,8 @@ pub struct Frontier<const N: usize> {
 
 impl<const N: usize> Default for Frontier<N> {
     fn default() -> Self {
-        let family = Batch::<N>::FAMILY;
-        Frontier {
-            children: Batch::new(family),
-            leaves: Batch::new(family),
-            promise: vec![0; family + LANES],
-        }
+        let most = Batch::<N>::MAX_CHILDREN;
+        Frontier { children: Batch::new(most), leaves: Batch::new(most), promise: vec![0; most + LANES] }
     }
 }
 
@@ -67,9 +63,10 @@ pub fn value<const N: usize>(
     state: State<N>,
     query: Query,
 ) -> i32 {
+    debug_assert!((1..=2).contains(&query.depth));
     let (nodes, frontier) = (&mut worker.nodes, &mut worker.scratch);
     if query.depth == 1 {
-        return last_ply(cpu, grid, (&mut frontier.leaves, nodes), state, query);
+        return last_ply(cpu, grid, &mut frontier.leaves, nodes, state, query);
     }
     *nodes += 1;
     let count = frontier.rate_children(cpu, grid, state).len();
@@ -78,8 +75,8 @@ pub fn value<const N: usize>(
         let index = keys.iter().fold(i32::MIN, |most, &key| most.max(key)) as u16 as usize;
         keys[index] = i32::MIN;
         let child = State { stones: frontier.children.positions()[index], side: state.side ^ 1 };
-        let query_child = query.child(query.alpha.max(best));
-        best = best.max(-last_ply(cpu, grid, (&mut frontier.leaves, nodes), child, query_child));
+        let query_child = query.raised_to(best).child();
+        best = best.max(-last_ply(cpu, grid, &mut frontier.leaves, nodes, child, query_child));
         if best >= query.beta {
             break;
         }
@@ -91,7 +88,8 @@ pub fn value<const N: usize>(
 fn last_ply<const N: usize>(
     cpu: impl Cpu,
     grid: &Grid<N>,
-    (leaves, nodes): (&mut Batch<N>, &mut u64),
+    leaves: &mut Batch<N>,
+    nodes: &mut u64,
     state: State<N>,
     query: Query,
 ) -> i32 {

@@ -5,14 +5,18 @@
 
 mod frontier;
 
+use std::sync::atomic::AtomicI64;
+use std::sync::atomic::Ordering::Relaxed;
+
 use arrayvec::ArrayVec;
 
 use self::frontier::Frontier;
-use super::score::{self, INFINITE, lost_at, seen_from};
-use super::tree::{Best, Query, Tree, share_moves};
-use super::{Line, Score};
+use super::deepening::deepen;
+use super::score::{self, INFINITE, lost_at, value_from_table, value_to_table};
+use super::tree::{Best, Node, Query, Tree};
+use super::{Line, Progress, Report, Score, SearchContext};
 use crate::parallel::table::{Bound, Entry, Table};
-use crate::parallel::{SearchControl, Split, Worker, WorkerPool};
+use crate::parallel::{SplitPoint, Worker, WorkerPool};
 use crate::rules::Move;
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::{Grid, State};
@@ -22,6 +26,8 @@ use crate::rules::packed::{MAX_MOVES, PackedMove};
 const SPLIT_DEPTH: i32 = 6;
 /// From this depth on it pays to look for every child in the table before searching one.
 const PEEK_DEPTH: i32 = 5;
+/// On a board of one word.
+const POLL_INTERVAL: u64 = 4096;
 
 pub struct Classic<'a, const N: usize, C> {
     cpu: C,
@@ -30,39 +36,36 @@ pub struct Classic<'a, const N: usize, C> {
     workers: WorkerPool<'a, Frontier<N>>,
 }
 
-type Hand<const N: usize> = Worker<Frontier<N>>;
-
 impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
-    pub fn new(
-        cpu: C,
-        grid: Grid<N>,
-        table: Table<'a, N>,
-        control: &'a SearchControl,
-        threads: usize,
-    ) -> Self {
-        Classic { cpu, grid, table, workers: WorkerPool::new(control, threads, 4096 / (N * N) as u64) }
+    pub fn search(cpu: C, grid: Grid<N>, context: SearchContext<'a, N>, progress: Progress) -> Report {
+        let workers =
+            WorkerPool::new(context.control, context.threads.count(), POLL_INTERVAL / (N * N) as u64);
+        let tree = Classic { cpu, grid, table: context.table, workers };
+        context.threads.install(|| deepen(&tree, context, 1, progress))
     }
 
     /// The value of a position past the opening, at depth 1 or more.
     #[inline(always)]
-    fn node(&self, worker: &mut Hand<N>, state: State<N>, query: Query, split: &Split) -> Option<i32> {
-        if query.depth <= 2 {
+    fn node(&self, worker: &mut Worker<Frontier<N>>, node: Node<N>) -> Option<i32> {
+        debug_assert!(node.query.depth > 0 && !self.grid.in_opening(node.state.stones));
+        if node.query.depth <= 2 {
             Some(self.cpu.run(
                 #[inline(always)]
-                move || frontier::value(self.cpu, &self.grid, worker, state, query),
+                move || frontier::value(self.cpu, &self.grid, worker, node.state, node.query),
             ))
         } else {
             self.cpu.run(
                 #[inline(always)]
-                move || self.inner_node(worker, state, query, split),
+                move || self.inner_node(worker, node),
             )
         }
     }
 
     #[inline(always)]
-    fn inner_node(&self, worker: &mut Hand<N>, state: State<N>, query: Query, split: &Split) -> Option<i32> {
+    fn inner_node(&self, worker: &mut Worker<Frontier<N>>, node: Node<N>) -> Option<i32> {
+        let Node { state, query, split } = node;
         worker.nodes += 1;
-        self.workers.proceed(worker, split)?;
+        self.workers.poll(worker, split)?;
 
         // 1. No win from here is quicker than the next move's.
         if query.alpha >= -lost_at(query.ply + 1) {
@@ -76,7 +79,7 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
             return Some(value);
         }
         if let Some(Entry { mv, .. }) = known {
-            best = self.try_move(worker, state, mv, query.child(query.alpha), split)?;
+            best = self.try_move(worker, node, mv, query.child())?;
         }
 
         if best.value < query.beta {
@@ -91,7 +94,8 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
             if query.depth >= PEEK_DEPTH {
                 for mv in rest.iter().map(|&key| PackedMove(key as u16)) {
                     let entry = self.table.probe(self.grid.play(state, mv));
-                    let value = entry.and_then(|entry| answer(entry, query.scout(query.beta - 1)));
+                    let value =
+                        entry.and_then(|entry| answer(entry, query.raised_to(query.beta - 1).scout()));
                     if let Some(value) = value.filter(|value| -value >= query.beta) {
                         best = Best { value: -value, mv };
                         break;
@@ -101,22 +105,14 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
 
             // 5. Search them. Once one has failed to refute the node, the others are likely to be needed.
             while let (true, [key, later @ ..]) = (best.value < query.beta, rest) {
-                let (mv, alpha) = (PackedMove(*key as u16), query.alpha.max(best.value));
+                let mv = PackedMove(*key as u16);
                 if best.mv == PackedMove::NONE {
-                    best = self.try_move(worker, state, mv, query.child(alpha), split)?;
-                } else if query.depth >= SPLIT_DEPTH && !self.workers.is_alone() {
-                    best = share_moves(
-                        &self.workers,
-                        worker,
-                        (query, split),
-                        (best, rest),
-                        |worker, key, alpha, split| {
-                            self.try_later_move(worker, state, PackedMove(*key as u16), (query, alpha), split)
-                        },
-                    )?;
+                    best = self.try_move(worker, node, mv, query.child())?;
+                } else if query.depth >= SPLIT_DEPTH && !self.workers.is_single_threaded() {
+                    best = self.share_moves(worker, node, best, rest)?;
                     break;
                 } else {
-                    let found = self.try_later_move(worker, state, mv, (query, alpha), split)?;
+                    let found = self.try_later_move(worker, node.raised_to(best.value), mv)?;
                     best = if found.value > best.value { found } else { best };
                 }
                 rest = later;
@@ -124,45 +120,75 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
         }
 
         let (value, bound) =
-            (seen_from(best.value, query.ply), Bound::of(best.value, query.alpha, query.beta));
+            (value_to_table(best.value, query.ply), Bound::of(best.value, query.alpha, query.beta));
         self.table.store(state, Entry { value, bound, depth: query.depth, mv: best.mv });
         Some(best.value)
     }
 
+    /// The value of a move. `query` is the child's.
     #[inline(always)]
     fn try_move(
         &self,
-        worker: &mut Hand<N>,
-        state: State<N>,
+        worker: &mut Worker<Frontier<N>>,
+        node: Node<N>,
         mv: PackedMove,
         query: Query,
-        split: &Split,
     ) -> Option<Best> {
-        Some(Best { value: -self.node(worker, self.grid.play(state, mv), query, split)?, mv })
+        let child = Node { state: self.grid.play(node.state, mv), query, ..node };
+        Some(Best { value: -self.node(worker, child)?, mv })
     }
 
-    /// Tests a move against `alpha`, and finds its exact value only if it is better.
+    /// Tests a move against alpha, and finds its exact value only if it is better.
     #[inline(always)]
     fn try_later_move(
         &self,
-        worker: &mut Hand<N>,
-        state: State<N>,
+        worker: &mut Worker<Frontier<N>>,
+        node: Node<N>,
         mv: PackedMove,
-        (query, alpha): (Query, i32),
-        split: &Split,
     ) -> Option<Best> {
-        let found = self.try_move(worker, state, mv, query.scout(alpha), split)?;
-        if alpha < found.value && found.value < query.beta {
-            return self.try_move(worker, state, mv, query.child(found.value - 1), split);
+        let found = self.try_move(worker, node, mv, node.query.scout())?;
+        if node.query.alpha < found.value && found.value < node.query.beta {
+            return self.try_move(worker, node, mv, node.query.raised_to(found.value - 1).child());
         }
         Some(found)
+    }
+
+    /// Searches a node's later moves on several threads, under a shared alpha.
+    #[inline(never)]
+    fn share_moves(
+        &self,
+        worker: &mut Worker<Frontier<N>>,
+        node: Node<N>,
+        first: Best,
+        keys: &[i32],
+    ) -> Option<Best> {
+        // Among equal values a move that raised alpha ranks above one that only failed to beat it.
+        let pack = |best: Best, raised: bool| {
+            i64::from(best.value) << 17 | i64::from(raised) << 16 | i64::from(best.mv.0)
+        };
+        let (split, shared, beta) =
+            (&SplitPoint::below(node.split), AtomicI64::new(pack(first, true)), node.query.beta);
+        let finished = self.workers.share(worker, split, keys, |worker, &key| {
+            let node = Node { split, ..node }.raised_to((shared.load(Relaxed) >> 17) as i32);
+            if node.query.alpha < beta {
+                let found = self.try_later_move(worker, node, PackedMove(key as u16))?;
+                shared.fetch_max(pack(found, found.value > node.query.alpha), Relaxed);
+                if found.value >= beta {
+                    split.cut();
+                }
+            }
+            Some(())
+        });
+        let packed = shared.into_inner();
+        let best = Best { value: (packed >> 17) as i32, mv: PackedMove(packed as u16) };
+        (best.value >= beta || finished.is_some()).then_some(best)
     }
 
     /// Every move but `tried`, most promising first, each in the low half of a key.
     #[inline(always)]
     fn ordered_moves(
         &self,
-        worker: &mut Hand<N>,
+        worker: &mut Worker<Frontier<N>>,
         state: State<N>,
         tried: PackedMove,
         depth: i32,
@@ -187,7 +213,8 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
     }
 
     /// Plain alpha-beta, for the horizon and for the few positions in which stones are removed.
-    fn plain_node(&self, worker: &mut Hand<N>, state: State<N>, query: Query, split: &Split) -> Option<i32> {
+    fn plain_node(&self, worker: &mut Worker<Frontier<N>>, node: Node<N>) -> Option<i32> {
+        let Node { state, query, .. } = node;
         worker.nodes += 1;
         let (moves, mut best) = (self.grid.moves(state), lost_at(query.ply));
         if query.depth == 0 && !moves.is_empty() {
@@ -195,8 +222,9 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
         }
         for mv in moves {
             if best < query.beta {
-                let child = self.grid.play(state, mv);
-                best = best.max(-self.value(worker, child, query.child(query.alpha.max(best)), split)?);
+                let child =
+                    Node { state: self.grid.play(state, mv), query: query.raised_to(best).child(), ..node };
+                best = best.max(-self.value(worker, child)?);
             }
         }
         Some(best)
@@ -204,9 +232,9 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
 }
 
 /// What an entry says about a query, if that is a full answer.
-#[inline(always)]
+#[inline]
 fn answer(entry: Entry, query: Query) -> Option<i32> {
-    let value = seen_from(entry.value, -query.ply);
+    let value = value_from_table(entry.value, query.ply);
     (entry.depth == query.depth && entry.bound.settles(value, query.alpha, query.beta)).then_some(value)
 }
 
@@ -223,15 +251,15 @@ impl<const N: usize, C: Cpu> Tree<N> for Classic<'_, N, C> {
         &self.workers
     }
 
-    fn value(&self, worker: &mut Hand<N>, state: State<N>, query: Query, split: &Split) -> Option<i32> {
-        if query.depth == 0 || self.grid.in_opening(state.stones) {
-            self.plain_node(worker, state, query, split)
+    fn value(&self, worker: &mut Worker<Frontier<N>>, node: Node<N>) -> Option<i32> {
+        if node.query.depth == 0 || self.grid.in_opening(node.state.stones) {
+            self.plain_node(worker, node)
         } else {
-            self.node(worker, state, query, split)
+            self.node(worker, node)
         }
     }
 
-    fn follow(&self, worker: &mut Hand<N>, state: State<N>, depth: i32) -> Option<PackedMove> {
+    fn pv_move(&self, worker: &mut Worker<Frontier<N>>, state: State<N>, depth: i32) -> Option<PackedMove> {
         if depth == 0 {
             return None;
         }
@@ -239,8 +267,9 @@ impl<const N: usize, C: Cpu> Tree<N> for Classic<'_, N, C> {
             return self.table.probe(state).filter(|entry| entry.depth == depth).map(|entry| entry.mv);
         }
         // The table has neither of these kinds of node. It does have the children of a removal.
-        let query = Query { depth, ply: 0, alpha: -INFINITE, beta: INFINITE }.child(-INFINITE);
-        let mut value = |mv| self.value(worker, self.grid.play(state, mv), query, &Split::default());
+        let query = Query { depth, ply: 0, alpha: -INFINITE, beta: INFINITE }.child();
+        let split = &SplitPoint::default();
+        let mut value = |mv| self.value(worker, Node { state: self.grid.play(state, mv), query, split });
         let values: Option<Vec<_>> =
             self.grid.moves(state).into_iter().map(|mv| Some((value(mv)?, mv))).collect();
         values?.into_iter().min_by_key(|&(value, _)| value).map(|(_, mv)| mv)

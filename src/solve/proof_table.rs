@@ -1,4 +1,4 @@
-//! The solver's shelf of the table.
+//! The solver's entries in the transposition table.
 
 use super::Canonicalizer;
 use crate::parallel::table::{Bound, Entry, Table};
@@ -7,14 +7,14 @@ use crate::rules::packed::PackedMove;
 
 /// What is proven about the positions of one board.
 #[derive(Clone, Copy)]
-pub struct Proofs<'a, const N: usize> {
+pub struct ProofTable<'a, const N: usize> {
     pub table: Table<'a, N>,
     /// Stored results, all of nearly full boards.
     pub book: Option<Table<'a, N>>,
     pub canonicalizer: &'a Canonicalizer,
 }
 
-impl<const N: usize> Proofs<'_, N> {
+impl<const N: usize> ProofTable<'_, N> {
     /// Whether the mover wins a position past the opening, if that is known.
     #[inline(always)]
     pub fn get(&self, state: State<N>) -> Option<bool> {
@@ -28,7 +28,7 @@ impl<const N: usize> Proofs<'_, N> {
 
     #[inline(never)]
     fn early_entry(&self, state: State<N>) -> Option<Entry> {
-        let key = self.canonicalizer.of(state);
+        let key = self.canonicalizer.key(state);
         self.book.and_then(|book| book.probe(key)).or_else(|| self.table.probe(key))
     }
 
@@ -37,7 +37,7 @@ impl<const N: usize> Proofs<'_, N> {
     pub fn put(&self, state: State<N>, wins: bool, nodes: u64) {
         let depth = (nodes | 1).ilog2() as i32;
         self.table.store(
-            self.canonicalizer.of(state),
+            self.canonicalizer.key(state),
             Entry { value: wins.into(), bound: Bound::Exact, depth, mv: PackedMove::NONE },
         );
     }

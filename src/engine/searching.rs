@@ -1,0 +1,117 @@
+//! The engine's searches.
+
+use super::tables::Workload;
+use super::{Engine, Limits, Report, ResourceError, SearchHandle, SearchRequest, Stop, Style};
+use crate::eval::spec::Goal;
+use crate::parallel::SearchControl;
+use crate::platform::Instant;
+use crate::rules::bitboard::with_words;
+use crate::rules::cpu::with_cpu;
+use crate::search::{self, Classic, Handover, Progress, Reporter, SearchContext, Strong};
+use crate::solve::Estimator;
+
+impl Engine {
+    /// Finds a move to play, and scores as many as the `MultiPV` option says. It does not play the move.
+    /// Under a time limit a forced move comes at once. `progress` hears of each deeper result.
+    pub fn choose(
+        &mut self,
+        limits: &Limits,
+        stop: &Stop,
+        progress: impl FnMut(&Report) + Send,
+    ) -> Result<Report, ResourceError> {
+        let timed = limits.time.is_some() || limits.clock.is_some();
+        let forced = timed && self.game.position().legal_moves().len() == 1;
+        let limits = if forced { limits.with_depth(1) } else { *limits };
+        self.analyse(&limits, self.options.multi_pv, stop, progress)
+    }
+
+    /// Scores the best `lines` moves, or all if there are fewer. However early the search is stopped, it
+    /// has looked one ply ahead. `progress` hears of each deeper result.
+    pub fn analyse(
+        &mut self,
+        limits: &Limits,
+        lines: usize,
+        stop: &Stop,
+        progress: impl FnMut(&Report) + Send,
+    ) -> Result<Report, ResourceError> {
+        let request =
+            SearchRequest { lines, use_solver: limits.depth.is_none(), ..SearchRequest::new(*limits) };
+        self.search(&request, &SearchHandle::new(stop), progress)
+    }
+
+    /// As [`Engine::analyse`], for a search that is asked for in detail and can be steered while it runs.
+    ///
+    /// ```
+    /// use std::time::{Duration, Instant};
+    ///
+    /// use konane::engine::{Engine, Limits, Options, SearchHandle, SearchRequest};
+    ///
+    /// let mut engine = Engine::new(Options::default());
+    /// let mut request = SearchRequest::new(Limits::default());
+    /// request.root_moves = engine.game().position().legal_moves()[..1].to_vec();
+    /// request.use_solver = false;
+    /// let handle = SearchHandle::default();
+    /// let report = engine.search(&request, &handle, |report| {
+    ///     if report.depth == 1 {
+    ///         handle.set_deadline(Some(Instant::now() + Duration::from_millis(5)));
+    ///     }
+    /// })?;
+    /// assert_eq!(report.best_move(), Some(request.root_moves[0]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn search(
+        &mut self,
+        request: &SearchRequest,
+        handle: &SearchHandle,
+        mut progress: impl FnMut(&Report) + Send,
+    ) -> Result<Report, ResourceError> {
+        self.run(request, handle, &mut progress)
+    }
+
+    /// Not generic, so that the searches are compiled once.
+    fn run(
+        &mut self,
+        request: &SearchRequest,
+        handle: &SearchHandle,
+        progress: Progress,
+    ) -> Result<Report, ResourceError> {
+        let (started, position, options) = (Instant::now(), self.game.position(), &self.options);
+        let reporter = Reporter::new(started, request.report_interval, progress);
+        let (progress, on_poll) =
+            (&mut |report: &Report| reporter.publish(report), |nodes| reporter.repeat_if_due(nodes));
+        let budget = search::budget(&request.limits, position, options.move_overhead);
+        let control =
+            &SearchControl::new(handle, started, budget, request.limits.nodes).with_poll_listener(&on_poll);
+
+        let thread_time = budget.hard.map(|time| time.saturating_mul(options.threads as u32));
+        self.resources.age();
+        let resources = self.resources.acquire(
+            options,
+            position.size(),
+            thread_time.map_or(Workload::Unbounded, Workload::Time),
+        )?;
+        let report = with_words!(position.size(), N => with_cpu!(self.tier, cpu => {
+            let (grid, root) = position.unpack::<N>();
+            let context = SearchContext {
+                root,
+                moves: &search::root_moves(&grid, root, &request.root_moves, options.seed),
+                lines: request.lines.max(1),
+                max_depth: request.limits.depth.unwrap_or(u8::MAX).max(1),
+                table: resources.table(),
+                threads: resources.threads,
+                control,
+            };
+            let evaluator = |goal| resources.cache.evaluator(goal, cpu, grid.clone());
+            match options.style {
+                Style::Classic => Classic::search(cpu, grid, context, progress),
+                Style::Strong if request.use_solver => {
+                    let estimator = Estimator { evaluator: &evaluator(Goal::Proof), proofs: resources.proofs() };
+                    Handover { context, evaluator: &evaluator(Goal::Play), estimator }.run(progress)
+                }
+                Style::Strong => Strong::search(&evaluator(Goal::Play), context, progress),
+            }
+        }));
+        log::debug!("searched {position} to depth {} in {} nodes", report.depth, report.nodes);
+        Ok(report)
+    }
+}
