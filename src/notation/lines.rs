@@ -1,8 +1,8 @@
 //! Lines of text, however they were saved.
 
-use std::borrow::Cow;
-use std::cell::Cell;
 use std::io::{self, BufRead, Cursor, Read};
+
+use encoding_rs::{Decoder, UTF_8};
 
 /// The bytes that a line may have, as UTF-8 and without its ending.
 const LIMIT: usize = 1 << 20;
@@ -33,30 +33,34 @@ pub enum LineError {
     Io(#[from] io::Error),
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Encoding {
-    Utf8,
-    /// Holds the byte order.
-    Utf16(fn([u8; 2]) -> u16),
-}
-
 /// Reads text line by line, and yields each line with its number, counted from 1.
 ///
 /// The text is UTF-8, or UTF-16 after a byte-order mark. Lines end in LF, CRLF or CR, and the last need not. Tabs
 /// become spaces, and other control characters are dropped. It never waits for input beyond an LF, so it suits a
-/// pipe, and it never holds more than the 1 MiB that may stand between two LFs.
+/// pipe, and it never reads ahead by more than the 1 MiB that may stand between two LFs.
 #[derive(Debug)]
 pub struct Lines<R> {
     source: R,
-    /// Unknown until the first bytes have come.
-    encoding: Option<Encoding>,
+    /// It takes bytes as they come. The readers built on it wait for three, which would stall on a short first line.
+    decoder: Decoder,
+    /// What the decoder was given last.
+    bytes: Vec<u8>,
+    /// Decoded lines that are yet to be yielded. There are several only if they ended in CR.
+    decoded: Cursor<String>,
+    has_bad_bytes: bool,
     number: usize,
     /// The last line was refused before its end, so that an endless one gets its refusal too.
     within_line: bool,
     ended: bool,
     drops_cr: bool,
-    /// Lines that end in CR, and were read together with the last one.
-    rest: Cursor<Vec<u8>>,
+}
+
+#[cfg(any(test, feature = "cli"))]
+impl<R: BufRead> Lines<R> {
+    /// For a protocol, where GTP wants every CR dropped. One still ends a line in a text that has no LF at all.
+    pub fn of_commands(source: R) -> Lines<R> {
+        Lines { drops_cr: true, ..Lines::new(source) }
+    }
 }
 
 impl<R: BufRead> Lines<R> {
@@ -64,101 +68,53 @@ impl<R: BufRead> Lines<R> {
     pub fn new(source: R) -> Lines<R> {
         Lines {
             source,
-            encoding: None,
+            decoder: UTF_8.new_decoder(),
+            bytes: Vec::new(),
+            decoded: Cursor::default(),
+            has_bad_bytes: false,
             number: 0,
             within_line: false,
             ended: false,
             drops_cr: false,
-            rest: Cursor::default(),
         }
     }
 
-    /// For a protocol, where GTP wants every CR dropped. One still ends a line in a text that has no LF at all.
-    pub fn of_commands(source: R) -> Lines<R> {
-        Lines { drops_cr: true, ..Lines::new(source) }
-    }
-
-    /// The next line as UTF-8, cut just past the limit, or `None` at the end of the text.
-    fn read(&mut self) -> io::Result<Option<Vec<u8>>> {
-        let mut bytes = Vec::new();
-        if self.rest.read_until(b'\r', &mut bytes)? > 0 {
-            return Ok(Some(bytes));
-        }
-        let encoding = match self.encoding {
-            Some(encoding) => encoding,
-            None => self.detect(&mut bytes)?,
-        };
-        self.encoding = Some(encoding);
-        while self.within_line && !self.ended {
-            self.read_part(encoding, &mut bytes)?;
-            bytes.clear();
-        }
-        if !self.ended && !bytes.ends_with(b"\n") {
-            self.read_part(encoding, &mut bytes)?;
-        }
-        let has_no_lf = self.number == 0 && !bytes.ends_with(b"\n");
-        let end = bytes.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |last| last + 1);
-        if (has_no_lf || !self.drops_cr) && !self.within_line && bytes[..end].contains(&b'\r') {
-            bytes.truncate(end);
-            self.rest = Cursor::new(bytes);
-            return self.read();
-        }
-        Ok(Some(bytes).filter(|bytes| !bytes.is_empty()))
-    }
-
-    /// Looks for a UTF-16 byte-order mark. Bytes that turn out to be none go to `bytes`.
-    fn detect(&mut self, bytes: &mut Vec<u8>) -> io::Result<Encoding> {
-        self.ended = self.source.by_ref().take(1).read_to_end(bytes)? == 0;
-        if matches!(bytes[..], [0xfe | 0xff]) {
-            self.source.by_ref().take(1).read_to_end(bytes)?;
-        }
-        let order = match bytes[..] {
-            [0xff, 0xfe] => u16::from_le_bytes,
-            [0xfe, 0xff] => u16::from_be_bytes,
-            _ => return Ok(Encoding::Utf8),
-        };
-        bytes.clear();
-        Ok(Encoding::Utf16(order))
-    }
-
-    /// Adds to `bytes` until the line ends, the text ends or the limit is passed.
-    fn read_part(&mut self, encoding: Encoding, bytes: &mut Vec<u8>) -> io::Result<()> {
-        let most = LIMIT + "\r\n".len();
-        match encoding {
-            Encoding::Utf8 => {
-                self.source.by_ref().take((most - bytes.len()) as u64).read_until(b'\n', bytes)?;
+    /// The next line with its ending, cut past the limit. It is empty only at the end of the text.
+    fn read(&mut self) -> io::Result<String> {
+        if self.decoded.fill_buf()?.is_empty() {
+            while self.within_line && !self.ended {
+                self.decode()?;
             }
-            Encoding::Utf16(order) => read_utf16(&mut self.source, order, bytes, most)?,
+            let text = self.decode()?;
+            let has_no_lf = self.number == 0 && !text.ends_with('\n');
+            let body = text.trim_end_matches(['\r', '\n']);
+            let splits = (has_no_lf || !self.drops_cr) && !self.within_line && body.contains('\r');
+            self.decoded = Cursor::new(if splits { body.replace('\r', "\n") } else { text });
         }
-        let (whole, full) = (bytes.ends_with(b"\n"), bytes.len() >= most);
-        (self.within_line, self.ended) = (!whole && full, !whole && !full);
-        Ok(())
+        let mut line = String::new();
+        self.decoded.read_line(&mut line).map(|_| line)
     }
-}
 
-/// Recodes one line to UTF-8, until `bytes` has `most`. What is not UTF-16 becomes what is not UTF-8.
-fn read_utf16(
-    source: &mut impl Read,
-    order: fn([u8; 2]) -> u16,
-    bytes: &mut Vec<u8>,
-    most: usize,
-) -> io::Result<()> {
-    let (mut outcome, done) = (Ok(()), Cell::new(false));
-    let units = std::iter::from_fn(|| {
-        let mut pair = [0; 2];
-        (!done.get()).then(|| outcome = source.read_exact(&mut pair))?;
-        done.set(outcome.is_err() || order(pair) == u16::from(b'\n'));
-        outcome.is_ok().then(|| order(pair))
-    });
-    for character in char::decode_utf16(units) {
-        match character {
-            Ok(character) => bytes.extend(character.encode_utf8(&mut [0; 4]).bytes()),
-            Err(_) => bytes.push(0xff),
+    /// Decodes until an LF comes, the text ends or the limit is passed.
+    fn decode(&mut self) -> io::Result<String> {
+        let (mut text, most) = (String::new(), LIMIT + "\r\n".len());
+        self.has_bad_bytes = false;
+        while !self.ended && !text.ends_with('\n') && text.len() < most {
+            // In UTF-16 an LF may have one more byte, and to read past that could wait.
+            let wanted = if self.bytes.ends_with(b"\n") { 1 } else { most - text.len() };
+            self.bytes.clear();
+            let count = self.source.by_ref().take(wanted as u64).read_until(b'\n', &mut self.bytes)?;
+            self.ended = count < wanted && !self.bytes.ends_with(b"\n");
+            // An odd last byte of UTF-16 is dropped: it is the newline that many tools add to any file.
+            let flush = self.ended && self.decoder.encoding() == UTF_8;
+            let mut part = String::with_capacity(self.decoder.max_utf8_buffer_length(count).unwrap_or(most));
+            let (_, _, replaced) = self.decoder.decode_to_string(&self.bytes, &mut part, flush);
+            self.has_bad_bytes |= replaced;
+            text += &part;
         }
-        // Breaking out here would lose a unit that the decoder has looked ahead to.
-        done.set(done.get() || bytes.len() >= most);
+        self.within_line = !self.ended && !text.ends_with('\n');
+        Ok(text)
     }
-    outcome.or_else(|error| if error.kind() == io::ErrorKind::UnexpectedEof { Ok(()) } else { Err(error) })
 }
 
 /// Byte-order marks are dropped anywhere, as files get joined, and so are the zero-width spaces of web pages.
@@ -173,22 +129,24 @@ impl<R: BufRead> Iterator for Lines<R> {
     type Item = Result<(usize, String), LineError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let bytes = match self.read() {
-            Ok(bytes) => bytes?,
+        let line = match self.read() {
+            Ok(line) if line.is_empty() => return None,
+            Ok(line) => line,
             Err(error) => {
-                (self.encoding, self.ended) = (Some(Encoding::Utf8), true);
+                self.ended = true;
                 return Some(Err(error.into()));
             }
         };
         self.number += 1;
-        let line = bytes.strip_suffix(b"\n").unwrap_or(&bytes);
-        let line = line.strip_suffix(b"\r").unwrap_or(line);
-        let decoded = String::from_utf8_lossy(line);
-        let (number, text) = (self.number, tidy(&decoded));
-        Some(match decoded {
-            _ if line.len() > LIMIT => Err(LineError::TooLong { number, start: text }),
-            Cow::Owned(_) => Err(LineError::NotText { number, text }),
-            Cow::Borrowed(_) => Ok((number, text)),
+        let line = line.strip_suffix('\n').unwrap_or(&line);
+        let line = line.strip_suffix('\r').unwrap_or(line);
+        let (number, text) = (self.number, tidy(line));
+        Some(if line.len() > LIMIT {
+            Err(LineError::TooLong { number, start: text })
+        } else if self.has_bad_bytes && line.contains(BAD_BYTES) {
+            Err(LineError::NotText { number, text })
+        } else {
+            Ok((number, text))
         })
     }
 }
@@ -241,6 +199,13 @@ mod tests {
             let too_long = |number| format!("line {number} is longer than the limit of 1 MiB");
             assert!(read(&bytes) == ["", &longest, &too_long(3), &too_long(4), "a"]);
         }
+    }
+
+    #[test]
+    fn a_replacement_character_is_text_and_a_cut_character_is_not() {
+        assert!(encodings("a\u{fffd}").iter().all(|bytes| read(bytes) == ["a\u{fffd}"]));
+        assert_eq!(read(b"a\rb\xc5"), ["a", "line 2 is not valid UTF-8 or UTF-16"]);
+        assert_eq!(read(b"\xff\xfea\0\n"), ["a"]);
     }
 
     #[test]
