@@ -19,6 +19,7 @@
 
 pub mod engine;
 mod eval;
+mod files;
 pub mod notation;
 mod parallel;
 mod platform;

@@ -6,11 +6,10 @@
 //! 4 bytes   the CRC-32 of the rest
 //! ```
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-const MAX_BYTES: u64 = 1 << 30;
+use crate::files::{self, SIZE_LIMIT};
 
 /// Why a file of weights or a checkpoint cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -25,12 +24,13 @@ pub enum FileError {
     #[error("it has format version {0}, which needs a newer konane")]
     Newer(u32),
     /// It is larger than any such file.
-    #[error("it is larger than the limit of 1 GiB")]
+    #[error("it is larger than the limit of {}", SIZE_LIMIT.name)]
     TooLarge,
     /// It was cut short or changed. Holds the sign of that.
     #[error("it is damaged: {0}")]
     Damaged(&'static str),
     /// It belongs to another run. Holds what differs.
+    #[cfg(feature = "cli")]
     #[error("it was made for {0}")]
     Mismatch(String),
 }
@@ -48,29 +48,14 @@ impl Format {
         [&self.magic[..], &self.version.to_le_bytes(), &crc32fast::hash(body).to_le_bytes()].concat()
     }
 
-    /// Replaces the file in one step, so that a crash leaves the old one whole.
-    pub fn save(&self, path: &Path, body: &[u8]) -> io::Result<()> {
-        if (Self::HEADER + body.len()) as u64 > MAX_BYTES {
-            return Err(io::Error::other(FileError::TooLarge));
-        }
-        crate::notation::save_atomically(path, |file| {
-            file.write_all(&self.header(body)).and_then(|()| file.write_all(body))
-        })
-    }
-
     /// The body of a file. Another kind of file is refused after its first bytes, however large it is.
     pub fn load(&self, path: &Path) -> Result<Vec<u8>, FileError> {
-        // Opening a pipe or a terminal could wait for ever.
-        let about = path.metadata()?;
-        if !about.is_file() {
-            return Err(io::Error::other("it is not a regular file").into());
-        }
-        let (mut file, mut header, mut body) = (File::open(path)?, Vec::new(), Vec::new());
+        let (mut file, mut header, mut body) = (files::open_any_size(path)?, Vec::new(), Vec::new());
         Read::take(&mut file, Self::HEADER as u64).read_to_end(&mut header)?;
         let mut fields = Fields(header.strip_prefix(self.magic).ok_or(FileError::WrongKind(self.name))?);
         match u32::from_le_bytes(fields.take()?) {
             version if version > self.version => return Err(FileError::Newer(version)),
-            _ if about.len() > MAX_BYTES => return Err(FileError::TooLarge),
+            _ if SIZE_LIMIT.check(file.metadata()?.len()).is_err() => return Err(FileError::TooLarge),
             _ => file.read_to_end(&mut body)?,
         };
         if self.header(&body) == header {
@@ -78,6 +63,17 @@ impl Format {
         } else {
             Err(FileError::Damaged("its checksum does not match"))
         }
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Format {
+    /// Replaces the file in one step, so that a crash leaves the old one whole.
+    pub fn save(&self, path: &Path, body: &[u8]) -> io::Result<()> {
+        SIZE_LIMIT.check((Self::HEADER + body.len()) as u64)?;
+        files::save_atomically(path, |file| {
+            file.write_all(&self.header(body)).and_then(|()| file.write_all(body))
+        })
     }
 }
 

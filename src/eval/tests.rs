@@ -119,6 +119,7 @@ fn the_built_in_weights_are_whole_and_serve_every_board() {
     }
 }
 
+#[cfg(feature = "cli")]
 #[test]
 fn a_file_is_saved_as_it_was_read_and_a_newer_one_is_refused() {
     let (folder, mut bytes) = (tempfile::tempdir().unwrap(), BUILT_IN[0].to_vec());

@@ -13,7 +13,6 @@
 
 use std::borrow::Cow;
 use std::fmt::{self, Debug, Formatter};
-use std::io;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
@@ -60,23 +59,6 @@ impl Weights {
         whole.then_some(weights).ok_or(FileError::Damaged("its tables do not fit its boards"))
     }
 
-    /// Writes a file in one step, so that a crash leaves any old one whole.
-    pub fn save(&self, path: &Path) -> io::Result<()> {
-        let PatternSpec { goal, boards, shapes } = &self.spec;
-        let sides = |size: &Size| [size.width(), size.height()];
-        let mut body = vec![*goal as u8];
-        body.extend(boards.iter().flat_map(sides));
-        body.push(shapes.len() as u8);
-        body.extend(shapes.iter().flat_map(sides));
-        body.extend((self.windows.len() as u16).to_le_bytes());
-        body.extend(
-            self.windows.iter().flat_map(|w| w.0).flat_map(|s| [s.length, s.margins[0], s.margins[1]]),
-        );
-        body.extend(self.gains.iter().flat_map(|gain| gain.to_le_bytes()));
-        body.extend(bytemuck::cast_slice::<i8, u8>(&self.values));
-        FORMAT.save(path, &body)
-    }
-
     fn parse<'a>(
         body: &'a [u8],
         keep: impl FnOnce(&'a [i8]) -> Cow<'static, [i8]>,
@@ -121,5 +103,25 @@ impl Weights {
         });
         let found = own.into_iter().chain(&*PARSED).find(|w| w.spec.goal == goal && w.spec.serves(size));
         found.expect("the built-in weights serve every board").clone()
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Weights {
+    /// Writes a file in one step, so that a crash leaves any old one whole.
+    pub fn save(&self, path: &Path) -> std::io::Result<()> {
+        let PatternSpec { goal, boards, shapes } = &self.spec;
+        let sides = |size: &Size| [size.width(), size.height()];
+        let mut body = vec![*goal as u8];
+        body.extend(boards.iter().flat_map(sides));
+        body.push(shapes.len() as u8);
+        body.extend(shapes.iter().flat_map(sides));
+        body.extend((self.windows.len() as u16).to_le_bytes());
+        body.extend(
+            self.windows.iter().flat_map(|w| w.0).flat_map(|s| [s.length, s.margins[0], s.margins[1]]),
+        );
+        body.extend(self.gains.iter().flat_map(|gain| gain.to_le_bytes()));
+        body.extend(bytemuck::cast_slice::<i8, u8>(&self.values));
+        FORMAT.save(path, &body)
     }
 }

@@ -18,7 +18,6 @@ mod list;
 mod moves;
 mod names;
 mod record;
-mod save;
 #[cfg(test)]
 mod tests;
 
@@ -27,6 +26,6 @@ pub(crate) use error::excerpt;
 pub use fen::Diagram;
 pub(crate) use lines::{BAD_BYTES, LineError, Lines};
 pub(crate) use list::{read_moves, read_setup};
+#[cfg(feature = "cli")]
 pub(crate) use record::OPENING_PLIES;
 pub use record::{Record, RecordError, Records};
-pub(crate) use save::save_atomically;

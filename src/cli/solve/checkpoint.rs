@@ -1,16 +1,16 @@
 //! The file of a proof's finished parts. It only grows, a whole line at a time, so a kill loses none.
 
 use std::fs::{File, OpenOptions};
-use std::io::{Read, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 
 use crate::cli::input;
 use crate::solve::Fact;
+use crate::files::{self, SIZE_LIMIT};
 
 const HEADER: &str = "# konane solve checkpoint\n";
-const MAX_BYTES: u64 = 1 << 30;
 
 pub struct Checkpoint {
     file: File,
@@ -34,12 +34,14 @@ impl Checkpoint {
 }
 
 fn resume(path: &Path, known: &mut Vec<Fact>) -> anyhow::Result<File> {
-    let (mut file, mut bytes) =
-        (OpenOptions::new().read(true).append(true).create(true).open(path)?, Vec::new());
-    let about = file.metadata()?;
-    ensure!(about.is_file(), "it is not a regular file");
-    ensure!(about.len() <= MAX_BYTES, "it is larger than 1 GiB");
-    file.read_to_end(&mut bytes)?;
+    let mut file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
+    let mut bytes = Vec::new();
+    match files::open(path) {
+        Err(error) if error.kind() == ErrorKind::FileTooLarge => {
+            bail!("it is larger than {}", SIZE_LIMIT.name)
+        }
+        opened => opened?.read_to_end(&mut bytes)?,
+    };
 
     // A power cut or a full disk can leave a part of our own last line. Only a whole one ends in a digit.
     let last_line = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);

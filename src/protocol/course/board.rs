@@ -5,18 +5,20 @@ use std::io::Read;
 
 use anyhow::{Context, bail, ensure};
 
+use crate::files::SizeLimit;
 use crate::notation::Lines;
 use crate::protocol::input::{self, Line};
 use crate::protocol::words;
 use crate::rules::{Colour, Position, Size, Square};
 
-const MOST_BYTES: u64 = 1 << 20;
+const LIMIT: SizeLimit = SizeLimit { bytes: 1 << 20, name: "1 MiB" };
 
 /// Reads rows of `B`, `W` and `O`, the top rank first.
 pub fn read(file: &std::path::Path, size: Size, turn: Colour) -> anyhow::Result<Position> {
     let mut bytes = Vec::new();
-    File::open(file)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= MOST_BYTES, "it is larger than the limit of 1 MiB");
+    // A referee may give a pipe, whose size is known only once it is read.
+    File::open(file)?.take(LIMIT.bytes + 1).read_to_end(&mut bytes)?;
+    LIMIT.check(bytes.len() as u64)?;
     let (mut ranks, mut stones) = ((0..size.height()).rev(), Vec::new());
     for line in Lines::new(&bytes[..]) {
         let Line { number, text, fault } = input::line(line)?;

@@ -1,17 +1,16 @@
 //! `save` and `load`.
 
-use std::fs::{self, File};
-use std::io::BufReader;
+use std::io::{BufReader, ErrorKind};
 
 use anyhow::{anyhow, ensure};
 
 use super::failure::Failure;
 use crate::engine::Options;
-use crate::notation::{LineError, Lines, Record, Records, save_atomically};
+use crate::files::{self, save_atomically};
+use crate::notation::{LineError, Lines, Record, Records};
 use crate::protocol::text::path_excerpt;
 use crate::rules::Game;
 
-const MOST_BYTES: u64 = 1 << 30;
 /// The tags that stay true when a loaded game goes on.
 const LASTING_TAGS: [&str; 6] = ["Event", "Site", "Date", "Round", "Dark", "Light"];
 
@@ -43,9 +42,11 @@ fn holds_several_games(path: &str, options: &Options) -> bool {
         }
         Err(LineError::Io(_)) => 0,
     };
-    let mut ends = open(path).into_iter().flat_map(Lines::new).flat_map(|line| 0..results(line));
+    let file = files::open(path);
     // It cannot be looked into, and no one game is that long.
-    let is_huge = fs::metadata(path).is_ok_and(|about| about.len() > MOST_BYTES);
+    let is_huge = file.as_ref().is_err_and(|error| error.kind() == ErrorKind::FileTooLarge);
+    let lines = file.into_iter().flat_map(|file| Lines::new(BufReader::new(file)));
+    let mut ends = lines.flat_map(|line| 0..results(line));
     is_huge || ends.nth(1).is_some() || read(path, 2, options).is_ok()
 }
 
@@ -55,16 +56,8 @@ pub fn load(path: &str, number: usize, options: &Options) -> Result<Record, Fail
         .map_err(|cause| Failure::Load { path: path_excerpt(path), cause: cause.to_string() })
 }
 
-fn open(path: &str) -> anyhow::Result<BufReader<File>> {
-    // Opening a pipe or a terminal could wait for ever.
-    let metadata = fs::metadata(path)?;
-    ensure!(metadata.is_file(), "it is not a regular file");
-    ensure!(metadata.len() <= MOST_BYTES, "it is larger than the limit of 1 GiB");
-    Ok(BufReader::new(File::open(path)?))
-}
-
 fn read(path: &str, number: usize, options: &Options) -> anyhow::Result<Record> {
-    let records = Records::new(open(path)?)
+    let records = Records::new(BufReader::new(files::open(path)?))
         .with_likely_size(options.size)
         .with_rules(options.dark_corner, options.opening);
     let mut count = 0;

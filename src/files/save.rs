@@ -1,8 +1,10 @@
 //! Writing a file whole or not at all.
 
 use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
 
 /// Links may form a loop.
 const MOST_LINKS: usize = 40;
@@ -18,24 +20,16 @@ pub fn save_atomically(
     let target = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
     let chain = std::iter::successors(Some(path.as_ref().to_owned()), target);
     let path = chain.take(MOST_LINKS).last().unwrap_or_default();
-    let old = fs::metadata(&path).ok();
     // A rename would replace a device, or a file that may not be written.
-    match &old {
-        Some(old) if !old.is_file() => return Err(io::Error::other("it is not a regular file")),
-        Some(old) if old.permissions().readonly() => return Err(io::Error::other("the file is read-only")),
-        _ => {}
+    if let Ok(old) = fs::metadata(&path) {
+        super::check_regular(&old)?;
+        if old.permissions().readonly() {
+            return Err(io::Error::other("the file is read-only"));
+        }
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Made by `File` itself, it has the usual permissions and not a temporary file's private ones.
-    let mut new =
-        tempfile::Builder::new().prefix(".konane").make_in(folder, |name| fs::File::create_new(name))?;
-    if let Some(old) = old {
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    let mut buffered = BufWriter::new(new.as_file_mut());
-    write(&mut buffered)?;
-    buffered.into_inner()?.sync_all()?;
-    new.persist(&path).map(drop).map_err(|failure| failure.error)
+    let mut new = AtomicWriteFile::open(path)?;
+    write(&mut new)?;
+    new.commit()
 }
 
 #[cfg(test)]

@@ -1,0 +1,43 @@
+//! Opening files within a size limit, and saving them atomically.
+
+#[cfg(feature = "cli")]
+mod save;
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+#[cfg(feature = "cli")]
+pub use self::save::save_atomically;
+
+/// The limit for games, weights and checkpoints.
+pub const SIZE_LIMIT: SizeLimit = SizeLimit { bytes: 1 << 30, name: "1 GiB" };
+
+pub struct SizeLimit {
+    pub bytes: u64,
+    pub name: &'static str,
+}
+
+impl SizeLimit {
+    /// The error is of the kind `FileTooLarge`.
+    pub fn check(&self, bytes: u64) -> io::Result<()> {
+        let reason = || format!("it is larger than the limit of {}", self.name);
+        if bytes > self.bytes { Err(io::Error::new(io::ErrorKind::FileTooLarge, reason())) } else { Ok(()) }
+    }
+}
+
+/// Opens a regular file that is within [`SIZE_LIMIT`].
+#[cfg(feature = "cli")]
+pub fn open(path: impl AsRef<Path>) -> io::Result<File> {
+    let file = open_any_size(path.as_ref())?;
+    SIZE_LIMIT.check(file.metadata()?.len()).map(|()| file)
+}
+
+/// Opens only a regular file, as a pipe or a terminal could keep the caller waiting for ever.
+pub fn open_any_size(path: &Path) -> io::Result<File> {
+    check_regular(&path.metadata()?).and_then(|()| File::open(path))
+}
+
+fn check_regular(about: &std::fs::Metadata) -> io::Result<()> {
+    if about.is_file() { Ok(()) } else { Err(io::Error::other("it is not a regular file")) }
+}
