@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use super::declared::Declared;
 use super::entrant::{Entrant, Setting};
 use super::fault::{Fault, Offence};
-use super::halt::Halt;
 use super::process::{Process, Reply};
+use crate::engine::Stop;
 use crate::notation::excerpt;
 use crate::rules::Position;
 
@@ -22,8 +22,8 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn start(entrant: &Entrant, timeout: Duration, halt: &Halt) -> Result<Client, Fault> {
-        let process = Process::start(&entrant.program, &entrant.arguments, is_wanted, halt)
+    pub fn start(entrant: &Entrant, timeout: Duration, stop: &Stop) -> Result<Client, Fault> {
+        let process = Process::start(&entrant.program, &entrant.arguments, is_wanted, stop)
             .map_err(|error| Fault::Unusable(format!("cannot be run: {error}")))?;
         let mut client = Client { process, timeout, options: Vec::new(), remarks: Vec::new() };
         client.options =

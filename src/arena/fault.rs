@@ -12,7 +12,7 @@ pub enum Fault {
     Unusable(String),
     /// The match is ending, through no fault of the engine's.
     #[error("was interrupted")]
-    Halted,
+    Stopped,
 }
 
 impl Fault {

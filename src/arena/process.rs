@@ -10,8 +10,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::Halt;
 use super::fault::{Fault, Offence};
+use crate::engine::Stop;
 use crate::notation::{LineError, Lines, excerpt};
 
 /// The output that may follow one command.
@@ -38,7 +38,7 @@ pub struct Process {
     /// The output since the last command.
     volume: Arc<AtomicUsize>,
     last_errors: Receiver<VecDeque<String>>,
-    halt: Halt,
+    stop: Stop,
 }
 
 impl Process {
@@ -47,7 +47,7 @@ impl Process {
         program: &Path,
         arguments: &[String],
         wanted: fn(&str) -> bool,
-        halt: &Halt,
+        stop: &Stop,
     ) -> io::Result<Process> {
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -66,7 +66,7 @@ impl Process {
             output,
             volume: volume.clone(),
             last_errors,
-            halt: halt.clone(),
+            stop: stop.clone(),
         };
         #[cfg(unix)]
         rustix::io::ioctl_fionbio(&process.input, true)?;
@@ -91,7 +91,7 @@ impl Process {
 
     /// The next line, or `None` if none came by `deadline`.
     pub fn receive(&mut self, deadline: Instant) -> Result<Option<Reply>, Fault> {
-        while !self.halt.is_raised() {
+        while !self.stop.is_raised() {
             let left = deadline.saturating_duration_since(Instant::now());
             match self.output.recv_timeout(left.min(HALT_POLL)) {
                 Ok(reply) => return reply.map(|reply| (reply.at <= deadline).then_some(reply)),
@@ -100,7 +100,7 @@ impl Process {
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }
-        Err(Fault::Halted)
+        Err(Fault::Stopped)
     }
 
     /// Gives a process that was asked to quit a moment to do so.

@@ -7,7 +7,8 @@ use std::time::Duration;
 use super::fault::{Fault, Offence};
 use super::limit::Clock;
 use super::plan::Slot;
-use super::{Client, Halt, Plan, tags, times};
+use super::{Client, Plan, tags, times};
+use crate::engine::Stop;
 use crate::notation::{Record, excerpt};
 use crate::rules::{Colour, Game};
 
@@ -16,7 +17,7 @@ const SIDES: [Colour; 2] = [Colour::Dark, Colour::Light];
 /// Keeps its engines running from one game to the next.
 pub struct Referee<'a> {
     plan: &'a Plan,
-    halt: &'a Halt,
+    stop: &'a Stop,
     /// By the entrant's index.
     clients: HashMap<usize, Client>,
 }
@@ -30,8 +31,8 @@ struct Board {
 }
 
 impl<'a> Referee<'a> {
-    pub fn new(plan: &'a Plan, halt: &'a Halt) -> Referee<'a> {
-        Referee { plan, halt, clients: HashMap::new() }
+    pub fn new(plan: &'a Plan, stop: &'a Stop) -> Referee<'a> {
+        Referee { plan, stop, clients: HashMap::new() }
     }
 
     /// Plays on from `opening`, and gives `None` if the match was halted first.
@@ -45,7 +46,7 @@ impl<'a> Referee<'a> {
         let mut board = Board { slot, game: opening, clocks, times: Default::default() };
         let forfeit = match self.play_out(&mut board) {
             Ok(()) => None,
-            Err((_, Fault::Halted)) => return Ok(None),
+            Err((_, Fault::Stopped)) => return Ok(None),
             Err((side, fault @ Fault::Unusable(_))) => {
                 return Err(fault.blame(&self.plan.entrants[slot.player(side)].name));
             }
@@ -93,7 +94,7 @@ impl<'a> Referee<'a> {
             Entry::Vacant(place) => place.insert(Client::start(
                 &self.plan.entrants[index],
                 self.plan.patience.timeout,
-                self.halt,
+                self.stop,
             )?),
         })
     }

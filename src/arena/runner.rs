@@ -5,18 +5,19 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
+use super::Plan;
 use super::plan::Slot;
 use super::referee::Referee;
-use super::{Halt, Plan};
+use crate::engine::Stop;
 use crate::notation::Record;
 
-/// Plays the games that are not `done`, and hands each to `finished`, until that breaks off or `halt` is raised.
+/// Plays the games that are not `done`, and hands each to `finished`, until that breaks off or `stop` is raised.
 /// When this returns, no engine is running.
 pub fn play(
     plan: &Plan,
     done: &HashSet<Slot>,
     concurrency: usize,
-    halt: &Halt,
+    stop: &Stop,
     mut finished: impl FnMut(&Record) -> anyhow::Result<ControlFlow<()>>,
 ) -> anyhow::Result<()> {
     let fixtures = Mutex::new(plan.fixtures(done));
@@ -27,7 +28,7 @@ pub fn play(
         let started = (0..concurrency).try_for_each(|_| {
             let sender = sender.clone();
             let work = move || {
-                let mut referee = Referee::new(plan, halt);
+                let mut referee = Referee::new(plan, stop);
                 let mut play = |fixture: Result<_, _>| {
                     let (slot, opening) = fixture?;
                     referee.play(slot, opening)
@@ -43,14 +44,14 @@ pub fn play(
             started?;
             for record in records {
                 // The signal that stops the runner may have reached an engine too, which is no crash of its own.
-                if halt.is_raised() || finished(&record?)?.is_break() {
+                if stop.is_raised() || finished(&record?)?.is_break() {
                     break;
                 }
             }
             Ok(())
         };
         let outcome = collect();
-        halt.raise();
+        stop.raise();
         outcome
     })
 }

@@ -1,4 +1,4 @@
-//! The signal that ends searches.
+//! The signal that ends a search or a match.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -22,5 +22,13 @@ impl Stop {
     /// Whether the signal was raised.
     pub fn is_raised(&self) -> bool {
         self.0.load(Relaxed)
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Stop {
+    /// For a signal handler to raise.
+    pub(crate) fn flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.0)
     }
 }

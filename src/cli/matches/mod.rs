@@ -15,9 +15,9 @@ use self::progress::Progress;
 use super::flags::EngineFlags;
 use super::{input, json};
 use crate::arena::{
-    self, Client, Entrant, Halt, Hypotheses, Journal, Limit, Openings, Patience, Plan, Sprt, Tally,
+    self, Client, Entrant, Hypotheses, Journal, Limit, Openings, Patience, Plan, Sprt, Tally,
 };
-use crate::engine::Options;
+use crate::engine::{Options, Stop};
 use crate::notation::excerpt;
 
 const MAX_GAMES: u64 = 10_000_000;
@@ -104,9 +104,9 @@ impl Match {
     }
 
     fn play(&self, flags: &EngineFlags) -> anyhow::Result<()> {
-        let (plan, halt, mut tally) = (self.plan(flags)?, Halt::on_signals()?, Tally::default());
+        let (plan, stop, mut tally) = (self.plan(flags)?, stop_on_signals()?, Tally::default());
         plan.entrants.iter().try_for_each(|entrant| tally.enter(&entrant.name).map(drop))?;
-        self.try_engines(&plan, &halt)?;
+        self.try_engines(&plan, &stop)?;
         let mut journal = self.out.as_deref().map_or_else(Journal::create, Journal::open)?;
         let done = journal.resume(&plan, &mut tally)?;
         let file = input::name(journal.path());
@@ -117,7 +117,7 @@ impl Match {
         if !is_over(&tally) {
             let total = (self.games.is_some() || self.sprt.is_none()).then(|| plan.game_count());
             let mut progress = Progress::start(&file, total, &tally, self.test());
-            arena::play(&plan, &done, self.concurrency.into(), &halt, |record| {
+            arena::play(&plan, &done, self.concurrency.into(), &stop, |record| {
                 journal.append(record)?;
                 tally.add(record)?;
                 progress.show(record, &tally);
@@ -152,12 +152,12 @@ impl Match {
     }
 
     /// An engine that cannot even start is a mistake in the command, and no result.
-    fn try_engines(&self, plan: &Plan, halt: &Halt) -> anyhow::Result<()> {
+    fn try_engines(&self, plan: &Plan, stop: &Stop) -> anyhow::Result<()> {
         let mut threads = 1;
         for entrant in &plan.entrants {
             let name = excerpt(&entrant.name);
             let client =
-                Client::start(entrant, self.timeout, halt).map_err(|fault| fault.blame(&entrant.name))?;
+                Client::start(entrant, self.timeout, stop).map_err(|fault| fault.blame(&entrant.name))?;
             client.remarks().iter().for_each(|remark| progress::say(&format!("{name} says: {remark}")));
             threads = client.threads().max(threads);
             client.quit();
@@ -208,4 +208,18 @@ fn even_count(text: &str) -> Result<u64, String> {
 
 fn risk(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|&risk| 0.0 < risk && risk < 0.5).ok_or("give a chance above 0 and below 0.5")
+}
+
+/// A signal that Ctrl-C, a plain `kill` and a closed terminal raise. The games in progress are then dropped.
+fn stop_on_signals() -> io::Result<Stop> {
+    use signal_hook::{consts, flag};
+    let stop = Stop::new();
+    flag::register(consts::SIGINT, stop.flag())?;
+    flag::register(consts::SIGTERM, stop.flag())?;
+    // With no terminal there is none to close, and `nohup` must keep working.
+    #[cfg(unix)]
+    if io::IsTerminal::is_terminal(&io::stderr()) {
+        flag::register(consts::SIGHUP, stop.flag())?;
+    }
+    Ok(stop)
 }
