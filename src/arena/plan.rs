@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::{Entrant, Openings, Patience, tags};
 use crate::engine::ResourceError;
@@ -100,7 +100,7 @@ fn fingerprint(entrants: &[Entrant], gauntlet: bool, openings: &Openings) -> Str
     let mut add = |text: &str| sum.update(format!("{text}\0").as_bytes());
     for entrant in entrants {
         add(&entrant.name);
-        let build = locate(&entrant.program).and_then(|path| checksum(&path).ok());
+        let build = which::which(&entrant.program).ok().and_then(|path| checksum(&path).ok());
         add(&build.map_or(entrant.program.display().to_string(), |sum| sum.to_string()));
         entrant.arguments.iter().for_each(|argument| add(argument));
         entrant.options.iter().for_each(|option| add(&format!("{}={}", option.name, option.value)));
@@ -109,14 +109,6 @@ fn fingerprint(entrants: &[Entrant], gauntlet: bool, openings: &Openings) -> Str
     add(&gauntlet.to_string());
     openings.description().for_each(|text| add(&text));
     format!("{:08x}", sum.finalize())
-}
-
-fn locate(program: &Path) -> Option<PathBuf> {
-    let folders = match program.components().count() {
-        1 => std::env::split_paths(&std::env::var_os("PATH")?).collect(),
-        _ => vec![PathBuf::new()],
-    };
-    folders.into_iter().map(|folder| folder.join(program)).find(|path| path.is_file())
 }
 
 fn checksum(path: &Path) -> io::Result<u32> {
