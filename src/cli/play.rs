@@ -7,54 +7,18 @@ use std::process::{Command, Stdio};
 
 use anyhow::Context;
 use clap::Args;
+use rust_embed::Embed;
 
 use super::flags::EngineFlags;
 use super::usage;
 
-macro_rules! modules {
-    ($($name:literal,)*) => {
-        &[$((concat!("streak/", $name, ".py"), include_str!(concat!("../../scripts/streak/", $name, ".py")))),*]
-    };
-}
-
-/// Each module's path under `scripts/`, and its source.
-const MODULES: &[(&str, &str)] = modules![
-    "__init__",
-    "arguments",
-    "cli",
-    "connection",
-    "engine",
-    "errors",
-    "files",
-    "lines",
-    "locate",
-    "notation",
-    "plain",
-    "record",
-    "review",
-    "savefile",
-    "screen/__init__",
-    "screen/app",
-    "screen/board",
-    "screen/canvas",
-    "screen/chart",
-    "screen/coach",
-    "screen/game",
-    "screen/job",
-    "screen/keys",
-    "screen/layout",
-    "screen/page",
-    "screen/panel",
-    "screen/picker",
-    "screen/reading",
-    "screen/replay",
-    "screen/terminal",
-    "screen/theme",
-    "session",
-    "state",
-    "store",
-    "words",
-];
+/// The game's modules, by their paths under `scripts/`.
+#[derive(Embed)]
+#[folder = "scripts/streak"]
+#[prefix = "streak/"]
+#[include = "*.py"]
+#[exclude = "embedded.py"]
+struct Modules;
 
 /// The program that Python is given. It asks for the modules with `--print-modules`, since they are too
 /// long for a command line, and temporary files would outlive a kill.
@@ -79,7 +43,8 @@ pub struct Play {
 impl Play {
     pub fn run(self, flags: &EngineFlags) -> anyhow::Result<()> {
         if self.print_modules {
-            let sources: BTreeMap<_, _> = MODULES.iter().copied().collect();
+            let source = |path: &str| String::from_utf8(Modules::get(path)?.data.into()).ok();
+            let sources: BTreeMap<_, _> = Modules::iter().map(|path| (path.clone(), source(&path))).collect();
             return Ok(writeln!(io::stdout(), "{}", serde_json::to_string(&sources)?)?);
         }
         let mut game = Command::new(python()?);
@@ -129,7 +94,7 @@ mod tests {
     use std::collections::BTreeSet;
     use std::path::{Path, PathBuf};
 
-    use super::MODULES;
+    use super::Modules;
 
     fn python_files(folder: &Path) -> BTreeSet<PathBuf> {
         let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -141,7 +106,8 @@ mod tests {
     fn every_module_is_embedded() {
         let scripts = Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts");
         let mut left_out = python_files(&scripts.join("streak"));
-        left_out.retain(|path| !MODULES.iter().any(|(name, _)| *path == scripts.join(name)));
+        left_out.retain(|path| !Modules::iter().any(|name| *path == scripts.join(&*name)));
         assert_eq!(left_out, [scripts.join("streak/embedded.py")].into(), "only the loader may be left out");
+        assert!(Modules::iter().all(|name| name.ends_with(".py")));
     }
 }
