@@ -21,8 +21,7 @@ impl Memory {
 
     /// Linux grants more than it has, and kills the process that then uses it. So its figures count too.
     pub fn can_be_had(mebibytes: usize) -> bool {
-        let spare = spare_bytes(|path| std::fs::read_to_string(path).unwrap_or_default());
-        Memory::new(mebibytes).is_ok() && (mebibytes as u64) << 20 <= spare
+        Memory::new(mebibytes).is_ok() && (mebibytes as u64) << 20 <= spare_bytes()
     }
 
     /// Zeroes every word, which also brings in every page.
@@ -40,13 +39,36 @@ impl Memory {
     }
 }
 
-/// What is free or already ours, within the limit of any container. Where `read` finds nothing, there is no limit.
-fn spare_bytes(read: impl Fn(&str) -> String) -> u64 {
-    let figures = read("/proc/meminfo") + &read("/proc/self/status");
-    let kibibytes = |key: &str| figures.split_once(key)?.1.split_whitespace().next()?.parse::<u64>().ok();
-    let free = ["MemAvailable:", "SwapFree:", "RssAnon:"].into_iter().map(kibibytes).sum::<Option<u64>>();
-    let container = read("/sys/fs/cgroup/memory.max").trim().parse().ok();
-    free.map(|free| free << 10).into_iter().chain(container).min().unwrap_or(u64::MAX)
+/// What is free or already ours, within the limit of any container.
+#[cfg(target_os = "linux")]
+fn spare_bytes() -> u64 {
+    use procfs::{Current, Meminfo, process::Process};
+    let free = || {
+        let (system, ours) = (Meminfo::current().ok()?, Process::myself().ok()?.status().ok()?);
+        Some(system.mem_available? + system.swap_free + (ours.rssanon? << 10))
+    };
+    let groups =
+        Process::myself().and_then(|process| process.cgroups()).map_or(Vec::new(), |groups| groups.0);
+    within_cgroups(free(), &groups, "/sys/fs/cgroup".as_ref())
+}
+
+#[cfg(not(target_os = "linux"))]
+fn spare_bytes() -> u64 {
+    u64::MAX
+}
+
+/// The limit of every group above ours binds too. Version 2 has the hierarchy 0.
+#[cfg(target_os = "linux")]
+fn within_cgroups(free: Option<u64>, groups: &[procfs::ProcessCGroup], root: &std::path::Path) -> u64 {
+    let ours = groups.iter().filter(|group| group.hierarchy == 0 || group.controllers == ["memory"]);
+    let files = ours.flat_map(|group| {
+        let (mount, file) =
+            if group.hierarchy == 0 { ("", "memory.max") } else { ("memory", "memory.limit_in_bytes") };
+        let folders = std::path::Path::new(group.pathname.trim_start_matches('/')).ancestors();
+        folders.map(move |folder| root.join(mount).join(folder).join(file))
+    });
+    let limits = files.filter_map(|file| std::fs::read_to_string(file).ok()?.trim().parse().ok());
+    limits.chain(free).min().unwrap_or(u64::MAX)
 }
 
 #[cfg(test)]
@@ -55,16 +77,32 @@ mod tests {
 
     use super::*;
 
+    #[cfg(target_os = "linux")]
     #[test]
     fn what_is_spare_is_what_is_free_or_ours_within_the_container() {
-        let spare = |container: &str| {
-            spare_bytes(|path| match path {
-                "/proc/meminfo" => "MemTotal: 99 kB\nMemAvailable:  5 kB\nSwapFree: 2 kB\n".into(),
-                "/proc/self/status" => "RssAnon:\t1 kB\n".into(),
-                _ => container.into(),
-            })
+        let spare = |free, group: &str, file: &str, limit: &str| {
+            let root = tempfile::tempdir().unwrap();
+            std::fs::create_dir_all(root.path().join(file).parent().unwrap()).unwrap();
+            std::fs::write(root.path().join(file), limit).unwrap();
+            let groups: procfs::ProcessCGroups = procfs::FromRead::from_read(group.as_bytes()).unwrap();
+            within_cgroups(free, &groups.0, root.path())
         };
-        assert_eq!([spare("max\n"), spare("4096\n"), spare_bytes(|_| String::new())], [8192, 4096, u64::MAX]);
+        let at_root = |free, limit| spare(free, "0::/", "memory.max", limit);
+        assert_eq!(
+            [at_root(Some(8192), "max\n"), at_root(Some(8192), "4096\n"), at_root(None, "")],
+            [8192, 4096, u64::MAX]
+        );
+        for (group, file, wanted) in [
+            ("0::/a/b", "a/b/memory.max", 4096),
+            ("0::/a/b", "a/memory.max", 4096),
+            ("0::/a/b", "a/c/memory.max", 8192),
+            ("4:memory:/a/b", "memory/a/memory.limit_in_bytes", 4096),
+            ("4:memory:/docker/a", "memory/memory.limit_in_bytes", 4096),
+            ("3:cpu:/a", "memory/a/memory.limit_in_bytes", 8192),
+        ] {
+            assert_eq!(spare(Some(8192), group, file, "4096\n"), wanted, "{group} {file}");
+        }
+        assert!(spare_bytes() < u64::MAX);
     }
 
     #[test]
