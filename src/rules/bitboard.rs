@@ -155,6 +155,7 @@ impl<const N: usize> Not for Bitboard<N> {
 }
 
 /// Shifts by 1 to 63 places. Two ranks of the widest board are 50.
+#[expect(clippy::suspicious_arithmetic_impl, reason = "bits carry from word to word")]
 impl<const N: usize> Shl<u32> for Bitboard<N> {
     type Output = Self;
 
@@ -166,6 +167,7 @@ impl<const N: usize> Shl<u32> for Bitboard<N> {
 }
 
 /// Shifts by 1 to 63 places.
+#[expect(clippy::suspicious_arithmetic_impl, reason = "bits carry from word to word")]
 impl<const N: usize> Shr<u32> for Bitboard<N> {
     type Output = Self;
 
