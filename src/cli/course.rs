@@ -1,12 +1,15 @@
 //! `konane course`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
 
 use super::flags::EngineFlags;
+use super::{say, stdio};
 use crate::engine::{Limits, Options};
+use crate::protocol::course;
 use crate::rules::{Colour, Opening, Size};
 
 /// Play as the agent of a course referee: moves in turn on stdout and stdin
@@ -34,6 +37,8 @@ impl Course {
         let defaults = Options { size: Size::new(8, 8)?, opening: Opening::Centre, ..Options::default() };
         let time = self.time.map(|time| Duration::from_millis(time.into()));
         let limits = Limits { time, depth: self.depth, ..Limits::default() };
-        crate::protocol::course::play(flags.over(defaults)?, &self.file, self.side, limits)
+        let session =
+            course::open(flags.over(defaults)?, &self.file, self.side, limits, Arc::new(stdio::send), say)?;
+        stdio::serve(session, stdio::lines())
     }
 }

@@ -13,6 +13,7 @@ mod perft;
 mod play;
 mod review;
 mod solve;
+mod stdio;
 mod train;
 mod usage;
 
@@ -60,8 +61,9 @@ enum Command {
     Train(train::Train),
 }
 
-fn speak(flags: &flags::EngineFlags) -> anyhow::Result<()> {
-    Ok(crate::protocol::speak(flags.options()?)?)
+/// Writes a line to stderr. Work goes on whether or not anyone reads it, where `eprintln` would panic.
+fn say(line: &str) {
+    writeln!(io::stderr(), "{line}").ok();
 }
 
 /// Carries out the command line.
@@ -82,7 +84,7 @@ pub fn run() -> ExitCode {
         Some(Command::Completions(completions)) => completions.run(),
         Some(Command::Solve(solve)) => solve.run(&cli.engine),
         Some(Command::Train(train)) => train.run(&cli.engine),
-        None => speak(&cli.engine),
+        None => cli.engine.options().map_err(Into::into).and_then(|options| stdio::speak(&options)),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -93,8 +95,7 @@ pub fn run() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            // `eprintln` would panic if stderr cannot be written.
-            writeln!(io::stderr(), "error: {error:#}").ok();
+            say(&format!("error: {error:#}"));
             ExitCode::FAILURE
         }
     }

@@ -4,7 +4,10 @@ use std::collections::VecDeque;
 use std::io;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+use super::input::{Line, Message};
 use crate::engine::Stop;
+use crate::notation::excerpt;
+use crate::parallel::lock;
 
 /// The bytes that may wait. Reading pauses there, which keeps memory flat under a script of any length.
 const READ_AHEAD: usize = 4 << 20;
@@ -48,7 +51,41 @@ struct State<M> {
     abandoned: bool,
 }
 
-impl<M> Inbox<M> {
+/// The driver's end of an inbox.
+pub trait Input: Send + Sync {
+    /// Adds a line, and returns whether it asks for anything. Waits afterwards if the inbox is full.
+    fn push(&self, line: Line) -> bool;
+
+    /// The input has ended. What was read is still served.
+    fn close(&self, outcome: io::Result<()>);
+
+    /// Nobody reads the replies, so searches end and nothing more is served.
+    fn abandon(&self);
+}
+
+impl<M: Message> Input for Inbox<M> {
+    fn push(&self, line: Line) -> bool {
+        log::debug!("line {}: {}", line.number, excerpt(&line.text));
+        let bytes = line.text.len();
+        M::parse(line).map(|message| self.enqueue(message, bytes)).is_some()
+    }
+
+    fn close(&self, outcome: io::Result<()>) {
+        let mut state = lock(&self.state);
+        state.end = Some(outcome);
+        state.endless_stop.raise();
+        self.changed.notify_all();
+    }
+
+    fn abandon(&self) {
+        let mut state = lock(&self.state);
+        state.abandoned = true;
+        state.stop_all();
+        self.changed.notify_all();
+    }
+}
+
+impl<M: Message> Inbox<M> {
     pub fn new() -> Inbox<M> {
         let state = State {
             passed: VecDeque::new(),
@@ -64,8 +101,8 @@ impl<M> Inbox<M> {
     }
 
     /// Adds a message that was `bytes` long as text. Waits afterwards if the inbox is full.
-    pub fn push(&self, role: Role, bytes: usize, message: M) {
-        let mut state = self.lock();
+    pub fn enqueue(&self, message: M, bytes: usize) {
+        let (role, mut state) = (message.role(), lock(&self.state));
         let wake = state.bytes == 0 || role == Role::Stop;
         if role == Role::Stop {
             state.stop_all();
@@ -85,26 +122,10 @@ impl<M> Inbox<M> {
         }
     }
 
-    /// The input has ended. What was read is still served.
-    pub fn close(&self, outcome: io::Result<()>) {
-        let mut state = self.lock();
-        state.end = Some(outcome);
-        state.endless_stop.raise();
-        self.changed.notify_all();
-    }
-
-    /// Nobody reads the replies, so searches end and nothing more is served.
-    pub fn abandon(&self) {
-        let mut state = self.lock();
-        state.abandoned = true;
-        state.stop_all();
-        self.changed.notify_all();
-    }
-
     /// Waits for the next message, and returns it with the signal for its search, or `None` at the end.
     pub fn next(&self) -> io::Result<Option<(M, Stop)>> {
         let mut state =
-            self.wait(self.lock(), |state| state.bytes > 0 || state.end.is_some() || state.abandoned);
+            self.wait(lock(&self.state), |state| state.bytes > 0 || state.end.is_some() || state.abandoned);
         if state.abandoned {
             return Ok(None);
         }
@@ -125,7 +146,7 @@ impl<M> Inbox<M> {
         attendant: impl Fn(&M, bool) -> bool + Send + 'static,
         search: impl FnOnce() -> T,
     ) -> T {
-        let mut state = self.lock();
+        let mut state = lock(&self.state);
         let was_full = state.bytes > READ_AHEAD / 2;
         state.attendant = Some(Box::new(attendant));
         state.attend();
@@ -134,17 +155,13 @@ impl<M> Inbox<M> {
             self.changed.notify_all();
         }
         let result = search();
-        self.lock().attendant = None;
+        lock(&self.state).attendant = None;
         result
     }
 
     /// Waits until a signal from [`Inbox::next`] is raised.
     pub fn wait_for(&self, stop: &Stop) {
-        drop(self.wait(self.lock(), |_| stop.is_raised()));
-    }
-
-    fn lock(&self) -> MutexGuard<'_, State<M>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        drop(self.wait(lock(&self.state), |_| stop.is_raised()));
     }
 
     fn wait<'a>(

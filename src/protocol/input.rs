@@ -1,11 +1,9 @@
-//! The thread that reads stdin, so that `stop` is heard while a search runs.
+//! Lines of input, before a dialect has read them.
 
-use std::io::{self, BufReader};
-use std::sync::Arc;
-use std::thread;
+use std::io::{self, BufRead};
 
-use super::inbox::{Inbox, Role};
-use super::{output, words};
+use super::inbox::Role;
+use super::words;
 use crate::notation::{BAD_BYTES, LineError, Lines};
 
 /// One line of input.
@@ -33,8 +31,8 @@ pub trait Message: Sized + Send + 'static {
     fn role(&self) -> Role;
 }
 
-pub fn stdin() -> impl Iterator<Item = io::Result<Line>> + Send {
-    Lines::of_commands(BufReader::new(io::stdin())).map(line)
+pub fn read_lines(source: impl BufRead) -> impl Iterator<Item = io::Result<Line>> {
+    Lines::of_commands(source).map(line)
 }
 
 /// A fault inside a comment, such as a name in Latin-1, does no harm to the command before it.
@@ -59,26 +57,4 @@ pub fn line(read: Result<(usize, String), LineError>) -> io::Result<Line> {
         LineError::TooLong { number, start } => Ok(Line { number, text: start, fault }),
         LineError::Io(error) => Err(error),
     }
-}
-
-/// Starts parsing `lines` into an inbox. The threads end with the process, as a read cannot be interrupted.
-pub fn spawn<M: Message>(
-    mut lines: impl Iterator<Item = io::Result<Line>> + Send + 'static,
-) -> io::Result<Arc<Inbox<M>>> {
-    let inbox = Arc::new(Inbox::new());
-    let (filled, watched) = (Arc::clone(&inbox), Arc::clone(&inbox));
-    thread::Builder::new().name("stdin".into()).spawn(move || {
-        let outcome = lines.try_for_each(|line| {
-            let line = line?;
-            log::debug!("line {}: {}", line.number, crate::notation::excerpt(&line.text));
-            let bytes = line.text.len();
-            if let Some(message) = M::parse(line) {
-                filled.push(message.role(), bytes, message);
-            }
-            Ok(())
-        });
-        filled.close(outcome);
-    })?;
-    output::when_unread(move || watched.abandon())?;
-    Ok(inbox)
 }

@@ -1,34 +1,33 @@
-//! The protocols on stdin and stdout. `protocol.md` is their manual.
+//! The protocols, as sessions that take lines and give lines. `protocol.md` is their manual.
 //!
-//! A line goes one way: the reader thread parses it into a typed command, the command waits its turn in the
-//! inbox, and a dialect carries it out on the engine and writes the reply. No dialect holds rules or search.
+//! A line goes one way: it is parsed into a typed command, the command waits its turn in the inbox, and a
+//! dialect carries it out on the engine and sends the reply. No dialect holds rules or search.
 
 pub mod course;
 mod inbox;
 mod input;
 mod native;
-mod output;
+mod session;
 pub mod setup;
+#[cfg(test)]
+mod tests;
 mod text;
 mod ugi;
 mod words;
 
-use std::io;
 use std::time::Duration;
 
+pub use self::input::{Line, read_lines};
+use self::session::Connection;
+pub use self::session::{Output, Session};
 use crate::engine::{Engine, Limits, Options};
 
-/// Answers commands until the input ends, in the dialect of the first one.
-pub fn speak(options: Options) -> io::Result<()> {
-    let mut lines = input::stdin().peekable();
-    while lines.next_if(|line| line.as_ref().is_ok_and(input::Line::is_blank)).is_some() {}
-    let opens_ugi = matches!(lines.peek(), Some(Ok(line)) if ugi::is_greeting(line));
-    let engine = Engine::new(options);
-    if opens_ugi {
-        ugi::serve(engine, input::spawn(lines)?)
-    } else {
-        native::serve(engine, input::spawn(lines)?)
-    }
+/// A session in the dialect of the `first` command, which is still to be pushed. A blank line opens none.
+pub fn open(options: &Options, first: &Line, output: Output) -> Option<Session> {
+    (!first.is_blank()).then(|| match Engine::new(options.clone()) {
+        engine if ugi::is_greeting(first) => Session::new(ugi::Ugi { engine }, Connection::new(output)),
+        engine => Session::new(native::Native::new(engine), Connection::new(output)),
+    })
 }
 
 /// With no limit at all, a move takes up to a second.

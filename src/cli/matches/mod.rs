@@ -13,7 +13,7 @@ use clap::{Args, value_parser};
 
 use self::progress::Progress;
 use super::flags::EngineFlags;
-use super::{input, json};
+use super::{input, json, say};
 use crate::arena::{
     self, Client, Entrant, Hypotheses, Journal, Limit, Openings, Patience, Plan, Sprt, Tally,
 };
@@ -124,11 +124,11 @@ impl Match {
                 Ok(if is_over(&tally) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
             })?;
         } else {
-            progress::say(&format!("{file} holds the whole match already"));
+            say(&format!("{file} holds the whole match already"));
         }
         self.print(&tally)?;
         if !is_over(&tally) {
-            progress::say(&format!("interrupted: the same command with --out {file} resumes the match"));
+            say(&format!("interrupted: the same command with --out {file} resumes the match"));
             std::process::exit(INTERRUPTED);
         }
         Ok(())
@@ -158,13 +158,13 @@ impl Match {
             let name = excerpt(&entrant.name);
             let client =
                 Client::start(entrant, self.timeout, stop).map_err(|fault| fault.blame(&entrant.name))?;
-            client.remarks().iter().for_each(|remark| progress::say(&format!("{name} says: {remark}")));
+            client.remarks().iter().for_each(|remark| say(&format!("{name} says: {remark}")));
             threads = client.threads().max(threads);
             client.quit();
         }
         let (wanted, cores) = (threads.saturating_mul(self.concurrency.into()), Options::default().threads);
         if wanted > cores {
-            progress::say(&format!(
+            say(&format!(
                 "warning: {wanted} threads will search on {cores} cores: lower --threads or --concurrency"
             ));
         }

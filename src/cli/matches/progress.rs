@@ -1,12 +1,12 @@
 //! What a match shows on stderr while it runs: a bar on a terminal, and a line now and then in a log.
 
-use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use super::table::{elo_text, sprt_text};
 use crate::arena::{self, Sprt, Tally};
+use crate::cli::say;
 use crate::notation::Record;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
@@ -58,9 +58,4 @@ impl Progress {
         let test = self.test.map(|test| format!("  {}", sprt_text(&test.state(tally.leading_pairs()))));
         format!("+{} -{}  Elo {}{}", first.wins, first.losses, elo_text(first.elo), test.unwrap_or_default())
     }
-}
-
-/// A match goes on whether or not anyone reads this.
-pub fn say(line: &str) {
-    writeln!(io::stderr(), "{line}").ok();
 }

@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::{Context, bail, ensure};
 
 use crate::cli::input;
-use crate::solve::Fact;
 use crate::files::{self, SIZE_LIMIT};
+use crate::solve::Fact;
 
 const HEADER: &str = "# konane solve checkpoint\n";
 

@@ -1,14 +1,14 @@
-//! The convention of course referees: a board in a file, and then moves in turn on stdout and stdin.
+//! The convention of course referees: a board in a file, and then moves in turn, one a line.
 
 mod board;
 
-use std::io::{self, Write};
+use std::ops::ControlFlow::{Break, Continue};
 
 use anyhow::Context;
 
-use super::inbox::{Inbox, Role};
-use super::input::{self, Line, Message};
-use super::output::{self, send};
+use super::inbox::Role;
+use super::input::{Line, Message};
+use super::session::{Answered, Connection, Dialect, Output, Session};
 use super::text::path_excerpt;
 use super::words;
 use crate::engine::{Engine, Limits, Options, Stop};
@@ -17,8 +17,9 @@ use crate::rules::{Colour, Path};
 /// What a player with no move says.
 const CONCESSION: &str = "You won";
 
-/// A line from the other player.
+/// What the player responds to: the start of the game, and then each line from the other player.
 enum Heard {
+    Start,
     Move(usize, Result<Path, String>),
     Concession,
 }
@@ -40,35 +41,54 @@ impl Message for Heard {
     }
 }
 
-/// Plays `side`, which is to move on the board in `file`, until the game or the input ends.
-pub fn play(options: Options, file: &std::path::Path, side: Colour, limits: Limits) -> anyhow::Result<()> {
-    let position = board::read(file, options.size, side)
-        .with_context(|| format!("cannot read '{}'", path_excerpt(&file.to_string_lossy())))?;
-    let (mut engine, limits, stop) = (Engine::new(options), super::or_default_time(limits), Stop::new());
-    engine.set_position(position);
-    let (inbox, unread) = (input::spawn(input::stdin())?, stop.clone());
-    output::when_unread(move || unread.raise())?;
-    while let Some(best) = engine.choose(&limits, &stop, |_| {})?.best_move() {
-        let ends = Path::new(best.from(), (!best.is_removal()).then_some(best.to()));
-        send(ends.to_string().to_ascii_uppercase())?;
-        engine.game_mut().play(&ends)?;
-        if engine.game().position().winner().is_some() || !hear_move(&mut engine, &inbox)? {
-            return Ok(());
-        }
-    }
-    Ok(send(CONCESSION)?)
+struct Player {
+    engine: Engine,
+    limits: Limits,
+    /// Hears why a line was refused, as the output is for moves alone.
+    warn: fn(&str),
 }
 
-/// Plays the other side's next legal move. Returns whether one came.
-fn hear_move(engine: &mut Engine, inbox: &Inbox<Heard>) -> anyhow::Result<bool> {
-    while let Some((Heard::Move(line, path), _)) = inbox.next()? {
-        let played = path
-            .and_then(|path| engine.game_mut().play(&path).map_err(|cause| format!("illegal move: {cause}")));
-        match played {
-            Ok(_) => return Ok(true),
-            // Stdout is for moves alone, and a closed stderr is no reason to leave the game.
-            Err(reason) => drop(writeln!(io::stderr(), "error in line {line}: {reason}")),
+/// A session that plays `side`, which is to move on the board in `file`. Its first answer needs no line.
+pub fn open(
+    options: Options,
+    file: &std::path::Path,
+    side: Colour,
+    limits: Limits,
+    output: Output,
+    warn: fn(&str),
+) -> anyhow::Result<Session> {
+    let position = board::read(file, options.size, side)
+        .with_context(|| format!("cannot read '{}'", path_excerpt(&file.to_string_lossy())))?;
+    let (mut engine, client) = (Engine::new(options), Connection::new(output));
+    engine.set_position(position);
+    client.inbox.enqueue(Heard::Start, 0);
+    Ok(Session::new(Player { engine, limits: super::or_default_time(limits), warn }, client))
+}
+
+impl Dialect for Player {
+    type Request = Heard;
+
+    fn answer(&mut self, heard: Heard, stop: &Stop, client: &Connection<Heard>) -> Answered {
+        match heard {
+            Heard::Start => {}
+            Heard::Concession => return Ok(Break(())),
+            Heard::Move(line, path) => {
+                let play = |path| {
+                    self.engine.game_mut().play(&path).map_err(|cause| format!("illegal move: {cause}"))
+                };
+                if let Err(reason) = path.and_then(play) {
+                    (self.warn)(&format!("error in line {line}: {reason}"));
+                    return Ok(Continue(()));
+                }
+            }
         }
+        let Some(best) = self.engine.choose(&self.limits, stop, |_| {})?.best_move() else {
+            (client.send)(CONCESSION.into())?;
+            return Ok(Break(()));
+        };
+        let ends = Path::new(best.from(), (!best.is_removal()).then_some(best.to()));
+        (client.send)(ends.to_string().to_ascii_uppercase())?;
+        self.engine.game_mut().play(&ends)?;
+        Ok(if self.engine.game().position().winner().is_some() { Break(()) } else { Continue(()) })
     }
-    Ok(false)
 }

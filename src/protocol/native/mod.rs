@@ -9,31 +9,27 @@ mod findings;
 mod gogui;
 mod session;
 
-use std::io;
-use std::sync::Arc;
+use std::ops::ControlFlow::{Break, Continue};
 
 use self::command::{Command, Request};
-use self::session::Session;
-use super::inbox::Inbox;
-use super::output;
-use crate::engine::Engine;
+pub use self::session::Native;
+use super::session::{Answered, Connection, Dialect};
+use crate::engine::Stop;
 
-/// Gives every command one reply, in order.
-pub fn serve(engine: Engine, inbox: Arc<Inbox<Request>>) -> io::Result<()> {
-    let mut session = Session::new(engine);
-    while let Some((request, stop)) = inbox.next()? {
-        let Request::Command { id, command } = request else { continue };
+impl Dialect for Native {
+    type Request = Request;
+
+    /// Gives every command one reply.
+    fn answer(&mut self, request: Request, stop: &Stop, client: &Connection<Request>) -> Answered {
+        let Request::Command { id, command } = request else { return Ok(Continue(())) };
         let quits = matches!(command, Ok(Command::Quit));
-        let (sign, text) = match command.and_then(|command| session.run(command, &stop)) {
+        let (sign, text) = match command.and_then(|command| self.run(command, stop)) {
             Ok(text) => ('=', text),
             Err(failure) => ('?', failure.to_string()),
         };
         let (id, gap) =
             (id.map_or(String::new(), |id| id.to_string()), if text.is_empty() { "" } else { " " });
-        output::send(format!("{sign}{id}{gap}{text}\n"))?;
-        if quits {
-            break;
-        }
+        (client.send)(format!("{sign}{id}{gap}{text}\n"))?;
+        Ok(if quits { Break(()) } else { Continue(()) })
     }
-    Ok(())
 }

@@ -1,7 +1,5 @@
 //! Carries out native commands. One that fails changes nothing.
 
-use std::time::Instant;
-
 use super::clicks::Clicks;
 use super::clocks::Clocks;
 use super::command::{Command, Question, RULES, Whose};
@@ -9,11 +7,12 @@ use super::failure::Failure;
 use super::{files, findings, gogui};
 use crate::engine::{Engine, Limits, Report, Stop};
 use crate::notation::{Diagram, Record};
+use crate::platform::Instant;
 use crate::protocol::text::{self, joined};
 use crate::protocol::words::{self, Rule};
 use crate::rules::{Colour, Move, Path, Position, Size, Square};
 
-pub struct Session {
+pub struct Native {
     engine: Engine,
     /// What `setdepth` and `settime` have set.
     limits: Limits,
@@ -25,17 +24,17 @@ pub struct Session {
     last_search: Option<String>,
 }
 
-impl Session {
-    pub fn new(engine: Engine) -> Session {
+impl Native {
+    pub fn new(engine: Engine) -> Native {
         let (limits, clocks) = (Limits::default(), Clocks::default());
-        Session { engine, limits, clocks, clicks: None, loaded: None, last_search: None }
+        Native { engine, limits, clocks, clicks: None, loaded: None, last_search: None }
     }
 
     /// Returns the text of the reply.
     pub fn run(&mut self, command: Command, stop: &Stop) -> Result<String, Failure> {
         match command {
             Command::GenMove(side) => return self.generate(side, stop),
-            Command::Ask(question) => return self.answer(question, stop),
+            Command::Ask(question) => return self.ask(question, stop),
             Command::NewGame(size) => self.new_game(size)?,
             Command::BoardSide(square) => self.new_game(Some(self.meant_by(square)))?,
             Command::SetBoard(position) => {
@@ -61,13 +60,13 @@ impl Session {
             Command::SetOption(name, value) => {
                 text::set_option(&mut self.engine, &name, &value).map_err(Failure::Option)?;
             }
-            // The reader has stopped the searches, and the caller quits.
+            // The inbox has stopped the searches, and the caller quits.
             Command::Stop | Command::Quit | Command::Komi => {}
         }
         Ok(String::new())
     }
 
-    fn answer(&mut self, question: Question, stop: &Stop) -> Result<String, Failure> {
+    fn ask(&mut self, question: Question, stop: &Stop) -> Result<String, Failure> {
         let position = *self.position();
         Ok(match question {
             Question::Hint => self.choose(stop)?.map_or("resign".into(), |best| best.to_string()),

@@ -4,18 +4,25 @@ mod command;
 mod replies;
 
 use std::io;
+use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
 pub use self::command::is_greeting;
 use self::command::{Command, Go, Request};
-use super::inbox::Inbox;
-use super::output::send;
+use super::session::{Answered, Connection, Dialect};
 use super::setup;
 use super::text::{self, joined};
 use crate::engine::{Engine, Report, Stop};
 
-pub fn serve(mut engine: Engine, inbox: Arc<Inbox<Request>>) -> io::Result<()> {
-    while let Some((Request { line, command }, stop)) = inbox.next()? {
+pub struct Ugi {
+    pub engine: Engine,
+}
+
+impl Dialect for Ugi {
+    type Request = Request;
+
+    fn answer(&mut self, request: Request, stop: &Stop, client: &Connection<Request>) -> Answered {
+        let (Request { line, command }, engine, send) = (request, &mut self.engine, &client.send);
         let report =
             |outcome: Result<(), String>| outcome.or_else(|reason| send(replies::error(line, &reason)));
         match command {
@@ -23,9 +30,9 @@ pub fn serve(mut engine: Engine, inbox: Arc<Inbox<Request>>) -> io::Result<()> {
             Ok(Command::Greet(last_word)) => send(replies::greeting(engine.options(), last_word))?,
             Ok(Command::IsReady) => {
                 report(engine.prepare().map_err(|error| format!("cannot search: {error}")))?;
-                send("readyok")?;
+                send("readyok".into())?;
             }
-            Ok(Command::SetOption(name, value)) => report(text::set_option(&mut engine, &name, &value))?,
+            Ok(Command::SetOption(name, value)) => report(text::set_option(engine, &name, &value))?,
             Ok(Command::NewGame) => engine.new_game(),
             Ok(Command::Position(start, moves)) => {
                 let game = setup::game(start.as_deref().copied(), &moves, engine.options());
@@ -36,19 +43,26 @@ pub fn serve(mut engine: Engine, inbox: Arc<Inbox<Request>>) -> io::Result<()> {
             }
             Ok(Command::Go(go)) => {
                 report(go.fault.as_ref().map_or(Ok(()), |fault| Err(format!("syntax error: {fault}"))))?;
-                search(&mut engine, &go, line, &inbox, &stop)?;
+                search(engine, &go, line, stop, client)?;
             }
             Ok(Command::Query(query)) => send(replies::response(query, engine.game().position()))?,
-            // The reader has stopped the searches.
+            // The inbox has stopped the searches.
             Ok(Command::Stop | Command::Debug) => {}
-            Ok(Command::Quit) => break,
+            Ok(Command::Quit) => return Ok(Break(())),
         }
+        Ok(Continue(()))
     }
-    Ok(())
 }
 
 /// Whatever happens, the search ends in one `bestmove`.
-fn search(engine: &mut Engine, go: &Go, line: usize, inbox: &Inbox<Request>, stop: &Stop) -> io::Result<()> {
+fn search(
+    engine: &mut Engine,
+    go: &Go,
+    line: usize,
+    stop: &Stop,
+    client: &Connection<Request>,
+) -> io::Result<()> {
+    let (Connection { inbox, send }, send_at_once) = (client, Arc::clone(&client.send));
     let (position, infinite, numbered) =
         (*engine.game().position(), go.infinite, engine.options().multi_pv > 1);
     // A write that fails in the two closures fails again at `bestmove`, which reports it.
@@ -58,7 +72,7 @@ fn search(engine: &mut Engine, go: &Go, line: usize, inbox: &Inbox<Request>, sto
             Ok(Command::Query(query)) if infinite && is_next => replies::response(query, &position),
             _ => return false,
         };
-        drop(send(reply));
+        drop(send_at_once(reply));
         true
     };
     let mut nodes_shown = None;
