@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::Limits;
 use crate::rules::Move;
 
-/// A search in full detail, for [`Engine::search`](crate::engine::Engine::search).
+/// A search in full detail, for `Engine::search`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SearchRequest {
