@@ -1,5 +1,6 @@
 //! The subcommands, and the library as a user sees it.
 
+mod bench;
 #[cfg(unix)]
 mod forfeits;
 mod imports;
