@@ -63,9 +63,9 @@ impl Client {
         &mut self,
         position: &Position,
         go: &str,
-        allowance: Option<Duration>,
+        time_limit: Option<Duration>,
     ) -> Result<(String, Duration), Fault> {
-        let (commands, wait) = (format!("position fen {position}\n{go}"), allowance.unwrap_or(self.timeout));
+        let (commands, wait) = (format!("position fen {position}\n{go}"), time_limit.unwrap_or(self.timeout));
         let asked = Instant::now();
         self.process.send(&commands)?;
         while let Some(Reply { line, at }) = self.process.receive(asked + wait)? {
@@ -77,7 +77,7 @@ impl Client {
                 ));
             }
         }
-        let offence = if allowance.is_some() { Offence::Time } else { Offence::Hang };
+        let offence = if time_limit.is_some() { Offence::Time } else { Offence::Hang };
         Err(offence.because(format!("gave no move within {} ms", wait.as_millis())))
     }
 

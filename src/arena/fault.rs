@@ -22,7 +22,8 @@ impl Fault {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Offence {
     Crash,
     Flood,
@@ -32,21 +33,6 @@ pub enum Offence {
 }
 
 impl Offence {
-    pub fn named(name: &str) -> Option<Offence> {
-        let all = [Offence::Crash, Offence::Flood, Offence::Hang, Offence::Illegal, Offence::Time];
-        all.into_iter().find(|offence| offence.name().eq_ignore_ascii_case(name.trim()))
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Offence::Crash => "crash",
-            Offence::Flood => "flood",
-            Offence::Hang => "hang",
-            Offence::Illegal => "illegal",
-            Offence::Time => "time",
-        }
-    }
-
     pub fn because(self, reason: impl Into<String>) -> Fault {
         Fault::Forfeit(self, reason.into())
     }

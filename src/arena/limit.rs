@@ -36,11 +36,11 @@ pub struct Clock {
 
 /// How long the referee waits beyond the limits.
 #[derive(Clone, Copy, Debug)]
-pub struct Patience {
+pub struct Timeouts {
     /// The overrun of a clock or a move time that is let pass.
     pub margin: Option<Duration>,
     /// The wait for an answer that no time limit governs.
-    pub timeout: Duration,
+    pub answer: Duration,
 }
 
 impl Limit {
@@ -80,10 +80,10 @@ impl Limit {
     }
 
     /// The time after which a move is late, if a clock or a move time governs it.
-    pub fn allowance(&self, own: Option<Clock>, patience: Patience) -> Option<Duration> {
+    pub fn time_limit(&self, own: Option<Clock>, timeouts: Timeouts) -> Option<Duration> {
         // An engine keeps a reserve on its clock, but uses a move time whole and so always overruns it a little.
-        let by_clock = own.map(|clock| clock.remaining + patience.margin.unwrap_or(Duration::ZERO));
-        let by_move = self.movetime.map(|time| time + patience.margin.unwrap_or(Duration::from_secs(1)));
+        let by_clock = own.map(|clock| clock.remaining + timeouts.margin.unwrap_or(Duration::ZERO));
+        let by_move = self.movetime.map(|time| time + timeouts.margin.unwrap_or(Duration::from_secs(1)));
         by_clock.into_iter().chain(by_move).min()
     }
 

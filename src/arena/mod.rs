@@ -26,7 +26,7 @@ pub use self::client::Client;
 pub use self::durations::{milliseconds, seconds};
 pub use self::entrant::Entrant;
 pub use self::journal::Journal;
-pub use self::limit::{Limit, Patience};
+pub use self::limit::{Limit, Timeouts};
 pub use self::openings::Openings;
 pub use self::plan::Plan;
 pub use self::runner::play;

@@ -1,13 +1,14 @@
 //! The starts of the games: seeded and roughly balanced, or from a list.
 
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hasher};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::engine::{Engine, Limits, Options, ResourceError, Score, Stop};
+use crate::rules::symmetry::Symmetry;
 use crate::rules::{Game, Position, Square};
 
 /// The depth of the search that judges an opening, and the lead that it may find: a chance of about 60%.
@@ -53,8 +54,8 @@ impl Openings {
     pub fn games(&self) -> Box<dyn Iterator<Item = Result<Game, ResourceError>> + Send + '_> {
         match *self {
             Openings::Random { start, plies, seed } => {
-                let mut dealer = Dealer::new(start, plies, seed);
-                Box::new(std::iter::repeat_with(move || dealer.deal()))
+                let mut generator = Generator::new(start, plies, seed);
+                Box::new(std::iter::repeat_with(move || generator.generate()))
             }
             Openings::Listed(ref positions) => {
                 Box::new(positions.iter().cycle().map(|&start| Ok(Game::new(start))))
@@ -63,27 +64,27 @@ impl Openings {
     }
 }
 
-struct Dealer {
+struct Generator {
     start: Position,
     plies: usize,
     rng: Xoshiro256PlusPlus,
     judge: Engine,
-    dealt: HashSet<u64>,
+    used: HashSet<u64>,
 }
 
-impl Dealer {
-    fn new(start: Position, plies: usize, seed: u64) -> Dealer {
+impl Generator {
+    fn new(start: Position, plies: usize, seed: u64) -> Generator {
         let options = Options { threads: 1, hash: 1, opening: start.opening(), ..Options::default() };
         let (rng, judge) = (Xoshiro256PlusPlus::seed_from_u64(seed), Engine::new(options));
-        Dealer { start, plies, rng, judge, dealt: HashSet::new() }
+        Generator { start, plies, rng, judge, used: HashSet::new() }
     }
 
     /// A new opening is worth more than a balanced one, as swapping colours evens out any lead.
-    fn deal(&mut self) -> Result<Game, ResourceError> {
+    fn generate(&mut self) -> Result<Game, ResourceError> {
         let mut best = (u32::MAX, Game::new(self.start));
         for _ in 0..TRIES {
-            let game = self.walk();
-            let is_new = !self.dealt.contains(&shape(game.position()));
+            let game = self.random_game();
+            let is_new = !self.used.contains(&canonical_key(game.position()));
             let flaw = if is_new { self.lead(game.position())? } else { u32::MAX - 1 };
             if flaw < best.0 {
                 best = (flaw, game);
@@ -92,12 +93,12 @@ impl Dealer {
                 break;
             }
         }
-        self.dealt.insert(shape(best.1.position()));
+        self.used.insert(canonical_key(best.1.position()));
         Ok(best.1)
     }
 
     /// Stops short of the end, so that the engines have something to play.
-    fn walk(&mut self) -> Game {
+    fn random_game(&mut self) -> Game {
         let mut game = Game::new(self.start);
         for _ in 0..self.plies {
             let Some(&chosen) = game.position().legal_moves().choose(&mut self.rng) else {
@@ -123,19 +124,18 @@ impl Dealer {
 }
 
 /// A key that a position shares with its turned and mirrored twins, in which engines play the same game.
-pub fn shape(position: &Position) -> u64 {
+pub fn canonical_key(position: &Position) -> u64 {
     let size = position.size();
-    let (last_file, last_rank) = (size.width() - 1, size.height() - 1);
-    let view = |symmetry: u8| {
+    let view = |symmetry: Symmetry| {
         let mut hasher = DefaultHasher::new();
-        hasher.write(&[last_file, last_rank]);
+        size.hash(&mut hasher);
         for square in size.squares() {
-            let file = if symmetry & 1 == 0 { square.file() } else { last_file - square.file() };
-            let rank = if symmetry & 2 == 0 { square.rank() } else { last_rank - square.rank() };
-            let seen = if symmetry & 4 == 0 { Square::new(file, rank) } else { Square::new(rank, file) };
-            hasher.write_u8(position.stone(seen).map_or(0, |colour| 1 + u8::from(colour == position.turn())));
+            let ([file, rank], _) =
+                symmetry.apply([square.file(), square.rank()], [size.width(), size.height()]);
+            position.stone(Square::new(file, rank)).map(|colour| colour == position.turn()).hash(&mut hasher);
         }
         hasher.finish()
     };
-    (0..if last_file == last_rank { 8 } else { 4 }).map(view).fold(u64::MAX, u64::min)
+    let fits = |symmetry: &Symmetry| size.width() == size.height() || !symmetry.transposes();
+    Symmetry::all().filter(fits).map(view).fold(u64::MAX, u64::min)
 }

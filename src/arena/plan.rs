@@ -5,14 +5,14 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::{Entrant, Openings, Patience, tags};
+use super::{Entrant, Openings, Timeouts, tags};
 use crate::engine::ResourceError;
 use crate::notation::Record;
 use crate::rules::{Colour, Game};
 
 pub struct Plan {
     pub entrants: Vec<Entrant>,
-    pub patience: Patience,
+    pub timeouts: Timeouts,
     openings: Openings,
     pairings: Vec<(usize, usize)>,
     rounds: u64,
@@ -46,7 +46,7 @@ impl Plan {
         gauntlet: bool,
         rounds: u64,
         openings: Openings,
-        patience: Patience,
+        timeouts: Timeouts,
     ) -> Plan {
         Entrant::tell_apart(&mut entrants);
         let count = entrants.len();
@@ -54,7 +54,7 @@ impl Plan {
         let pairings =
             firsts.flat_map(|first| (first + 1..count).map(move |second| (first, second))).collect();
         let id = fingerprint(&entrants, gauntlet, &openings);
-        Plan { entrants, patience, openings, pairings, rounds, id }
+        Plan { entrants, timeouts, openings, pairings, rounds, id }
     }
 
     /// The same for two runs if the games of one may stand in for those of the other.

@@ -17,11 +17,11 @@ use crate::notation::{LineError, Lines, excerpt};
 /// The output that may follow one command.
 const FLOOD_BYTES: usize = 32 << 20;
 /// A line counts as at least this, so that a flood of short ones is caught as soon.
-const LEAST_LINE_BYTES: usize = 128;
+const MIN_LINE_BYTES: usize = 128;
 /// How often a wait looks whether the match is ending.
-const HALT_POLL: Duration = Duration::from_millis(50);
+const STOP_POLL: Duration = Duration::from_millis(50);
 /// How long a process gets to end in good order.
-const FAREWELL: Duration = Duration::from_millis(500);
+const EXIT_WAIT: Duration = Duration::from_millis(500);
 
 pub struct Reply {
     pub line: String,
@@ -93,7 +93,7 @@ impl Process {
     pub fn receive(&mut self, deadline: Instant) -> Result<Option<Reply>, Fault> {
         while !self.stop.is_raised() {
             let left = deadline.saturating_duration_since(Instant::now());
-            match self.output.recv_timeout(left.min(HALT_POLL)) {
+            match self.output.recv_timeout(left.min(STOP_POLL)) {
                 Ok(reply) => return reply.map(|reply| (reply.at <= deadline).then_some(reply)),
                 Err(RecvTimeoutError::Disconnected) => return Err(self.crash()),
                 Err(RecvTimeoutError::Timeout) if left.is_zero() => return Ok(None),
@@ -105,14 +105,14 @@ impl Process {
 
     /// Gives a process that was asked to quit a moment to do so.
     pub fn await_exit(self) {
-        let deadline = Instant::now() + FAREWELL;
+        let deadline = Instant::now() + EXIT_WAIT;
         let left = || deadline.checked_duration_since(Instant::now());
         while left().is_some_and(|left| self.output.recv_timeout(left).is_ok()) {}
     }
 
     fn crash(&mut self) -> Fault {
         let status = self.end().map_or(String::new(), |status| format!(" ({status})"));
-        let errors = Vec::from(self.last_errors.recv_timeout(FAREWELL).unwrap_or_default()).join(" | ");
+        let errors = Vec::from(self.last_errors.recv_timeout(EXIT_WAIT).unwrap_or_default()).join(" | ");
         let words = if errors.is_empty() { errors } else { format!(", saying: {errors}") };
         Offence::Crash.because(format!("ended{status}{words}"))
     }
@@ -154,7 +154,7 @@ fn read_output(
             Err(LineError::TooLong { .. }) => None,
             Err(_) => return,
         };
-        let bytes = line.as_ref().map_or(FLOOD_BYTES, |line| line.len().max(LEAST_LINE_BYTES));
+        let bytes = line.as_ref().map_or(FLOOD_BYTES, |line| line.len().max(MIN_LINE_BYTES));
         flooded = flooded || volume.fetch_add(bytes, Ordering::Relaxed) + bytes >= FLOOD_BYTES;
         let reply = match line.filter(|_| !flooded).inspect(|line| log::debug!("{id} < {line}")) {
             Some(line) if !wanted(&line) => continue,

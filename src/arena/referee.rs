@@ -23,7 +23,7 @@ pub struct Referee<'a> {
 }
 
 /// A game in progress. The arrays are indexed by colour.
-struct Board {
+struct LiveGame {
     slot: Slot,
     game: Game,
     clocks: [Option<Clock>; 2],
@@ -35,7 +35,7 @@ impl<'a> Referee<'a> {
         Referee { plan, stop, clients: HashMap::new() }
     }
 
-    /// Plays on from `opening`, and gives `None` if the match was halted first.
+    /// Plays on from `opening`, and gives `None` if the match was stopped first.
     pub fn play(&mut self, slot: Slot, opening: Game) -> anyhow::Result<Option<Record>> {
         // Idle engines would hold on to their tables.
         let is_idle = |&index: &usize, _: &mut Client| SIDES.iter().all(|&side| slot.player(side) != index);
@@ -43,8 +43,8 @@ impl<'a> Referee<'a> {
 
         let opening_plies = opening.moves().len();
         let clocks = SIDES.map(|side| self.plan.entrants[slot.player(side)].limit.clock());
-        let mut board = Board { slot, game: opening, clocks, times: Default::default() };
-        let forfeit = match self.play_out(&mut board) {
+        let mut live = LiveGame { slot, game: opening, clocks, times: Default::default() };
+        let forfeit = match self.play_out(&mut live) {
             Ok(()) => None,
             Err((_, Fault::Stopped)) => return Ok(None),
             Err((side, fault @ Fault::Unusable(_))) => {
@@ -56,33 +56,33 @@ impl<'a> Referee<'a> {
                 Some((side, offence, reason))
             }
         };
-        Ok(Some(self.record(board, opening_plies, forfeit)))
+        Ok(Some(self.record(live, opening_plies, forfeit)))
     }
 
-    fn play_out(&mut self, board: &mut Board) -> Result<(), (Colour, Fault)> {
+    fn play_out(&mut self, live: &mut LiveGame) -> Result<(), (Colour, Fault)> {
         for side in SIDES {
-            self.client(board.slot.player(side)).and_then(Client::new_game).map_err(|fault| (side, fault))?;
+            self.client(live.slot.player(side)).and_then(Client::new_game).map_err(|fault| (side, fault))?;
         }
-        while board.game.position().winner().is_none() {
-            let side = board.game.position().turn();
-            self.take_turn(board, side).map_err(|fault| (side, fault))?;
+        while live.game.position().winner().is_none() {
+            let side = live.game.position().turn();
+            self.take_turn(live, side).map_err(|fault| (side, fault))?;
         }
         Ok(())
     }
 
-    fn take_turn(&mut self, board: &mut Board, side: Colour) -> Result<(), Fault> {
-        let (index, clock) = (board.slot.player(side), board.clocks[side as usize]);
+    fn take_turn(&mut self, live: &mut LiveGame, side: Colour) -> Result<(), Fault> {
+        let (index, clock) = (live.slot.player(side), live.clocks[side as usize]);
         let limit = self.plan.entrants[index].limit;
-        let go = limit.go(side, clock, board.clocks[!side as usize]);
-        let allowance = limit.allowance(clock, self.plan.patience);
-        let (written, time) = self.client(index)?.search(board.game.position(), &go, allowance)?;
+        let go = limit.go(side, clock, live.clocks[!side as usize]);
+        let time_limit = limit.time_limit(clock, self.plan.timeouts);
+        let (written, time) = self.client(index)?.search(live.game.position(), &go, time_limit)?;
         let illegal = |reason: String| {
             Offence::Illegal.because(format!("played '{}', but {reason}", excerpt(&written)))
         };
         let path = written.parse().map_err(|_| illegal("that is not a move".into()))?;
-        board.game.play(&path).map_err(|reason| illegal(reason.to_string()))?;
-        board.times[side as usize].push(time);
-        if let Some(clock) = &mut board.clocks[side as usize] {
+        live.game.play(&path).map_err(|reason| illegal(reason.to_string()))?;
+        live.times[side as usize].push(time);
+        if let Some(clock) = &mut live.clocks[side as usize] {
             clock.remaining = clock.remaining.saturating_sub(time) + clock.increment;
         }
         Ok(())
@@ -91,21 +91,19 @@ impl<'a> Referee<'a> {
     fn client(&mut self, index: usize) -> Result<&mut Client, Fault> {
         Ok(match self.clients.entry(index) {
             Entry::Occupied(running) => running.into_mut(),
-            Entry::Vacant(place) => place.insert(Client::start(
-                &self.plan.entrants[index],
-                self.plan.patience.timeout,
-                self.stop,
-            )?),
+            Entry::Vacant(place) => {
+                place.insert(Client::start(&self.plan.entrants[index], self.plan.timeouts.answer, self.stop)?)
+            }
         })
     }
 
     fn record(
         &self,
-        board: Board,
+        live: LiveGame,
         opening_plies: usize,
         forfeit: Option<(Colour, Offence, String)>,
     ) -> Record {
-        let Board { slot, game, times, .. } = board;
+        let LiveGame { slot, game, times, .. } = live;
         let mut record = Record::new(game);
         // The journal knows a torn game of its own by this first tag.
         let mut values = vec![
@@ -120,8 +118,8 @@ impl<'a> Referee<'a> {
             values.push((tag.times, times::list(&times[side as usize])));
         }
         values.push((tags::OPENING_PLIES, opening_plies.to_string()));
-        values
-            .push((tags::TERMINATION, forfeit.as_ref().map_or("normal", |forfeit| forfeit.1.name()).into()));
+        let termination = forfeit.as_ref().map_or("normal", |(_, offence, _)| offence.into());
+        values.push((tags::TERMINATION, termination.into()));
         if let Some((side, _, reason)) = forfeit {
             record.concede(side);
             values.push((tags::REASON, reason.chars().take(1000).collect()));

@@ -11,7 +11,7 @@ use super::referee::Referee;
 use crate::engine::Stop;
 use crate::notation::Record;
 
-/// Plays the games that are not `done`, and hands each to `finished`, until that breaks off or `stop` is raised.
+/// Plays the games that are not `done`, and passes each to `finished`, until that breaks off or `stop` is raised.
 /// When this returns, no engine is running.
 pub fn play(
     plan: &Plan,
@@ -23,7 +23,7 @@ pub fn play(
     let fixtures = Mutex::new(plan.fixtures(done));
     let next = || fixtures.lock().ok()?.next();
     thread::scope(|scope| {
-        // With no room in the channel, a referee starts no game until its last one is being saved.
+        // The channel has no buffer, so a referee starts no game until its last one is being saved.
         let (sender, records) = mpsc::sync_channel(0);
         let started = (0..concurrency).try_for_each(|_| {
             let sender = sender.clone();

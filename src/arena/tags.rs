@@ -31,7 +31,7 @@ pub fn player(record: &Record, side: Colour) -> Option<&str> {
 
 /// What the loser did, if the game was forfeited.
 pub fn offence(record: &Record) -> Option<Offence> {
-    Offence::named(record.tag(TERMINATION)?)
+    record.tag(TERMINATION)?.trim().parse().ok()
 }
 
 /// A line about a game of our own that was forfeited.

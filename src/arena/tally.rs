@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use anyhow::ensure;
 
-use super::openings::shape;
+use super::openings::canonical_key;
 use super::stats::Pairs;
 use super::summary::{Pairing, Standing, Summary, VERSION};
 use super::times::Times;
@@ -73,7 +73,7 @@ impl Tally {
             let player = &mut self.players[index];
             player.times.add_list(record.tag(tags::of(side).times).unwrap_or_default());
             if let Some(offence) = tags::offence(record).filter(|_| side != winner) {
-                *player.forfeits.entry(offence.name()).or_default() += 1;
+                *player.forfeits.entry(offence.into()).or_default() += 1;
             }
         }
         self.games += 1;
@@ -102,7 +102,7 @@ impl Tally {
             return;
         };
         meeting.pairs.0[usize::from(won) + usize::from(others.pop() == Some(true))] += 1;
-        self.openings.insert(self.hasher.hash_one((players, shape(opening))));
+        self.openings.insert(self.hasher.hash_one((players, canonical_key(opening))));
         if !others.is_empty() {
             self.waiting.insert((shared, !was_dark), others);
         }

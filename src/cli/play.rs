@@ -59,7 +59,7 @@ impl Play {
                 )),
             };
         }
-        Err(hand_over(game.args(self.arguments))).context("cannot start Python")
+        Err(exec(game.args(self.arguments))).context("cannot start Python")
     }
 }
 
@@ -74,15 +74,12 @@ fn python() -> anyhow::Result<&'static str> {
     found.context("the game needs Python 3.9 or later, and none is on the PATH as python3, python or py")
 }
 
-/// Becomes the command, so that signals and the exit code are its own. Returns only if it cannot start.
-#[cfg(unix)]
-fn hand_over(command: &mut Command) -> io::Error {
-    std::os::unix::process::CommandExt::exec(command)
-}
-
-/// Runs the command and exits with its code. Returns only if it cannot start.
-#[cfg(not(unix))]
-fn hand_over(command: &mut Command) -> io::Error {
+/// Becomes the command, so that signals and the exit code are its own. Where that cannot be done, it runs the
+/// command and exits with its code. Returns only if the command cannot start.
+fn exec(command: &mut Command) -> io::Error {
+    #[cfg(unix)]
+    return std::os::unix::process::CommandExt::exec(command);
+    #[cfg(not(unix))]
     match command.status() {
         Ok(status) => std::process::exit(status.code().unwrap_or(1)),
         Err(error) => error,

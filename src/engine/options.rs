@@ -1,6 +1,6 @@
 //! The engine's options, and how they are named and set as text.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,7 +18,8 @@ const MOVE_OVERHEAD: RangeInclusive<u64> = 0..=60_000;
 const BUILT_IN: &str = "built-in";
 
 /// How the engine plays.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Style {
     /// As well as it can.
@@ -26,15 +27,6 @@ pub enum Style {
     Strong,
     /// Plain minimax on the difference in the number of moves.
     Classic,
-}
-
-impl Display for Style {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Style::Strong => "strong",
-            Style::Classic => "classic",
-        })
-    }
 }
 
 /// A file of weights that has been read. Setting the `Weights` option to its path makes one.
@@ -227,9 +219,9 @@ fn number(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
     })
 }
 
-/// A refusal comes now, and not in a game.
+/// Checks the memory as the option is set, so that the error does not come in the middle of a game.
 fn available(mebibytes: usize) -> Result<usize, String> {
-    Memory::can_be_had(mebibytes)
+    Memory::is_available(mebibytes)
         .then_some(mebibytes)
         .ok_or_else(|| format!("this machine cannot give {mebibytes} MiB"))
 }

@@ -1,5 +1,4 @@
-//! The threads, the table memory and the laid-out weights, which are taken on first use and kept between
-//! searches.
+//! The threads, the table memory and the size cache, which are made on first use and kept between searches.
 
 use std::sync::atomic::AtomicU64;
 
@@ -10,14 +9,13 @@ use crate::eval::spec::Goal;
 use crate::parallel::table::{EntryKind, Table};
 use crate::platform::Threads;
 use crate::rules::Size;
-
 use crate::solve::{ProofTable, book};
 
 /// The system refused something that a search needs.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ResourceError {
-    /// The tables could not be had. Holds the MiB that were asked for.
+    /// The tables could not be allocated. Holds the MiB that were asked for.
     #[error("this machine cannot give {0} MiB for Hash")]
     Memory(usize),
     /// The threads could not be started. Holds their number.
@@ -92,7 +90,7 @@ impl Resources {
     ) -> Result<SearchResources<'_>, ResourceError> {
         // Fresh pages cost only what a search touches, where clearing would cost all of `Hash` at once.
         let owner = TableOwner::new(options, size);
-        self.tables.take_if(|tables| !tables.suit(owner));
+        self.tables.take_if(|tables| !tables.suits(owner));
         Ok(SearchResources {
             words: tables(&mut self.tables, options.hash)?.words(owner, workload),
             threads: threads(&mut self.threads, options.threads)?,

@@ -14,8 +14,8 @@ use crate::solve::Canonicalizer;
 
 pub struct SizeCache {
     size: Size,
-    own: Option<WeightsFile>,
-    /// By goal. Each is laid out on first use, which takes milliseconds on a large board.
+    file: Option<WeightsFile>,
+    /// The weights for each goal, fitted to this size on first use, which takes milliseconds on a large board.
     models: [OnceLock<Model>; 2],
     pub canonicalizer: Canonicalizer,
 }
@@ -24,20 +24,20 @@ impl SizeCache {
     pub fn new(options: &Options, size: Size) -> SizeCache {
         SizeCache {
             size,
-            own: options.weights.clone(),
+            file: options.weights.clone(),
             models: Default::default(),
             canonicalizer: Canonicalizer::new(size),
         }
     }
 
     pub fn suits(&self, options: &Options, size: Size) -> bool {
-        self.size == size && self.own == options.weights
+        self.size == size && self.file == options.weights
     }
 
     pub fn model(&self, goal: Goal) -> &Model {
-        let own = self.own.as_ref().map(|file| &file.weights);
+        let custom = self.file.as_ref().map(|file| &file.weights);
         self.models[goal as usize]
-            .get_or_init(|| Model::new(Weights::choose(own, self.size, goal), self.size))
+            .get_or_init(|| Model::new(Weights::choose(custom, self.size, goal), self.size))
     }
 
     pub fn evaluator<const N: usize, C: Cpu>(

@@ -13,11 +13,11 @@ use crate::platform::Memory;
 use crate::rules::Size;
 
 /// One huge page.
-const LEAST_BYTES: u64 = 2 << 20;
-/// Several times what a search stores.
-const BYTES_A_MICROSECOND: u64 = 128;
-/// Allows for a proof that is some times larger than expected.
-const BYTES_A_NODE: u64 = 32;
+const MIN_BYTES: u64 = 2 << 20;
+/// Several times what one thread of a search stores.
+const BYTES_PER_MICROSECOND: u64 = 128;
+/// Allows for a proof that is several times larger than expected.
+const BYTES_PER_NODE: u64 = 32;
 
 /// What the entries were made for. They are of no use under other settings.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,20 +45,22 @@ pub enum Workload {
 impl Workload {
     fn table_words(self) -> usize {
         let bytes = match self {
-            Workload::Time(time) => time.as_micros() * u128::from(BYTES_A_MICROSECOND),
-            Workload::Nodes(nodes) => u128::from(nodes) * u128::from(BYTES_A_NODE),
+            Workload::Time(time) => time.as_micros() * u128::from(BYTES_PER_MICROSECOND),
+            Workload::Nodes(nodes) => u128::from(nodes) * u128::from(BYTES_PER_NODE),
             Workload::Unbounded => return usize::MAX,
         };
-        // Large steps, as each one loses the entries.
-        usize::try_from(bytes.max(LEAST_BYTES.into()).next_power_of_two() / 8).unwrap_or(usize::MAX)
+        // Powers of two make growth rare, as it strands most entries.
+        usize::try_from(bytes.max(MIN_BYTES.into()).next_power_of_two() / 8).unwrap_or(usize::MAX)
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Contents {
+    /// Zeroes, on pages that the system has yet to provide.
     Untouched,
     Cleared,
     Entries(TableOwner),
+    /// Entries that no search may use.
     Stale,
 }
 
@@ -80,7 +82,7 @@ impl Tables {
     }
 
     /// Whether they can serve without being cleared.
-    pub fn suit(&self, owner: TableOwner) -> bool {
+    pub fn suits(&self, owner: TableOwner) -> bool {
         [Contents::Untouched, Contents::Cleared, Contents::Entries(owner)].contains(&self.contents)
     }
 
@@ -92,14 +94,14 @@ impl Tables {
 
     /// Clears them and touches every page, unless they hold entries that `owner` can use.
     pub fn prepare(&mut self, owner: TableOwner) {
-        if self.contents == Contents::Untouched || !self.suit(owner) {
+        if self.contents == Contents::Untouched || !self.suits(owner) {
             self.memory.clear();
             (self.contents, self.words_in_use) = (Contents::Cleared, usize::MAX);
         }
     }
 
     pub fn words(&mut self, owner: TableOwner, workload: Workload) -> &[AtomicU64] {
-        debug_assert!(self.suit(owner));
+        debug_assert!(self.suits(owner));
         (self.contents, self.words_in_use) =
             (Contents::Entries(owner), self.words_in_use.max(workload.table_words()));
         let words = self.memory.words();

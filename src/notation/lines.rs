@@ -55,15 +55,13 @@ pub struct Lines<R> {
     drops_cr: bool,
 }
 
-#[cfg(any(test, feature = "cli"))]
 impl<R: BufRead> Lines<R> {
     /// For a protocol, where GTP wants every CR dropped. One still ends a line in a text that has no LF at all.
+    #[cfg(any(test, feature = "cli"))]
     pub fn of_commands(source: R) -> Lines<R> {
         Lines { drops_cr: true, ..Lines::new(source) }
     }
-}
 
-impl<R: BufRead> Lines<R> {
     /// Reads nothing yet.
     pub fn new(source: R) -> Lines<R> {
         Lines {

@@ -1,6 +1,5 @@
-//! Values that are written as one word.
+//! Reading the values that are written as one word. They print as their variants' names.
 
-use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
 
 use super::ParseError;
@@ -18,15 +17,6 @@ impl FromStr for Colour {
     }
 }
 
-impl Display for Colour {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Colour::Dark => "dark",
-            Colour::Light => "light",
-        })
-    }
-}
-
 impl FromStr for Opening {
     type Err = ParseError;
 
@@ -40,16 +30,6 @@ impl FromStr for Opening {
     }
 }
 
-impl Display for Opening {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Opening::Standard => "standard",
-            Opening::Centre => "centre",
-            Opening::Any => "any",
-        })
-    }
-}
-
 impl FromStr for DarkCorner {
     type Err = ParseError;
 
@@ -59,14 +39,5 @@ impl FromStr for DarkCorner {
             "top-left" => Ok(DarkCorner::TopLeft),
             _ => Err(ParseError::unexpected(text, "a corner: bottom-left or top-left")),
         }
-    }
-}
-
-impl Display for DarkCorner {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            DarkCorner::BottomLeft => "bottom-left",
-            DarkCorner::TopLeft => "top-left",
-        })
     }
 }

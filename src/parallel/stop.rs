@@ -23,11 +23,9 @@ impl Stop {
     pub fn is_raised(&self) -> bool {
         self.0.load(Relaxed)
     }
-}
 
-#[cfg(feature = "cli")]
-impl Stop {
     /// For a signal handler to raise.
+    #[cfg(feature = "cli")]
     pub(crate) fn flag(&self) -> Arc<AtomicBool> {
         Arc::clone(&self.0)
     }

@@ -20,7 +20,7 @@ impl Memory {
     }
 
     /// Linux grants more than it has, and kills the process that then uses it. So its figures count too.
-    pub fn can_be_had(mebibytes: usize) -> bool {
+    pub fn is_available(mebibytes: usize) -> bool {
         Memory::new(mebibytes).is_ok() && (mebibytes as u64) << 20 <= spare_bytes()
     }
 

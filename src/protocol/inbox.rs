@@ -22,8 +22,8 @@ pub enum Role {
     Endless,
 }
 
-/// Is offered each message during a search, with whether it is next in turn. Returns whether it answered it.
-type Attendant<M> = Box<dyn Fn(&M, bool) -> bool + Send>;
+/// Answers messages during a search. It is told whether each is next in turn, and returns whether it answered.
+type Responder<M> = Box<dyn Fn(&M, bool) -> bool + Send>;
 
 struct Entry<M> {
     message: M,
@@ -38,14 +38,14 @@ pub struct Inbox<M> {
 }
 
 struct State<M> {
-    /// Entries that an attendant has left waiting. Keeping them apart offers each entry only once.
-    passed: VecDeque<Entry<M>>,
-    fresh: VecDeque<Entry<M>>,
+    /// Entries that the responder did not answer. Keeping them apart offers each entry only once.
+    declined: VecDeque<Entry<M>>,
+    incoming: VecDeque<Entry<M>>,
     bytes: usize,
     /// The signal of the messages since the last `Role::Stop`, so a stop never reaches a later search.
     stop: Stop,
     endless_stop: Stop,
-    attendant: Option<Attendant<M>>,
+    responder: Option<Responder<M>>,
     /// How the input ended, once it has.
     end: Option<io::Result<()>>,
     abandoned: bool,
@@ -88,12 +88,12 @@ impl<M: Message> Input for Inbox<M> {
 impl<M: Message> Inbox<M> {
     pub fn new() -> Inbox<M> {
         let state = State {
-            passed: VecDeque::new(),
-            fresh: VecDeque::new(),
+            declined: VecDeque::new(),
+            incoming: VecDeque::new(),
             bytes: 0,
             stop: Stop::new(),
             endless_stop: Stop::new(),
-            attendant: None,
+            responder: None,
             end: None,
             abandoned: false,
         };
@@ -110,8 +110,8 @@ impl<M: Message> Inbox<M> {
         let stop = if role == Role::Endless { state.endless_stop.clone() } else { state.stop.clone() };
         let bytes = bytes + size_of::<Entry<M>>();
         state.bytes += bytes;
-        state.fresh.push_back(Entry { message, role, stop, bytes });
-        state.attend();
+        state.incoming.push_back(Entry { message, role, stop, bytes });
+        state.offer_to_responder();
         if state.bytes > READ_AHEAD {
             std::mem::take(&mut state.endless_stop).raise();
             self.changed.notify_all();
@@ -129,7 +129,7 @@ impl<M: Message> Inbox<M> {
         if state.abandoned {
             return Ok(None);
         }
-        let Some(entry) = state.passed.pop_front().or_else(|| state.fresh.pop_front()) else {
+        let Some(entry) = state.declined.pop_front().or_else(|| state.incoming.pop_front()) else {
             return state.end.replace(Ok(())).unwrap_or(Ok(())).map(|()| None);
         };
         let was_full = state.bytes > READ_AHEAD / 2;
@@ -140,22 +140,22 @@ impl<M: Message> Inbox<M> {
         Ok(Some((entry.message, entry.stop)))
     }
 
-    /// Runs `search`, and meanwhile lets `attendant` answer messages out of turn, up to the next stop.
-    pub fn attended<T>(
+    /// Runs `search`, and meanwhile lets `responder` answer messages out of turn, up to the next stop.
+    pub fn with_responder<T>(
         &self,
-        attendant: impl Fn(&M, bool) -> bool + Send + 'static,
+        responder: impl Fn(&M, bool) -> bool + Send + 'static,
         search: impl FnOnce() -> T,
     ) -> T {
         let mut state = lock(&self.state);
         let was_full = state.bytes > READ_AHEAD / 2;
-        state.attendant = Some(Box::new(attendant));
-        state.attend();
+        state.responder = Some(Box::new(responder));
+        state.offer_to_responder();
         drop(state);
         if was_full {
             self.changed.notify_all();
         }
         let result = search();
-        lock(&self.state).attendant = None;
+        lock(&self.state).responder = None;
         result
     }
 
@@ -180,15 +180,15 @@ impl<M> State<M> {
     }
 
     /// What follows a stop is left alone, so that it is answered after the search's own last word.
-    fn attend(&mut self) {
-        let Some(attendant) = &self.attendant else { return };
-        while self.fresh.front().is_some_and(|entry| entry.role != Role::Stop)
-            && let Some(entry) = self.fresh.pop_front()
+    fn offer_to_responder(&mut self) {
+        let Some(responder) = &self.responder else { return };
+        while self.incoming.front().is_some_and(|entry| entry.role != Role::Stop)
+            && let Some(entry) = self.incoming.pop_front()
         {
-            if attendant(&entry.message, self.passed.is_empty()) {
+            if responder(&entry.message, self.declined.is_empty()) {
                 self.bytes -= entry.bytes;
             } else {
-                self.passed.push_back(entry);
+                self.declined.push_back(entry);
             }
         }
     }

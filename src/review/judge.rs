@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Review, Step, Verdict};
+use super::{Review, ReviewedMove, Verdict};
 use crate::engine::{Engine, Limits, Options, ResourceError, Stop, Style};
 use crate::notation::Record;
 use crate::rules::{Move, Position};
@@ -33,19 +33,19 @@ impl Judge {
         self.engine.set_option("Opening", &game.start().opening().to_string())?;
         self.failed_proofs = 0;
         let (end, _) = self.examine(game.position(), None)?;
-        let (mut steps, mut after) = (Vec::new(), end);
+        let (mut moves, mut after) = (Vec::new(), end);
         for (position, played) in game.history().collect::<Vec<_>>().into_iter().rev() {
             let side = position.turn();
             let is_best = after.winner() == Some(side) || position.legal_moves().len() == 1;
             let (before, best) =
                 if is_best { (after, None) } else { self.examine(position, Some((played, after)))? };
             let rival = best.filter(|&best| best != played);
-            steps.push(Step { side, played, rival, reached: position.after(played), before, after });
+            moves.push(ReviewedMove { side, played, rival, reached: position.after(played), before, after });
             after = before;
             progress();
         }
-        steps.reverse();
-        Ok(Review::new(steps, end, record.winner()))
+        moves.reverse();
+        Ok(Review::new(moves, end, record.winner()))
     }
 
     /// The verdict on a position, and the move that it rests on. `played` is the game's move there, with the

@@ -13,15 +13,15 @@ const NOTABLE_LOSS: f64 = 0.05;
 const MISTAKEN_LOSS: f64 = 0.2;
 
 pub struct Review {
-    pub steps: Vec<Step>,
+    pub moves: Vec<ReviewedMove>,
     /// The verdict on the last position.
     pub end: Verdict,
-    /// The index of the step that lost the game, if one did.
+    /// The index of the move that lost the game, if one did.
     pub losing: Option<usize>,
 }
 
 /// One move, and the verdicts on the positions before and after it.
-pub struct Step {
+pub struct ReviewedMove {
     pub side: Colour,
     pub played: Move,
     /// The move that `before` rests on, if that is another one.
@@ -31,7 +31,7 @@ pub struct Step {
     pub after: Verdict,
 }
 
-impl Step {
+impl ReviewedMove {
     pub fn better(&self) -> Option<Move> {
         self.rival.filter(|_| self.loss() >= NOTABLE_LOSS)
     }
@@ -47,22 +47,22 @@ impl Step {
 }
 
 impl Review {
-    fn new(steps: Vec<Step>, end: Verdict, winner: Option<Colour>) -> Review {
+    fn new(moves: Vec<ReviewedMove>, end: Verdict, winner: Option<Colour>) -> Review {
         // A side that resigns or forfeits while it is ahead has not lost by any move.
         let loser = winner.map(|winner| !winner).filter(|&loser| end.chance(loser) < 0.5);
-        Review { losing: loser.and_then(|loser| losing_step(&steps, loser)), steps, end }
+        Review { losing: loser.and_then(|loser| losing_move(&moves, loser)), moves, end }
     }
 
     pub fn is_mistake(&self, index: usize) -> bool {
-        self.losing == Some(index) || self.steps[index].loss() >= MISTAKEN_LOSS
+        self.losing == Some(index) || self.moves[index].loss() >= MISTAKEN_LOSS
     }
 }
 
 /// The costliest move since the loser last stood even or better. Among exact verdicts, that is the last one
 /// that turned a win into a loss.
-fn losing_step(steps: &[Step], loser: Colour) -> Option<usize> {
-    let last_hope = steps.iter().rposition(|step| step.before.chance(loser) >= 0.5).unwrap_or(0);
-    let slips = steps.iter().enumerate().skip(last_hope).filter(|(_, step)| step.side == loser);
-    let costliest = slips.max_by(|(_, a), (_, b)| a.loss().total_cmp(&b.loss()));
-    costliest.filter(|(_, step)| step.better().is_some()).map(|(index, _)| index)
+fn losing_move(moves: &[ReviewedMove], loser: Colour) -> Option<usize> {
+    let last_even = moves.iter().rposition(|mv| mv.before.chance(loser) >= 0.5).unwrap_or(0);
+    let candidates = moves.iter().enumerate().skip(last_even).filter(|(_, mv)| mv.side == loser);
+    let costliest = candidates.max_by(|(_, a), (_, b)| a.loss().total_cmp(&b.loss()));
+    costliest.filter(|(_, mv)| mv.better().is_some()).map(|(index, _)| index)
 }

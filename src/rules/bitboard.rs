@@ -118,32 +118,22 @@ impl<const N: usize> FromIterator<usize> for Bitboard<N> {
     }
 }
 
-impl<const N: usize> BitAnd for Bitboard<N> {
-    type Output = Self;
+/// Implements a binary operator word by word.
+macro_rules! wordwise {
+    ($operator:ident, $method:ident) => {
+        impl<const N: usize> $operator for Bitboard<N> {
+            type Output = Self;
 
-    #[inline(always)]
-    fn bitand(self, other: Self) -> Self {
-        Self(from_fn(|i| self.0[i] & other.0[i]))
-    }
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(from_fn(|i| self.0[i].$method(other.0[i])))
+            }
+        }
+    };
 }
-
-impl<const N: usize> BitOr for Bitboard<N> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        Self(from_fn(|i| self.0[i] | other.0[i]))
-    }
-}
-
-impl<const N: usize> BitXor for Bitboard<N> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitxor(self, other: Self) -> Self {
-        Self(from_fn(|i| self.0[i] ^ other.0[i]))
-    }
-}
+wordwise!(BitAnd, bitand);
+wordwise!(BitOr, bitor);
+wordwise!(BitXor, bitxor);
 
 impl<const N: usize> Not for Bitboard<N> {
     type Output = Self;

@@ -3,7 +3,8 @@
 use std::ops::Not;
 
 /// A side. Dark moves first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Colour {
     /// Also called black, and drawn as `x`.
     Dark,
@@ -23,7 +24,8 @@ impl Not for Colour {
 }
 
 /// The corner of a new board that is sure to hold a dark stone.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub enum DarkCorner {
     /// `a1` is dark.
     #[default]

@@ -52,10 +52,12 @@ impl Cpu for Avx2 {
 }
 
 /// A choice of instructions. All tiers give identical results.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, strum::Display)]
 pub enum Tier {
+    #[strum(to_string = "portable")]
     Portable,
     #[cfg(target_arch = "x86_64")]
+    #[strum(to_string = "AVX2")]
     Avx2(Avx2),
 }
 
@@ -65,7 +67,7 @@ impl Tier {
         static CHOSEN: std::sync::LazyLock<Tier> = std::sync::LazyLock::new(|| {
             let plain = std::env::var("KONANE_CPU").is_ok_and(|name| name.eq_ignore_ascii_case("portable"));
             let tier = if plain { Tier::Portable } else { Tier::fastest() };
-            log::debug!("using the {} instructions", tier.name());
+            log::debug!("using the {tier} instructions");
             tier
         });
         *CHOSEN
@@ -77,14 +79,6 @@ impl Tier {
             return Tier::Avx2(cpu);
         }
         Tier::Portable
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Tier::Portable => "portable",
-            #[cfg(target_arch = "x86_64")]
-            Tier::Avx2(_) => "AVX2",
-        }
     }
 }
 

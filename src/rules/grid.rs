@@ -104,7 +104,7 @@ impl<const N: usize> Grid<N> {
         !(self.single_jumps(state, 0) | self.single_jumps(state, 1)).is_empty()
     }
 
-    /// Hands out the mover's jumps as sets of low squares, with their axis and their number of hops.
+    /// Visits the mover's jumps as sets of low squares, with their axis and their number of hops.
     /// Some sets may be empty, which spares callers a hard-to-predict branch.
     #[inline(always)]
     pub fn jump_sets(&self, state: State<N>, mut visit: impl FnMut(Bitboard<N>, usize, usize)) {

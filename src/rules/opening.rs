@@ -3,7 +3,8 @@
 use super::{Size, Square};
 
 /// The rule for the two removals that open a game.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Opening {
     /// Dark removes a corner or centre stone, and light a stone next to the gap.

@@ -35,7 +35,7 @@ impl Clock {
 pub fn budget(limits: &Limits, position: &Position, overhead: Duration) -> Budget {
     let Some(clock) = limits.clock else { return Budget { soft: None, hard: limits.time } };
     let usable = clock.remaining.saturating_sub(overhead);
-    let moves = moves_that_matter(position).min(clock.moves_to_go.unwrap_or(u32::MAX).max(1));
+    let moves = moves_to_plan_for(position).min(clock.moves_to_go.unwrap_or(u32::MAX).max(1));
     let share = (usable / moves).saturating_add(clock.increment / 4 * 3);
     // A stall of the machine must not lose the game, so no move may come close to emptying the clock.
     let ceiling = if clock.moves_to_go == Some(1) { usable / 10 * 9 } else { usable / 2 };
@@ -43,10 +43,9 @@ pub fn budget(limits: &Limits, position: &Position, overhead: Duration) -> Budge
     Budget { soft: Some(share / 4 * 3), hard: Some(hard.min(limits.time.unwrap_or(Duration::MAX))) }
 }
 
-/// The mover's turns until the result is settled. A search sees the end once about a dozen stones more than
-/// a third of the board's are left, and later moves take almost no time. A turn of each side takes a little
-/// over two stones.
-fn moves_that_matter(position: &Position) -> u32 {
+/// The mover's turns until a search can see the end, after which moves take almost no time. That happens with
+/// about 12 stones more than a third of the squares. A move by each side captures about 9/4 stones.
+fn moves_to_plan_for(position: &Position) -> u32 {
     const RESERVE: usize = 4;
     let settled = position.size().area() / 3 + 12;
     (position.stone_count().saturating_sub(settled) * 4 / 9 + RESERVE) as u32

@@ -9,7 +9,7 @@ use crate::rules::packed::PackedMove;
 #[derive(Clone, Copy)]
 pub struct SearchContext<'a, const N: usize> {
     pub root: State<N>,
-    /// The root's moves that are searched, in the order that decides among equals.
+    /// The root's moves that are searched, in the order that breaks ties in value.
     pub moves: &'a [PackedMove],
     /// How many of them get an exact value.
     pub lines: usize,

@@ -2,7 +2,7 @@
 //!
 //! A full-width search is best split at the root and below it, so one thread drives its iterations. A
 //! selective tree is too narrow to split: nearly all of it lies below first moves, and two threads gain a
-//! fifth. So there each thread takes the next iteration, and they help one another through the table.
+//! fifth. So there each thread takes the next iteration, and they meet in the table, as in Lazy SMP.
 
 use std::sync::Mutex;
 
@@ -21,9 +21,8 @@ pub fn deepen<const N: usize>(
     threads: usize,
     progress: Progress,
 ) -> Report {
-    let findings =
-        Mutex::new(Findings { report: Report::default(), best_move: None, iterations: 0, progress });
-    let search = Deepening { tree, context, threads, split: SplitPoint::default(), findings };
+    let shared = Mutex::new(Shared { report: Report::default(), best_move: None, iterations: 0, progress });
+    let search = Deepening { tree, context, threads, split: SplitPoint::default(), shared };
     if !context.moves.is_empty() {
         let mut root = Root::new(tree, context);
         // Nothing can cut the first iteration, so there is always a move.
@@ -32,15 +31,15 @@ pub fn deepen<const N: usize>(
             context.threads.with_helpers(threads - 1, helper, || search.work(root));
         }
     }
-    let report = std::mem::take(&mut lock(&search.findings).report);
+    let report = std::mem::take(&mut lock(&search.shared).report);
     report.counted_by(context.control)
 }
 
 /// What the threads have found between them.
-struct Findings<'a> {
+struct Shared<'a> {
     report: Report,
     best_move: Option<PackedMove>,
-    /// How many have been started.
+    /// How many iterations have been started.
     iterations: usize,
     progress: Progress<'a>,
 }
@@ -51,7 +50,7 @@ struct Deepening<'a, 'p, const N: usize, T> {
     threads: usize,
     /// Above all iterations. The first thread that has a reason to stop cuts it, which ends the others.
     split: SplitPoint<'a>,
-    findings: Mutex<Findings<'p>>,
+    shared: Mutex<Shared<'p>>,
 }
 
 impl<const N: usize, T: Tree<N>> Deepening<'_, '_, N, T> {
@@ -64,23 +63,23 @@ impl<const N: usize, T: Tree<N>> Deepening<'_, '_, N, T> {
     fn iterate(&self, root: &mut Root<N, T>) -> bool {
         let (depth, best_move) = self.next_iteration();
         let (workers, SearchContext { control, lines, max_depth, .. }) = (self.tree.workers(), self.context);
-        let (leaders, finished) =
+        let (best_moves, finished) =
             workers.with_worker(|worker| root.iterate(worker, depth.into(), best_move, &self.split));
-        let decided = finished && leaders.iter().all(|best| is_decided(best.value));
+        let decided = finished && best_moves.iter().all(|best| is_decided(best.value));
 
         // Half an iteration counts if it has found a better move. A loss would claim too much, as a move
         // that it has not seen may win.
-        let is_news = |best: &Scored| Some(best.mv) != best_move && best.value > -DECIDED;
-        if finished || lines == 1 && leaders.first().is_some_and(is_news) {
+        let is_new_best = |best: &Scored| Some(best.mv) != best_move && best.value > -DECIDED;
+        if finished || lines == 1 && best_moves.first().is_some_and(is_new_best) {
             let lines = workers.with_worker(|worker| {
-                leaders.iter().map(|best| root.line(worker, best, depth.into())).collect()
+                best_moves.iter().map(|best| root.line(worker, best, depth.into())).collect()
             });
-            let findings = &mut *lock(&self.findings);
-            if !findings.report.is_certain() && (decided || depth >= findings.report.depth) {
-                let depth = depth.max(findings.report.depth);
-                findings.report = Report { depth, lines, ..Report::default() }.counted_by(control);
-                findings.best_move = Some(leaders[0].mv);
-                (findings.progress)(&findings.report);
+            let shared = &mut *lock(&self.shared);
+            if !shared.report.is_certain() && (decided || depth >= shared.report.depth) {
+                let depth = depth.max(shared.report.depth);
+                shared.report = Report { depth, lines, ..Report::default() }.counted_by(control);
+                shared.best_move = Some(best_moves[0].mv);
+                (shared.progress)(&shared.report);
             }
         }
         let out_of_time = control.budget().soft.is_some_and(|soft| control.elapsed() >= soft);
@@ -90,8 +89,8 @@ impl<const N: usize, T: Tree<N>> Deepening<'_, '_, N, T> {
     /// The depth, and the move to search first. Half of the threads take each depth, so two depths are under
     /// way at a time.
     fn next_iteration(&self) -> (u8, Option<PackedMove>) {
-        let (mut findings, per_depth) = (lock(&self.findings), self.threads.div_ceil(2));
-        findings.iterations = findings.iterations.max(usize::from(findings.report.depth) * per_depth) + 1;
-        (findings.iterations.div_ceil(per_depth).min(self.context.max_depth.into()) as u8, findings.best_move)
+        let (mut shared, per_depth) = (lock(&self.shared), self.threads.div_ceil(2));
+        shared.iterations = shared.iterations.max(usize::from(shared.report.depth) * per_depth) + 1;
+        (shared.iterations.div_ceil(per_depth).min(self.context.max_depth.into()) as u8, shared.best_move)
     }
 }

@@ -1,11 +1,11 @@
-//! Alpha-beta search, split at the root and below it.
+//! Alpha-beta search. `deepening` runs the iterations, `root` searches the root's moves, and a style, `classic`
+//! or `strong`, searches below them. `handover` shares `strong`'s time with the solver.
 
 mod classic;
 mod clock;
 mod context;
 mod deepening;
 mod handover;
-mod limits;
 mod report;
 mod reporter;
 mod request;
@@ -21,9 +21,8 @@ pub use classic::Classic;
 pub use clock::{Clock, budget};
 pub use context::SearchContext;
 pub use handover::Handover;
-pub use limits::Limits;
 pub use report::{Line, Report, Score};
 pub use reporter::{Progress, Reporter};
-pub use request::SearchRequest;
+pub use request::{Limits, SearchRequest};
 pub use root::root_moves;
 pub use strong::Strong;

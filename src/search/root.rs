@@ -18,7 +18,7 @@ use crate::rules::packed::PackedMove;
 #[derive(Clone, Copy, Debug)]
 struct Candidate {
     mv: PackedMove,
-    /// Of two moves with one value, the one with the lower rank is better.
+    /// Its place in [`root_moves`]. Of two moves with one value, the one with the lower rank is better.
     rank: usize,
     /// The latest exact values at even and at odd depths, which differ because the last mover gains.
     values: [Option<i32>; 2],
@@ -41,8 +41,7 @@ enum MoveValue {
     Interrupted,
 }
 
-/// The legal moves among `chosen`, or else all of them, in the order that decides among those that score the
-/// same.
+/// The legal moves among `chosen`, or all of them if it has none. Their order breaks ties in value.
 pub fn root_moves<const N: usize>(
     grid: &Grid<N>,
     state: State<N>,
@@ -107,26 +106,26 @@ impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
                 MoveValue::TooLow => None,
                 MoveValue::Interrupted => return None,
             };
-            let (leaders, efforts) = &mut *lock(&shared);
+            let (best_moves, efforts) = &mut *lock(&shared);
             efforts[candidate.rank] = worker.nodes - before;
-            leaders.extend(value.map(|value| Scored { value, rank: candidate.rank, mv: candidate.mv }));
-            leaders.sort_by_key(|leader| (Reverse(leader.value), leader.rank));
-            leaders.truncate(self.lines);
+            best_moves.extend(value.map(|value| Scored { value, rank: candidate.rank, mv: candidate.mv }));
+            best_moves.sort_by_key(|best| (Reverse(best.value), best.rank));
+            best_moves.truncate(self.lines);
             Some(())
         };
         let finished = job(worker, &self.candidates[0])
             .and_then(|()| self.tree.workers().share(worker, &split, &self.candidates[1..], job))
             .is_some();
 
-        let (leaders, efforts) = std::mem::take(&mut *lock(&shared));
-        let place = |candidate: &Candidate| leaders.iter().position(|leader| leader.rank == candidate.rank);
+        let (best_moves, efforts) = std::mem::take(&mut *lock(&shared));
+        let place = |candidate: &Candidate| best_moves.iter().position(|best| best.rank == candidate.rank);
         for candidate in &mut self.candidates {
             candidate.effort = efforts[candidate.rank];
-            candidate.values[depth as usize % 2] = place(candidate).map(|place| leaders[place].value);
+            candidate.values[depth as usize % 2] = place(candidate).map(|place| best_moves[place].value);
         }
         self.candidates
             .sort_by_key(|candidate| (place(candidate).unwrap_or(usize::MAX), Reverse(candidate.effort)));
-        (leaders, finished)
+        (best_moves, finished)
     }
 
     /// A move gets an exact value only if that is above `to_beat`, which other threads raise.
@@ -151,7 +150,7 @@ impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
                 better => guess = better,
             }
         }
-        // A narrow window around the guess is cheap. Each miss moves the guess and widens the window.
+        // Aspiration windows: a narrow one around the guess is cheap. Each miss moves the guess and widens it.
         let (mut guess, mut margin) = guess.map_or((0, INFINITE), |guess| (guess, T::ASPIRATION));
         loop {
             let floor = to_beat().unwrap_or(-INFINITE);

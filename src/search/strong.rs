@@ -20,25 +20,26 @@ use crate::rules::cpu::Cpu;
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
 
-/// On a board of one word.
+/// The nodes between two checks of the limits, on a board of one word.
 const POLL_INTERVAL: u64 = 512;
 /// Reported estimates stay well below the figure that stands for a proof in UGI.
-const MOST_ODDS: i32 = 10_000;
+const MAX_ESTIMATE: i32 = 10_000;
 
 // The figures below were tuned by SPSA in self-play on 8×8. Values are hundredths of log-odds.
 
-/// How far a search may move a rating: at all, for each ply, and in quarters for each ply squared.
+/// The futility margin, which is how far a search may move a rating: a base, a part for each ply, and quarters
+/// for each ply squared.
 const MARGIN: i32 = 35;
-const MARGIN_A_PLY: i32 = 9;
-const MARGIN_A_SQUARE: i32 = 5;
+const MARGIN_PER_PLY: i32 = 9;
+const MARGIN_PER_PLY_SQUARED: i32 = 5;
 
-/// Reductions, in 256ths of a ply: for every later move, and the relief on the main line.
+/// Late move reductions, in 256ths of a ply: the base, and what is taken off it at a PV node.
 const REDUCTION: i32 = 45;
-const MAIN_LINE: i32 = 270;
-/// What a move's place and its deficit add, in 64ths.
-const LATENESS: i32 = 25;
+const PV_RELIEF: i32 = 270;
+/// What is added for a move's place in the order and for its rating's deficit to alpha, in 64ths of that unit.
+const LATE_MOVE: i32 = 25;
 const DEFICIT: i32 = 165;
-const DEFICIT_A_PLY: i32 = 9;
+const DEFICIT_PER_PLY: i32 = 9;
 
 pub struct Strong<'a, const N: usize, C> {
     evaluator: &'a Evaluator<'a, N, C>,
@@ -67,10 +68,10 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         progress: Progress,
     ) -> Report {
         let SearchContext { table, threads, control, .. } = context;
-        let tree = |sharing| Strong {
+        let tree = |split_threads| Strong {
             evaluator,
             table,
-            workers: WorkerPool::new(control, sharing, POLL_INTERVAL / N as u64),
+            workers: WorkerPool::new(control, split_threads, POLL_INTERVAL / N as u64),
         };
         if context.lines > 1 {
             // Several moves need a full search, so the root is wide enough to split.
@@ -145,8 +146,8 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
             }
         }
 
-        // 3. Rate the others. One may be good enough as it is.
-        let enough = query.beta + margin(query.depth - 1, query.beta);
+        // 3. Rate the others. A rating far above beta cuts off with no search.
+        let cutoff = query.beta + margin(query.depth - 1, query.beta);
         for child in children.iter_mut() {
             if query.depth > 1 {
                 self.table.prefetch(self.evaluator.cpu, self.evaluator.grid.play(state, child.mv));
@@ -154,7 +155,7 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
             self.evaluator.rate(&mut worker.scratch.stack, node.frame(), child);
             worker.nodes += 1;
             let value = -i32::from(child.score);
-            if value >= enough && (query.depth == 1 || query.is_scout()) {
+            if value >= cutoff && (query.depth == 1 || query.is_scout()) {
                 return Some(Best { value: value - margin(query.depth - 1, query.beta), mv: child.mv });
             }
             if query.depth == 1 && value > best.value {
@@ -193,13 +194,13 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         query: Query,
     ) -> Option<Best> {
         let (rating, mv) = (i32::from(child.score), child.mv);
-        let doubt = margin(query.depth, query.beta);
+        let futility = margin(query.depth, query.beta);
         let value = if query.depth <= 0 {
             rating
-        } else if query.is_scout() && rating - doubt >= query.beta && !is_decided(query.beta) {
-            rating - doubt
-        } else if query.is_scout() && rating + doubt <= query.alpha && !is_decided(query.alpha) {
-            rating + doubt
+        } else if query.is_scout() && rating - futility >= query.beta && !is_decided(query.beta) {
+            rating - futility
+        } else if query.is_scout() && rating + futility <= query.alpha && !is_decided(query.alpha) {
+            rating + futility
         } else {
             let state = self.evaluator.descend(&mut worker.scratch.stack, node.frame(), mv).state;
             self.node(worker, Node { state, query, ..node })?
@@ -220,8 +221,8 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
     ) -> Option<Best> {
         let raised = node.query.raised_to(best);
         let (alpha, full, scout) = (raised.alpha, raised.child(), raised.scout());
-        let less = reduction(node.query, place, alpha + i32::from(child.score));
-        let mut query = Query { depth: scout.depth - less, ..scout };
+        let plies = reduction(node.query, place, alpha + i32::from(child.score));
+        let mut query = Query { depth: scout.depth - plies, ..scout };
         loop {
             let found = self.try_move(worker, node, child, query)?;
             query = match () {
@@ -232,30 +233,13 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
             };
         }
     }
-
-    /// Plain alpha-beta, for the few positions in which stones are removed.
-    fn opening_value(&self, worker: &mut Worker<Scratch>, node: Node<N>) -> Option<Best> {
-        let Node { state, query, .. } = node;
-        let (grid, mut best) =
-            (&self.evaluator.grid, Best { value: lost_at(query.ply), mv: PackedMove::NONE });
-        for mv in grid.moves(state) {
-            if best.value < query.beta {
-                let child =
-                    Node { state: grid.play(state, mv), query: query.raised_to(best.value).child(), ..node };
-                let value = -self.value(worker, child)?;
-                best = if value > best.value { Best { value, mv } } else { best };
-            }
-        }
-        self.table.store(state, Entry { value: 0, bound: Bound::Exact, depth: query.depth, mv: best.mv });
-        Some(best)
-    }
 }
 
 /// How far a search of `depth` plies is likely to move a rating near `bound`, at most. Lopsided ratings
 /// move further.
 #[inline]
 fn margin(depth: i32, bound: i32) -> i32 {
-    let even = MARGIN + MARGIN_A_PLY * depth + MARGIN_A_SQUARE * depth * depth / 4;
+    let even = MARGIN + MARGIN_PER_PLY * depth + MARGIN_PER_PLY_SQUARED * depth * depth / 4;
     if depth <= 0 { 0 } else { even * (256 + bound.abs().min(2000) * 10 / 64) >> 8 }
 }
 
@@ -263,10 +247,10 @@ fn margin(depth: i32, bound: i32) -> i32 {
 /// One ply of search always remains.
 #[inline]
 fn reduction(query: Query, place: usize, deficit: i32) -> i32 {
-    let late = log_in_16ths(query.depth) * log_in_16ths(place as i32 + 1) * LATENESS / 64;
-    let worse = deficit.clamp(-55, 400) * (DEFICIT + DEFICIT_A_PLY * query.depth) / 64;
-    let less = (REDUCTION + late + worse - if query.is_scout() { 0 } else { MAIN_LINE }) >> 8;
-    less.clamp(0, (query.depth - 2).max(0))
+    let late = log_in_16ths(query.depth) * log_in_16ths(place as i32 + 1) * LATE_MOVE / 64;
+    let worse = deficit.clamp(-55, 400) * (DEFICIT + DEFICIT_PER_PLY * query.depth) / 64;
+    let plies = (REDUCTION + late + worse - if query.is_scout() { 0 } else { PV_RELIEF }) >> 8;
+    plies.clamp(0, (query.depth - 2).max(0))
 }
 
 /// The binary logarithm, with straight lines between the powers of two.
@@ -302,7 +286,10 @@ impl<const N: usize, C: Cpu> Tree<N> for Strong<'_, N, C> {
         let Node { state, query, .. } = node;
         worker.nodes += 1;
         if query.depth > 0 && self.grid().in_opening(state.stones) {
-            return self.opening_value(worker, node).map(|best| best.value);
+            let Best { value, mv } = self.opening_search(worker, node)?;
+            // Only `pv_move` reads this entry, so it needs no value.
+            self.table.store(state, Entry { value: 0, bound: Bound::Exact, depth: query.depth, mv });
+            return Some(value);
         }
         let frame = self.evaluator.enter(&mut worker.scratch.stack, query.ply as usize, state);
         if query.depth > 0 {
@@ -325,6 +312,7 @@ impl<const N: usize, C: Cpu> Tree<N> for Strong<'_, N, C> {
         // who see a larger share of the game: `scripts/calibrate` measures by how much.
         let stones = (state.stones.count() as i32).max(1);
         let odds = value + value * 13 * depth.min(stones) / (2 * stones);
-        Line::new(score::proven(value).unwrap_or(Score::Estimate(odds.clamp(-MOST_ODDS, MOST_ODDS))), moves)
+        let estimate = Score::Estimate(odds.clamp(-MAX_ESTIMATE, MAX_ESTIMATE));
+        Line::new(score::proven(value).unwrap_or(estimate), moves)
     }
 }

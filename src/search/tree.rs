@@ -1,6 +1,7 @@
-//! What the root needs from a style.
+//! A node and its window, and what the root needs from each style's search.
 
 use super::Line;
+use super::score::lost_at;
 use crate::parallel::{SplitPoint, Worker, WorkerPool};
 use crate::rules::Move;
 use crate::rules::grid::{Grid, State};
@@ -22,7 +23,7 @@ impl Query {
         Query { depth: self.depth - 1, ply: self.ply + 1, alpha: -self.beta, beta: -self.alpha }
     }
 
-    /// Whether only a yes or a no is wanted.
+    /// Whether this is a null window, which asks only for a yes or a no.
     #[inline]
     pub fn is_scout(self) -> bool {
         self.alpha + 1 == self.beta
@@ -45,7 +46,7 @@ impl Query {
 pub struct Node<'s, const N: usize> {
     pub state: State<N>,
     pub query: Query,
-    /// The nearest one above, which says when the node's value is no longer needed.
+    /// The nearest split point above, which says when the node's value is no longer needed.
     pub split: &'s SplitPoint<'s>,
 }
 
@@ -83,4 +84,18 @@ pub trait Tree<const N: usize>: Sync {
 
     /// The public form of a value that a search of `state` to `depth` found, and of its moves.
     fn line(&self, state: State<N>, depth: i32, value: i32, moves: Vec<Move>) -> Line;
+
+    /// Plain alpha-beta over every legal move, for the few positions in which stones are removed.
+    fn opening_search(&self, worker: &mut Worker<Self::Scratch>, node: Node<N>) -> Option<Best> {
+        let mut best = Best { value: lost_at(node.query.ply), mv: PackedMove::NONE };
+        for mv in self.grid().moves(node.state) {
+            if best.value < node.query.beta {
+                let (state, query) =
+                    (self.grid().play(node.state, mv), node.query.raised_to(best.value).child());
+                let value = -self.value(worker, Node { state, query, ..node })?;
+                best = if value > best.value { Best { value, mv } } else { best };
+            }
+        }
+        Some(best)
+    }
 }

@@ -15,7 +15,7 @@ use self::progress::Progress;
 use super::flags::EngineFlags;
 use super::{input, json, say};
 use crate::arena::{
-    self, Client, Entrant, Hypotheses, Journal, Limit, Openings, Patience, Plan, Sprt, Tally,
+    self, Client, Entrant, Hypotheses, Journal, Limit, Openings, Plan, Sprt, Tally, Timeouts,
 };
 use crate::engine::{Options, Stop};
 use crate::notation::excerpt;
@@ -147,8 +147,8 @@ impl Match {
             flags.given().filter(|(name, _)| !["Size", "DarkCorner", "Seed"].contains(name)).collect();
         entrants.iter_mut().for_each(|entrant| entrant.share(self.limit, &shared));
         let games = self.games.unwrap_or(if self.sprt.is_some() { MAX_GAMES } else { 100 });
-        let patience = Patience { margin: self.margin, timeout: self.timeout };
-        Ok(Plan::new(entrants, self.gauntlet, games / 2, openings, patience))
+        let timeouts = Timeouts { margin: self.margin, answer: self.timeout };
+        Ok(Plan::new(entrants, self.gauntlet, games / 2, openings, timeouts))
     }
 
     /// An engine that cannot even start is a mistake in the command, and no result.

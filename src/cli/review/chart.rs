@@ -9,10 +9,10 @@ const MAX_COLUMNS: usize = 64;
 
 /// Dark's chance after each move, or after every so many in a long game.
 pub fn draw(review: &Review) -> String {
-    let plies = review.steps.len();
+    let plies = review.moves.len();
     let stride = plies.div_ceil(MAX_COLUMNS).max(1);
     let verdicts: Vec<_> =
-        review.steps.chunks(stride).filter_map(|steps| Some(steps.last()?.after)).collect();
+        review.moves.chunks(stride).filter_map(|moves| Some(moves.last()?.after)).collect();
     let mut chart = String::new();
     for row in 0..ROWS {
         let (label, blank) = match row {

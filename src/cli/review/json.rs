@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::notation::Record;
-use crate::review::{Review, Step, Verdict};
+use crate::review::{Review, ReviewedMove, Verdict};
 use crate::rules::Colour;
 
 const VERSION: u32 = 1;
@@ -44,14 +44,14 @@ pub fn line(number: u64, record: &Record, review: &Review) -> serde_json::Result
         winner: verdict.winner().map(|winner| winner.to_string()),
         dark_win_probability: verdict.chance(Colour::Dark),
     };
-    let fields = |(index, step): (usize, &Step)| MoveFields {
+    let fields = |(index, mv): (usize, &ReviewedMove)| MoveFields {
         ply: index + 1,
-        side: step.side.to_string(),
-        r#move: step.played.to_string(),
-        position: step.reached.to_string(),
-        before: verdict(step.before),
-        after: verdict(step.after),
-        better: step.better().map(|better| better.to_string()),
+        side: mv.side.to_string(),
+        r#move: mv.played.to_string(),
+        position: mv.reached.to_string(),
+        before: verdict(mv.before),
+        after: verdict(mv.after),
+        better: mv.better().map(|better| better.to_string()),
         mistake: review.is_mistake(index),
     };
     crate::cli::json::line(&GameFields {
@@ -63,6 +63,6 @@ pub fn line(number: u64, record: &Record, review: &Review) -> serde_json::Result
         light: record.tag("Light"),
         winner: record.winner().map(|winner| winner.to_string()),
         losing_ply: review.losing.map(|index| index + 1),
-        moves: review.steps.iter().enumerate().map(fields).collect(),
+        moves: review.moves.iter().enumerate().map(fields).collect(),
     })
 }

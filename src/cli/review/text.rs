@@ -16,7 +16,7 @@ pub fn write(out: &mut impl Write, number: u64, record: &Record, review: &Review
     let (dark, light, size) = (player("Dark"), player("Light"), record.game().start().size());
     let result = record.winner().map_or("not finished".into(), |winner| format!("{winner} won"));
     writeln!(out, "Game {number}: {dark} against {light} on {size}, {result}\n")?;
-    if !review.steps.is_empty() {
+    if !review.moves.is_empty() {
         write_moves(out, review)?;
         writeln!(out, "\n{}", chart::draw(review))?;
     }
@@ -25,7 +25,7 @@ pub fn write(out: &mut impl Write, number: u64, record: &Record, review: &Review
 
 fn write_moves(out: &mut impl Write, review: &Review) -> io::Result<()> {
     let mut rows = vec![["Ply", "Side", "Move", "Before", "After", "Better", ""].map(String::from).to_vec()];
-    for (index, step) in review.steps.iter().enumerate() {
+    for (index, mv) in review.moves.iter().enumerate() {
         let remark = match index {
             _ if review.losing == Some(index) => "lost the game",
             _ if review.is_mistake(index) => "mistake",
@@ -33,11 +33,11 @@ fn write_moves(out: &mut impl Write, review: &Review) -> io::Result<()> {
         };
         rows.push(vec![
             (index + 1).to_string(),
-            step.side.to_string(),
-            step.played.to_string(),
-            verdict_text(step.before),
-            verdict_text(step.after),
-            step.better().map(|better| better.to_string()).unwrap_or_default(),
+            mv.side.to_string(),
+            mv.played.to_string(),
+            verdict_text(mv.before),
+            verdict_text(mv.after),
+            mv.better().map(|better| better.to_string()).unwrap_or_default(),
             remark.to_owned(),
         ]);
     }
@@ -57,24 +57,24 @@ fn conclusion(record: &Record, review: &Review) -> String {
     let Some(loser) = record.winner().map(|winner| !winner) else {
         return format!("With best play from here: {standing}.");
     };
-    let losing = review.losing.map(|index| (index + 1, &review.steps[index]));
-    match losing.and_then(|(ply, step)| Some((ply, step, step.better()?))) {
-        Some((ply, step, better)) if step.is_proven() => {
+    let losing = review.losing.map(|index| (index + 1, &review.moves[index]));
+    match losing.and_then(|(ply, mv)| Some((ply, mv, mv.better()?))) {
+        Some((ply, mv, better)) if mv.is_proven() => {
             format!(
                 "The move that lost: {loser}'s {} at ply {ply}, where {better} would have won.",
-                step.played
+                mv.played
             )
         }
-        Some((ply, step, better)) => {
+        Some((ply, mv, better)) => {
             format!(
                 "The move that probably lost: {loser}'s {} at ply {ply}, where {better} was better.",
-                step.played
+                mv.played
             )
         }
         None if review.end.chance(loser) >= 0.5 => {
             format!("No move lost the game: {loser} resigned or forfeited, at '{standing}'.")
         }
-        None if review.steps.iter().all(|step| step.before.winner() == Some(!loser)) => {
+        None if review.moves.iter().all(|mv| mv.before.winner() == Some(!loser)) => {
             format!("No move lost the game: {loser} never had a win against best play.")
         }
         None => format!("No one move lost the game: {loser} made no clear mistake while it fell behind."),

@@ -19,6 +19,7 @@ pub struct Assumed {
     pub opening: Opening,
 }
 
+#[derive(Default)]
 pub struct Draft {
     assumed: Assumed,
     first_line: usize,
@@ -46,21 +47,7 @@ struct Stuck {
 
 impl Draft {
     pub fn new(assumed: Assumed, line: usize) -> Draft {
-        Draft {
-            assumed,
-            first_line: line,
-            last_line: line,
-            tags: Vec::new(),
-            seen: 0,
-            versioned: false,
-            size: None,
-            start: None,
-            winner: None,
-            moves: Vec::new(),
-            opening_plies: 0,
-            past_tags: false,
-            closed: false,
-        }
+        Draft { assumed, first_line: line, last_line: line, ..Draft::default() }
     }
 
     /// Whether the moves have begun, so that a tag belongs to the next game.

@@ -66,7 +66,7 @@ fn search(
     let (position, infinite, numbered) =
         (*engine.game().position(), go.infinite, engine.options().multi_pv > 1);
     // A write that fails in the two closures fails again at `bestmove`, which reports it.
-    let attendant = move |request: &Request, is_next: bool| {
+    let responder = move |request: &Request, is_next: bool| {
         let reply = match request.command {
             Ok(Command::IsReady) => "readyok".into(),
             Ok(Command::Query(query)) if infinite && is_next => replies::response(query, &position),
@@ -82,7 +82,7 @@ fn search(
             stop.raise();
         }
     };
-    let outcome = inbox.attended(attendant, || {
+    let outcome = inbox.with_responder(responder, || {
         let outcome = engine.choose(&go.limits(position.turn()), stop, progress);
         if infinite {
             inbox.wait_for(stop);

@@ -13,14 +13,14 @@ use crate::search::tree::Query;
 pub struct Frontier<const N: usize> {
     children: Batch<N>,
     leaves: Batch<N>,
-    /// For each child, its promise in the high half and its index in the low half.
-    promise: Vec<i32>,
+    /// For each child, its ordering score in the high half and its index in the low half.
+    order_keys: Vec<i32>,
 }
 
 impl<const N: usize> Default for Frontier<N> {
     fn default() -> Self {
         let most = Batch::<N>::MAX_CHILDREN;
-        Frontier { children: Batch::new(most), leaves: Batch::new(most), promise: vec![0; most + LANES] }
+        Frontier { children: Batch::new(most), leaves: Batch::new(most), order_keys: vec![0; most + LANES] }
     }
 }
 
@@ -31,7 +31,7 @@ impl<const N: usize> Frontier<N> {
         self.children.clear();
         self.children.push_children(grid, state);
         for (index, (group, keys)) in
-            self.children.groups().iter().zip(self.promise.as_chunks_mut::<LANES>().0).enumerate()
+            self.children.groups().iter().zip(self.order_keys.as_chunks_mut::<LANES>().0).enumerate()
         {
             let (own, replies) = count_both(cpu, grid, group, state.side);
             for lane in 0..LANES {
@@ -40,7 +40,7 @@ impl<const N: usize> Frontier<N> {
                     (2 * own[lane] as i32 - 3 * replies[lane] as i32) << 16 | (LANES * index + lane) as i32;
             }
         }
-        &self.promise[..self.children.positions().len()]
+        &self.order_keys[..self.children.positions().len()]
     }
 }
 
@@ -70,7 +70,7 @@ pub fn value<const N: usize>(
     }
     *nodes += 1;
     let count = frontier.rate_children(cpu, grid, state).len();
-    let (keys, mut best) = (&mut frontier.promise[..count], lost_at(query.ply));
+    let (keys, mut best) = (&mut frontier.order_keys[..count], lost_at(query.ply));
     for _ in 0..count {
         let index = keys.iter().fold(i32::MIN, |most, &key| most.max(key)) as u16 as usize;
         keys[index] = i32::MIN;

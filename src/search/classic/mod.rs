@@ -24,9 +24,9 @@ use crate::rules::packed::{MAX_MOVES, PackedMove};
 
 /// Shallower nodes are over before another thread could join in.
 const SPLIT_DEPTH: i32 = 6;
-/// From this depth on it pays to look for every child in the table before searching one.
-const PEEK_DEPTH: i32 = 5;
-/// On a board of one word.
+/// Enhanced transposition cutoffs: from this depth on it pays to look up every child before searching one.
+const ETC_DEPTH: i32 = 5;
+/// The nodes between two checks of the limits, on a board of one word.
 const POLL_INTERVAL: u64 = 4096;
 
 pub struct Classic<'a, const N: usize, C> {
@@ -91,7 +91,7 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
             }
 
             // 4. A child that is already known to refute the node spares a search.
-            if query.depth >= PEEK_DEPTH {
+            if query.depth >= ETC_DEPTH {
                 for mv in rest.iter().map(|&key| PackedMove(key as u16)) {
                     let entry = self.table.probe(self.grid.play(state, mv));
                     let value =
@@ -194,13 +194,13 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
         depth: i32,
     ) -> ArrayVec<i32, MAX_MOVES> {
         let (mut keys, mut index) = (ArrayVec::<i32, MAX_MOVES>::new(), 0);
-        let promise = worker.scratch.rate_children(self.cpu, &self.grid, state);
+        let order_keys = worker.scratch.rate_children(self.cpu, &self.grid, state);
         self.grid.each_jump(
             state,
             #[inline(always)]
             |mv| {
                 if mv != tried {
-                    keys.push(-(promise[index] >> 16) << 16 | i32::from(mv.0));
+                    keys.push(-(order_keys[index] >> 16) << 16 | i32::from(mv.0));
                     if depth > 3 {
                         self.table.prefetch(self.cpu, self.grid.play(state, mv));
                     }
@@ -210,24 +210,6 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
         );
         keys.sort_unstable();
         keys
-    }
-
-    /// Plain alpha-beta, for the horizon and for the few positions in which stones are removed.
-    fn plain_node(&self, worker: &mut Worker<Frontier<N>>, node: Node<N>) -> Option<i32> {
-        let Node { state, query, .. } = node;
-        worker.nodes += 1;
-        let (moves, mut best) = (self.grid.moves(state), lost_at(query.ply));
-        if query.depth == 0 && !moves.is_empty() {
-            return Some(moves.len() as i32 - self.grid.moves(state.passed()).len() as i32);
-        }
-        for mv in moves {
-            if best < query.beta {
-                let child =
-                    Node { state: self.grid.play(state, mv), query: query.raised_to(best).child(), ..node };
-                best = best.max(-self.value(worker, child)?);
-            }
-        }
-        Some(best)
     }
 }
 
@@ -252,11 +234,16 @@ impl<const N: usize, C: Cpu> Tree<N> for Classic<'_, N, C> {
     }
 
     fn value(&self, worker: &mut Worker<Frontier<N>>, node: Node<N>) -> Option<i32> {
-        if node.query.depth == 0 || self.grid.in_opening(node.state.stones) {
-            self.plain_node(worker, node)
-        } else {
-            self.node(worker, node)
+        let Node { state, query, .. } = node;
+        if query.depth > 0 && !self.grid.in_opening(state.stones) {
+            return self.node(worker, node);
         }
+        worker.nodes += 1;
+        if query.depth > 0 {
+            return self.opening_search(worker, node).map(|best| best.value);
+        }
+        let [own, other] = [state, state.passed()].map(|state| self.grid.moves(state).len() as i32);
+        Some(if own == 0 { lost_at(query.ply) } else { own - other })
     }
 
     fn pv_move(&self, worker: &mut Worker<Frontier<N>>, state: State<N>, depth: i32) -> Option<PackedMove> {
