@@ -2,12 +2,12 @@
 
 use std::fmt::{self, Display, Formatter};
 use std::num::NonZeroU64;
-use std::str::FromStr;
 use std::time::Duration;
 
 use clap::Args;
 
 use super::{milliseconds, seconds};
+use crate::engine::Clock;
 use crate::notation::excerpt;
 use crate::rules::Colour;
 
@@ -15,7 +15,7 @@ use crate::rules::Colour;
 #[derive(Args, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Limit {
     /// Seconds for the game, and seconds added after each move: 1+0.01
-    #[arg(long, value_name = "BASE+INC")]
+    #[arg(long, value_name = "BASE+INC", value_parser = clock)]
     clock: Option<Clock>,
     /// Milliseconds a move [default with no other limit: 100]
     #[arg(long, value_name = "MS", value_parser = move_time)]
@@ -26,12 +26,6 @@ pub struct Limit {
     /// Positions to visit a move
     #[arg(long, value_name = "N", value_parser = count)]
     nodes: Option<NonZeroU64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Clock {
-    pub remaining: Duration,
-    pub increment: Duration,
 }
 
 /// How long the referee waits beyond the limits.
@@ -47,7 +41,7 @@ impl Limit {
     /// Sets the limit that `key` names, and returns false if it names none.
     pub fn set(&mut self, key: &str, value: &str) -> Result<bool, String> {
         match key {
-            "clock" => self.clock = Some(value.parse()?),
+            "clock" => self.clock = Some(clock(value)?),
             "movetime" => self.movetime = Some(move_time(value)?),
             "depth" => self.depth = Some(count(value)?),
             "nodes" => self.nodes = Some(count(value)?),
@@ -107,18 +101,11 @@ impl Display for Limit {
     }
 }
 
-impl FromStr for Clock {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Clock, String> {
-        let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
-        match (seconds(base)?, seconds(increment)?) {
-            (remaining, _) if remaining.as_millis() == 0 => {
-                Err("a clock needs at least 1 ms to start with".into())
-            }
-            (remaining, increment) => Ok(Clock { remaining, increment }),
-        }
-    }
+fn clock(text: &str) -> Result<Clock, String> {
+    let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
+    Some(Clock::new(seconds(base)?, seconds(increment)?))
+        .filter(|clock| clock.remaining.as_millis() > 0)
+        .ok_or_else(|| "a clock needs at least 1 ms to start with".into())
 }
 
 fn move_time(text: &str) -> Result<Duration, String> {

@@ -77,7 +77,7 @@ impl Plan {
     }
 
     /// The games that are not `done`, in order, each with its opening.
-    pub fn fixtures<'a>(
+    pub fn pending_games<'a>(
         &'a self,
         done: &'a HashSet<Slot>,
     ) -> impl Iterator<Item = Result<(Slot, Game), ResourceError>> + Send + 'a {

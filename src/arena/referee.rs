@@ -5,10 +5,9 @@ use std::collections::hash_map::Entry;
 use std::time::Duration;
 
 use super::fault::{Fault, Offence};
-use super::limit::Clock;
 use super::plan::Slot;
 use super::{Client, Plan, tags, times};
-use crate::engine::Stop;
+use crate::engine::{Clock, Stop};
 use crate::notation::{Record, excerpt};
 use crate::rules::{Colour, Game};
 

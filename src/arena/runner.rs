@@ -20,8 +20,8 @@ pub fn play(
     stop: &Stop,
     mut finished: impl FnMut(&Record) -> anyhow::Result<ControlFlow<()>>,
 ) -> anyhow::Result<()> {
-    let fixtures = Mutex::new(plan.fixtures(done));
-    let next = || fixtures.lock().ok()?.next();
+    let pending_games = Mutex::new(plan.pending_games(done));
+    let next = || pending_games.lock().ok()?.next();
     thread::scope(|scope| {
         // The channel has no buffer, so a referee starts no game until its last one is being saved.
         let (sender, records) = mpsc::sync_channel(0);
@@ -29,12 +29,12 @@ pub fn play(
             let sender = sender.clone();
             let work = move || {
                 let mut referee = Referee::new(plan, stop);
-                let mut play = |fixture: Result<_, _>| {
-                    let (slot, opening) = fixture?;
+                let mut play = |game: Result<_, _>| {
+                    let (slot, opening) = game?;
                     referee.play(slot, opening)
                 };
                 std::iter::from_fn(next)
-                    .map_while(|fixture| play(fixture).transpose())
+                    .map_while(|game| play(game).transpose())
                     .try_for_each(|record| sender.send(record).ok())
             };
             thread::Builder::new().spawn_scoped(scope, work).map(drop)

@@ -100,7 +100,6 @@ impl Display for Path {
 
 impl Display for Move {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.from())?;
-        self.stops().skip(1).try_for_each(|landing| write!(f, "-{landing}"))
+        Path::from(*self).fmt(f)
     }
 }

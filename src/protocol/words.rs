@@ -52,9 +52,9 @@ pub fn explain(error: nom::Err<Syntax>, usage: &str) -> String {
 }
 
 /// A command's form, which starts with its name, and the parser of its arguments.
-pub struct Rule<C>(pub &'static str, pub fn(&str) -> Parsed<'_, C>);
+pub struct Spec<C>(pub &'static str, pub fn(&str) -> Parsed<'_, C>);
 
-impl<C> Rule<C> {
+impl<C> Spec<C> {
     pub fn name(&self) -> &'static str {
         self.0.split_once(' ').map_or(self.0, |(name, _)| name)
     }
@@ -66,9 +66,9 @@ impl<C> Rule<C> {
     }
 }
 
-/// The rule of the command `name`, in any case.
-pub fn find<'a, C>(rules: &'a [Rule<C>], name: &str) -> Option<&'a Rule<C>> {
-    rules.iter().find(|rule| rule.name().eq_ignore_ascii_case(name))
+/// The spec of the command `name`, in any case.
+pub fn find<'a, C>(specs: &'a [Spec<C>], name: &str) -> Option<&'a Spec<C>> {
+    specs.iter().find(|spec| spec.name().eq_ignore_ascii_case(name))
 }
 
 fn blanks(input: &str) -> Parsed<'_, &str> {

@@ -16,7 +16,7 @@ use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
 
 #[derive(Clone, Copy, Debug)]
-struct Candidate {
+struct RootMove {
     mv: PackedMove,
     /// Its place in [`root_moves`]. Of two moves with one value, the one with the lower rank is better.
     rank: usize,
@@ -64,18 +64,18 @@ pub struct Root<'a, const N: usize, T> {
     state: State<N>,
     lines: usize,
     /// In the order in which they are searched.
-    candidates: Vec<Candidate>,
+    moves: Vec<RootMove>,
 }
 
 impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
     pub fn new(tree: &'a T, SearchContext { root: state, moves, lines, .. }: SearchContext<N>) -> Self {
         debug_assert!(!moves.is_empty() && lines > 0);
-        let candidate = |(rank, &mv)| Candidate { mv, rank, values: [None; 2], effort: 0 };
+        let root_move = |(rank, &mv)| RootMove { mv, rank, values: [None; 2], effort: 0 };
         Root {
             tree,
             state,
             lines: lines.min(moves.len()),
-            candidates: moves.iter().enumerate().map(candidate).collect(),
+            moves: moves.iter().enumerate().map(root_move).collect(),
         }
     }
 
@@ -88,43 +88,44 @@ impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
         first: Option<PackedMove>,
         parent: &SplitPoint,
     ) -> (Vec<Scored>, bool) {
-        self.candidates.sort_by_key(|candidate| Some(candidate.mv) != first);
-        let shared = Mutex::new((Vec::<Scored>::new(), vec![0; self.candidates.len()]));
+        self.moves.sort_by_key(|root_move| Some(root_move.mv) != first);
+        // The best moves so far, and the effort of each move by its rank.
+        let shared = Mutex::new((Vec::<Scored>::new(), vec![0; self.moves.len()]));
 
         let split = SplitPoint::below(parent);
-        let job = |worker: &mut Worker<T::Scratch>, candidate: &Candidate| {
+        let job = |worker: &mut Worker<T::Scratch>, root_move: &RootMove| {
             // To enter a full list a move must beat the last, or tie with it and rank before it.
             let to_beat = || {
                 lock(&shared)
                     .0
                     .get(self.lines - 1)
-                    .map(|last| last.value - i32::from(candidate.rank < last.rank))
+                    .map(|last| last.value - i32::from(root_move.rank < last.rank))
             };
             let before = worker.nodes;
-            let value = match self.move_value(worker, candidate, depth, to_beat, &split) {
+            let value = match self.move_value(worker, root_move, depth, to_beat, &split) {
                 MoveValue::Exact(value) => Some(value),
                 MoveValue::TooLow => None,
                 MoveValue::Interrupted => return None,
             };
             let (best_moves, efforts) = &mut *lock(&shared);
-            efforts[candidate.rank] = worker.nodes - before;
-            best_moves.extend(value.map(|value| Scored { value, rank: candidate.rank, mv: candidate.mv }));
+            efforts[root_move.rank] = worker.nodes - before;
+            best_moves.extend(value.map(|value| Scored { value, rank: root_move.rank, mv: root_move.mv }));
             best_moves.sort_by_key(|best| (Reverse(best.value), best.rank));
             best_moves.truncate(self.lines);
             Some(())
         };
-        let finished = job(worker, &self.candidates[0])
-            .and_then(|()| self.tree.workers().share(worker, &split, &self.candidates[1..], job))
+        let finished = job(worker, &self.moves[0])
+            .and_then(|()| self.tree.workers().share(worker, &split, &self.moves[1..], job))
             .is_some();
 
         let (best_moves, efforts) = std::mem::take(&mut *lock(&shared));
-        let place = |candidate: &Candidate| best_moves.iter().position(|best| best.rank == candidate.rank);
-        for candidate in &mut self.candidates {
-            candidate.effort = efforts[candidate.rank];
-            candidate.values[depth as usize % 2] = place(candidate).map(|place| best_moves[place].value);
+        let place = |root_move: &RootMove| best_moves.iter().position(|best| best.rank == root_move.rank);
+        for root_move in &mut self.moves {
+            root_move.effort = efforts[root_move.rank];
+            root_move.values[depth as usize % 2] = place(root_move).map(|place| best_moves[place].value);
         }
-        self.candidates
-            .sort_by_key(|candidate| (place(candidate).unwrap_or(usize::MAX), Reverse(candidate.effort)));
+        self.moves
+            .sort_by_key(|root_move| (place(root_move).unwrap_or(usize::MAX), Reverse(root_move.effort)));
         (best_moves, finished)
     }
 
@@ -132,17 +133,17 @@ impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
     fn move_value(
         &self,
         worker: &mut Worker<T::Scratch>,
-        candidate: &Candidate,
+        root_move: &RootMove,
         depth: i32,
         to_beat: impl Fn() -> Option<i32>,
         split: &SplitPoint,
     ) -> MoveValue {
-        let state = self.tree.grid().play(self.state, candidate.mv);
+        let state = self.tree.grid().play(self.state, root_move.mv);
         let mut search = |alpha, beta| {
             let query = Query { depth, ply: 0, alpha, beta }.child();
             self.tree.value(worker, Node { state, query, split }).map(|value| -value)
         };
-        let mut guess = candidate.values[depth as usize % 2].or(candidate.values[!depth as usize % 2]);
+        let mut guess = root_move.values[depth as usize % 2].or(root_move.values[!depth as usize % 2]);
         if let Some(alpha) = to_beat() {
             match search(alpha, alpha + 1) {
                 None => return MoveValue::Interrupted,

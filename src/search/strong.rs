@@ -94,7 +94,7 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
                     return Some(node.query.alpha);
                 }
                 let known = self.table.probe(node.state);
-                if let Some(value) = known.and_then(|entry| answer(entry, node.query)) {
+                if let Some(value) = known.and_then(|entry| table_cutoff(entry, node.query)) {
                     return Some(value);
                 }
                 let mut children = worker.scratch.lists.take();
@@ -260,9 +260,9 @@ fn log_in_16ths(number: i32) -> i32 {
     16 * whole + (number << 4 >> whole) - 16
 }
 
-/// What an entry says about a query, if that is a full answer. A proof holds at any depth.
+/// The value of an entry, if it is deep enough and its bound cuts off. A proof holds at any depth.
 #[inline]
-fn answer(entry: Entry, query: Query) -> Option<i32> {
+fn table_cutoff(entry: Entry, query: Query) -> Option<i32> {
     let value = value_from_table(entry.value, query.ply);
     let proof = is_decided(value) && entry.bound != if value > 0 { Bound::AtMost } else { Bound::AtLeast };
     ((proof || entry.depth >= query.depth) && entry.bound.settles(value, query.alpha, query.beta))

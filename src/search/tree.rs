@@ -7,7 +7,7 @@ use crate::rules::Move;
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
 
-/// What a node is asked: how far to look, and which values matter.
+/// The parameters of a node: its remaining depth, its distance from the root and its alpha-beta window.
 #[derive(Clone, Copy, Debug)]
 pub struct Query {
     pub depth: i32,
@@ -17,7 +17,7 @@ pub struct Query {
 }
 
 impl Query {
-    /// The same question for a child.
+    /// The parameters of a child, with the full window.
     #[inline]
     pub fn child(self) -> Query {
         Query { depth: self.depth - 1, ply: self.ply + 1, alpha: -self.beta, beta: -self.alpha }
@@ -29,19 +29,19 @@ impl Query {
         self.alpha + 1 == self.beta
     }
 
-    /// The same question, once the best value so far is `value`.
+    /// The same, with alpha raised to `value` if that is higher.
     pub fn raised_to(self, value: i32) -> Query {
         Query { alpha: self.alpha.max(value), ..self }
     }
 
-    /// The cheaper question of whether a child beats `alpha` at all.
+    /// The parameters of a child, with the null window that tests whether it beats `alpha`.
     #[inline]
     pub fn scout(self) -> Query {
         Query { alpha: -self.alpha - 1, ..self.child() }
     }
 }
 
-/// A position in the tree, with what it is asked.
+/// A position in the tree, with its parameters.
 #[derive(Clone, Copy)]
 pub struct Node<'s, const N: usize> {
     pub state: State<N>,

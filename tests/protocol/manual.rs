@@ -37,7 +37,7 @@ fn every_command_has_an_entry_with_its_arguments() {
         assert!(has_entry(&form.replace('|', "\\|")), "{form} is missing");
     }
     // UGI has no command that lists the others.
-    for name in found(include_str!("../../src/protocol/ugi/command.rs"), "Rule(\"", &[' ', '"']) {
+    for name in found(include_str!("../../src/protocol/ugi/command.rs"), "Spec(\"", &[' ', '"']) {
         assert!(has_entry(name), "{name} is missing");
     }
 }

@@ -18,21 +18,21 @@ use crate::rules::{Colour, Path};
 const CONCESSION: &str = "You won";
 
 /// What the player responds to: the start of the game, and then each line from the other player.
-enum Heard {
+enum Request {
     Start,
     Move(usize, Result<Path, String>),
     Concession,
 }
 
-impl Message for Heard {
-    fn parse(line: Line) -> Option<Heard> {
+impl Message for Request {
+    fn parse(line: Line) -> Option<Request> {
         if let Some(fault) = line.fault {
-            return Some(Heard::Move(line.number, Err(fault)));
+            return Some(Request::Move(line.number, Err(fault)));
         }
         let (_, text) = words::phrase(&line.text).ok()?;
         Some(match text.trim_end_matches(['!', '.']).eq_ignore_ascii_case(CONCESSION) {
-            true => Heard::Concession,
-            false => Heard::Move(line.number, text.parse::<Path>().map_err(|error| error.to_string())),
+            true => Request::Concession,
+            false => Request::Move(line.number, text.parse::<Path>().map_err(|error| error.to_string())),
         })
     }
 
@@ -61,18 +61,18 @@ pub fn open(
         .with_context(|| format!("cannot read '{}'", path_excerpt(&file.to_string_lossy())))?;
     let (mut engine, client) = (Engine::new(options), Connection::new(output));
     engine.set_position(position);
-    client.inbox.enqueue(Heard::Start, 0);
+    client.inbox.enqueue(Request::Start, 0);
     Ok(Session::new(Player { engine, limits: super::or_default_time(limits), warn }, client))
 }
 
 impl Dialect for Player {
-    type Request = Heard;
+    type Request = Request;
 
-    fn answer(&mut self, heard: Heard, stop: &Stop, client: &Connection<Heard>) -> Answered {
-        match heard {
-            Heard::Start => {}
-            Heard::Concession => return Ok(Break(())),
-            Heard::Move(line, path) => {
+    fn answer(&mut self, request: Request, stop: &Stop, client: &Connection<Request>) -> Answered {
+        match request {
+            Request::Start => {}
+            Request::Concession => return Ok(Break(())),
+            Request::Move(line, path) => {
                 let play = |path| {
                     self.engine.game_mut().play(&path).map_err(|cause| format!("illegal move: {cause}"))
                 };

@@ -15,7 +15,7 @@ use crate::notation::{ParseError, excerpt};
 use crate::protocol::inbox::Role;
 use crate::protocol::input::{Line, Message};
 use crate::protocol::text;
-use crate::protocol::words::{self, Parsed, Rule, bad, keyword, number, phrase, phrase_as, word, word_as};
+use crate::protocol::words::{self, Parsed, Spec, bad, keyword, number, phrase, phrase_as, word, word_as};
 use crate::rules::{Colour, Path, Position, Size, Square};
 
 #[derive(Clone, Debug)]
@@ -73,54 +73,54 @@ pub enum Whose {
     Stone(Square),
 }
 
-pub const RULES: &[Rule<Command>] = &[
-    Rule("newgame [SIZE]", |i| opt(size).map(Command::NewGame).parse(i)),
-    Rule("remove [COLOUR] SQUARE", |i| {
+pub const COMMANDS: &[Spec<Command>] = &[
+    Spec("newgame [SIZE]", |i| opt(size).map(Command::NewGame).parse(i)),
+    Spec("remove [COLOUR] SQUARE", |i| {
         (mover, phrase_as).map(|(side, at)| Command::Remove(side, at)).parse(i)
     }),
-    Rule("play [COLOUR] MOVE", play),
-    Rule("genmove [COLOUR]", |i| opt(word_as).map(Command::GenMove).parse(i)),
-    Rule("undo", |i| Ok((i, Command::Undo))),
-    Rule("setboard FEN", |i| phrase_as.map(Box::new).map(Command::SetBoard).parse(i)),
-    Rule("getboard", |i| ask(i, Question::GetBoard)),
-    Rule("showboard", |i| ask(i, Question::ShowBoard)),
-    Rule("legal [SQUARE|COLOUR]", |i| whose.map(Question::Legal).map(Command::Ask).parse(i)),
-    Rule("winner", |i| ask(i, Question::Winner)),
-    Rule("perft N", |i| number(0..=1000).map(Question::Perft).map(Command::Ask).parse(i)),
-    Rule("hint", |i| ask(i, Question::Hint)),
-    Rule("analyze [N|all]", analyze),
-    Rule("solve [MS]", |i| {
+    Spec("play [COLOUR] MOVE", play),
+    Spec("genmove [COLOUR]", |i| opt(word_as).map(Command::GenMove).parse(i)),
+    Spec("undo", |i| Ok((i, Command::Undo))),
+    Spec("setboard FEN", |i| phrase_as.map(Box::new).map(Command::SetBoard).parse(i)),
+    Spec("getboard", |i| ask(i, Question::GetBoard)),
+    Spec("showboard", |i| ask(i, Question::ShowBoard)),
+    Spec("legal [SQUARE|COLOUR]", |i| whose.map(Question::Legal).map(Command::Ask).parse(i)),
+    Spec("winner", |i| ask(i, Question::Winner)),
+    Spec("perft N", |i| number(0..=1000).map(Question::Perft).map(Command::Ask).parse(i)),
+    Spec("hint", |i| ask(i, Question::Hint)),
+    Spec("analyze [N|all]", analyze),
+    Spec("solve [MS]", |i| {
         opt(time_limit).map(|time| Question::Solve(time.flatten())).map(Command::Ask).parse(i)
     }),
-    Rule("lastsearch", |i| ask(i, Question::LastSearch)),
-    Rule("stop", |i| Ok((i, Command::Stop))),
-    Rule("setdepth N", |i| number(0..=255).map(|n: u8| Command::SetDepth((n > 0).then_some(n))).parse(i)),
-    Rule("settime MS", |i| time_limit.map(Command::SetTime).parse(i)),
-    Rule("setoption NAME VALUE", set_option),
-    Rule("save FILE", |i| file.map(Command::Save).parse(i)),
-    Rule("load FILE [N]", load),
-    Rule("help", |i| ask(i, Question::Help)),
-    Rule("quit", |i| Ok((i, Command::Quit))),
-    Rule("protocol_version", |i| ask(i, Question::Constant("2"))),
-    Rule("name", |i| ask(i, Question::Constant(env!("CARGO_PKG_NAME")))),
-    Rule("version", |i| ask(i, Question::Constant(env!("CARGO_PKG_VERSION")))),
-    Rule("known_command NAME", |i| word.map(|name| Question::Known(name.into())).map(Command::Ask).parse(i)),
-    Rule("list_commands", |i| ask(i, Question::ListCommands)),
-    Rule("boardsize SIZE", board_size),
-    Rule("clear_board", |i| Ok((i, Command::NewGame(None)))),
-    Rule("komi NUMBER", komi),
-    Rule("final_score", |i| ask(i, Question::FinalScore)),
-    Rule("time_settings MAIN PERIOD MOVES", time_settings),
-    Rule("time_left COLOUR SECONDS MOVES", time_left),
-    Rule("gogui-interrupt", |i| ask(i, Question::GoGui(Query::Interrupt))),
-    Rule("gogui-analyze_commands", |i| ask(i, Question::GoGui(Query::AnalyzeCommands))),
-    Rule("gogui-rules_game_id", |i| ask(i, Question::GoGui(Query::GameId))),
-    Rule("gogui-rules_board_size", |i| ask(i, Question::GoGui(Query::BoardSize))),
-    Rule("gogui-rules_board", |i| ask(i, Question::GoGui(Query::Board))),
-    Rule("gogui-rules_board_gfx", |i| ask(i, Question::GoGui(Query::Marks))),
-    Rule("gogui-rules_side_to_move", |i| ask(i, Question::GoGui(Query::SideToMove))),
-    Rule("gogui-rules_legal_moves", |i| ask(i, Question::GoGui(Query::Clickable))),
-    Rule("gogui-rules_final_result", |i| ask(i, Question::GoGui(Query::FinalResult))),
+    Spec("lastsearch", |i| ask(i, Question::LastSearch)),
+    Spec("stop", |i| Ok((i, Command::Stop))),
+    Spec("setdepth N", |i| number(0..=255).map(|n: u8| Command::SetDepth((n > 0).then_some(n))).parse(i)),
+    Spec("settime MS", |i| time_limit.map(Command::SetTime).parse(i)),
+    Spec("setoption NAME VALUE", set_option),
+    Spec("save FILE", |i| file.map(Command::Save).parse(i)),
+    Spec("load FILE [N]", load),
+    Spec("help", |i| ask(i, Question::Help)),
+    Spec("quit", |i| Ok((i, Command::Quit))),
+    Spec("protocol_version", |i| ask(i, Question::Constant("2"))),
+    Spec("name", |i| ask(i, Question::Constant(env!("CARGO_PKG_NAME")))),
+    Spec("version", |i| ask(i, Question::Constant(env!("CARGO_PKG_VERSION")))),
+    Spec("known_command NAME", |i| word.map(|name| Question::Known(name.into())).map(Command::Ask).parse(i)),
+    Spec("list_commands", |i| ask(i, Question::ListCommands)),
+    Spec("boardsize SIZE", board_size),
+    Spec("clear_board", |i| Ok((i, Command::NewGame(None)))),
+    Spec("komi NUMBER", komi),
+    Spec("final_score", |i| ask(i, Question::FinalScore)),
+    Spec("time_settings MAIN PERIOD MOVES", time_settings),
+    Spec("time_left COLOUR SECONDS MOVES", time_left),
+    Spec("gogui-interrupt", |i| ask(i, Question::GoGui(Query::Interrupt))),
+    Spec("gogui-analyze_commands", |i| ask(i, Question::GoGui(Query::AnalyzeCommands))),
+    Spec("gogui-rules_game_id", |i| ask(i, Question::GoGui(Query::GameId))),
+    Spec("gogui-rules_board_size", |i| ask(i, Question::GoGui(Query::BoardSize))),
+    Spec("gogui-rules_board", |i| ask(i, Question::GoGui(Query::Board))),
+    Spec("gogui-rules_board_gfx", |i| ask(i, Question::GoGui(Query::Marks))),
+    Spec("gogui-rules_side_to_move", |i| ask(i, Question::GoGui(Query::SideToMove))),
+    Spec("gogui-rules_legal_moves", |i| ask(i, Question::GoGui(Query::Clickable))),
+    Spec("gogui-rules_final_result", |i| ask(i, Question::GoGui(Query::FinalResult))),
 ];
 
 /// A line that has an effect.
@@ -157,9 +157,9 @@ impl Message for Request {
 
 fn command(text: &str) -> Result<Command, Failure> {
     let (arguments, name) = word(text).map_err(|_| Failure::Syntax("no command follows the id".into()))?;
-    let rule = words::find(RULES, name).ok_or_else(|| unknown(name, text))?;
-    let names_size = rule.0.contains("SIZE") && phrase(arguments).is_ok();
-    rule.parse(arguments).map_err(if names_size { Failure::Size } else { Failure::Syntax })
+    let spec = words::find(COMMANDS, name).ok_or_else(|| unknown(name, text))?;
+    let names_size = spec.0.contains("SIZE") && phrase(arguments).is_ok();
+    spec.parse(arguments).map_err(if names_size { Failure::Size } else { Failure::Syntax })
 }
 
 fn unknown(name: &str, line: &str) -> Failure {
@@ -168,7 +168,7 @@ fn unknown(name: &str, line: &str) -> Failure {
     }
     Failure::Unknown(match name.to_ascii_lowercase().as_str() {
         greeting @ ("ugi" | "uci") => format!("{greeting} works only as the first command"),
-        _ => text::unknown(name, RULES.iter().map(Rule::name)),
+        _ => text::unknown(name, COMMANDS.iter().map(Spec::name)),
     })
 }
 

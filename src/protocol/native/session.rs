@@ -2,14 +2,14 @@
 
 use super::clicks::Clicks;
 use super::clocks::Clocks;
-use super::command::{Command, Question, RULES, Whose};
+use super::command::{COMMANDS, Command, Question, Whose};
 use super::failure::Failure;
 use super::{files, findings, gogui};
 use crate::engine::{Engine, Limits, Report, Stop};
 use crate::notation::{Diagram, Record};
 use crate::platform::Instant;
 use crate::protocol::text::{self, joined};
-use crate::protocol::words::{self, Rule};
+use crate::protocol::words::{self, Spec};
 use crate::rules::{Colour, Move, Path, Position, Size, Square};
 
 pub struct Native {
@@ -91,9 +91,9 @@ impl Native {
                 Colour::Light => "W+1".into(),
             },
             Question::Constant(reply) => reply.into(),
-            Question::Known(name) => words::find(RULES, &name).is_some().to_string(),
-            Question::ListCommands => joined(RULES.iter().map(Rule::name), "\n"),
-            Question::Help => joined(RULES.iter().map(|rule| rule.0), "\n"),
+            Question::Known(name) => words::find(COMMANDS, &name).is_some().to_string(),
+            Question::ListCommands => joined(COMMANDS.iter().map(Spec::name), "\n"),
+            Question::Help => joined(COMMANDS.iter().map(|spec| spec.0), "\n"),
             Question::GoGui(query) => {
                 let selected = self.clicks.get_or_insert_default().selected(self.engine.game());
                 gogui::answer(query, &position, selected)

@@ -13,7 +13,7 @@ use crate::notation::read_setup;
 use crate::protocol::inbox::Role;
 use crate::protocol::input::{Line, Message};
 use crate::protocol::text;
-use crate::protocol::words::{self, Parsed, Rule, bad, keyword, number, phrase, word};
+use crate::protocol::words::{self, Parsed, Spec, bad, keyword, number, phrase, word};
 use crate::rules::{Colour, Position};
 
 #[derive(Clone, Debug)]
@@ -86,20 +86,20 @@ impl Go {
     }
 }
 
-const RULES: &[Rule<Command>] = &[
-    Rule("ugi", |i| Ok((i, Command::Greet("ugiok")))),
-    Rule("uci", |i| Ok((i, Command::Greet("uciok")))),
-    Rule("isready", |i| Ok((i, Command::IsReady))),
-    Rule("setoption name NAME value VALUE", set_option),
-    Rule("uginewgame", |i| Ok((i, Command::NewGame))),
-    Rule("ucinewgame", |i| Ok((i, Command::NewGame))),
-    Rule("position startpos|fen FEN [moves MOVE...]", position),
-    Rule("moves MOVE...", |i| opt(phrase).map(|moves| Command::Moves(moves.unwrap_or("").into())).parse(i)),
-    Rule("go [LIMIT...]", go),
-    Rule("query p1turn|gameover|result", query),
-    Rule("debug on|off", |i| value(Command::Debug, alt((keyword("on"), keyword("off")))).parse(i)),
-    Rule("stop", |i| Ok((i, Command::Stop))),
-    Rule("quit", |i| Ok((i, Command::Quit))),
+const COMMANDS: &[Spec<Command>] = &[
+    Spec("ugi", |i| Ok((i, Command::Greet("ugiok")))),
+    Spec("uci", |i| Ok((i, Command::Greet("uciok")))),
+    Spec("isready", |i| Ok((i, Command::IsReady))),
+    Spec("setoption name NAME value VALUE", set_option),
+    Spec("uginewgame", |i| Ok((i, Command::NewGame))),
+    Spec("ucinewgame", |i| Ok((i, Command::NewGame))),
+    Spec("position startpos|fen FEN [moves MOVE...]", position),
+    Spec("moves MOVE...", |i| opt(phrase).map(|moves| Command::Moves(moves.unwrap_or("").into())).parse(i)),
+    Spec("go [LIMIT...]", go),
+    Spec("query p1turn|gameover|result", query),
+    Spec("debug on|off", |i| value(Command::Debug, alt((keyword("on"), keyword("off")))).parse(i)),
+    Spec("stop", |i| Ok((i, Command::Stop))),
+    Spec("quit", |i| Ok((i, Command::Quit))),
 ];
 
 /// A command, or the reason why a line is none.
@@ -112,10 +112,10 @@ impl Message for Request {
     fn parse(line: Line) -> Option<Request> {
         let command = match (line.fault, word(&line.text)) {
             (Some(fault), _) => Err(format!("syntax error: {fault}")),
-            (None, Ok((arguments, name))) => match words::find(RULES, name) {
-                Some(rule) => rule.parse(arguments).map_err(|reason| format!("syntax error: {reason}")),
+            (None, Ok((arguments, name))) => match words::find(COMMANDS, name) {
+                Some(spec) => spec.parse(arguments).map_err(|reason| format!("syntax error: {reason}")),
                 None => {
-                    Err(format!("unknown command: {}", text::unknown(name, RULES.iter().map(Rule::name))))
+                    Err(format!("unknown command: {}", text::unknown(name, COMMANDS.iter().map(Spec::name))))
                 }
             },
             (None, Err(_)) => return None,

@@ -75,7 +75,7 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
         // 2. The table may have the answer. If not, its move often refutes the node without any others.
         let mut best = Best { value: -INFINITE, mv: PackedMove::NONE };
         let known = self.table.probe(state);
-        if let Some(value) = known.and_then(|entry| answer(entry, query)) {
+        if let Some(value) = known.and_then(|entry| table_cutoff(entry, query)) {
             return Some(value);
         }
         if let Some(Entry { mv, .. }) = known {
@@ -95,7 +95,7 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
                 for mv in rest.iter().map(|&key| PackedMove(key as u16)) {
                     let entry = self.table.probe(self.grid.play(state, mv));
                     let value =
-                        entry.and_then(|entry| answer(entry, query.raised_to(query.beta - 1).scout()));
+                        entry.and_then(|entry| table_cutoff(entry, query.raised_to(query.beta - 1).scout()));
                     if let Some(value) = value.filter(|value| -value >= query.beta) {
                         best = Best { value: -value, mv };
                         break;
@@ -213,9 +213,9 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
     }
 }
 
-/// What an entry says about a query, if that is a full answer.
+/// The value of an entry, if it has this very depth and its bound cuts off.
 #[inline]
-fn answer(entry: Entry, query: Query) -> Option<i32> {
+fn table_cutoff(entry: Entry, query: Query) -> Option<i32> {
     let value = value_from_table(entry.value, query.ply);
     (entry.depth == query.depth && entry.bound.settles(value, query.alpha, query.beta)).then_some(value)
 }
