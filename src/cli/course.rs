@@ -14,8 +14,8 @@ use crate::rules::{Colour, Opening, Size};
 
 /// Play as the agent of a course referee: moves in turn on stdout and stdin
 ///
-/// The agent prints its move at once, as D5 or H5-B5, then reads a move and prints one, in turn. Here --size
-/// defaults to 8x8 and --opening to centre.
+/// The agent prints its move at once, as D5 or H5-B5, then reads a move and prints one, in turn. The board
+/// gives its own size, and --opening defaults to centre.
 #[derive(Args)]
 #[command(after_help = "Examples:\n  konane course board.txt B\n  konane course --time 9000 board.txt W")]
 pub struct Course {
@@ -37,8 +37,9 @@ impl Course {
         let defaults = Options { size: Size::new(8, 8)?, opening: Opening::Centre, ..Options::default() };
         let time = self.time.map(|time| Duration::from_millis(time.into()));
         let limits = Limits { time, depth: self.depth, ..Limits::default() };
-        let session =
-            course::open(flags.over(defaults)?, &self.file, self.side, limits, Arc::new(stdio::send), say)?;
+        let options = flags.over(defaults)?;
+        let size = flags.has("Size").then_some(options.size);
+        let session = course::open(options, &self.file, size, self.side, limits, Arc::new(stdio::send), say)?;
         stdio::serve(session, stdio::lines())
     }
 }

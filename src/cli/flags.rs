@@ -21,7 +21,7 @@ pub struct EngineFlags {
     /// The board, as files by ranks: 8, 13x20 [default: 6x6]
     #[arg(long, global = true, value_parser = option("Size"))]
     size: Option<Setting>,
-    /// Which stones may be removed: standard, centre or any [default: standard]
+    /// Which stones may be removed: standard, centre, any or none [default: standard]
     #[arg(long, global = true, value_name = "RULE", value_parser = option("Opening"))]
     opening: Option<Setting>,
     /// The corner that is dark: bottom-left or top-left [default: bottom-left]
@@ -63,6 +63,11 @@ impl EngineFlags {
     pub fn over(&self, mut options: Options) -> Result<Options, OptionError> {
         self.given().try_for_each(|(name, value)| options.set(name, value))?;
         Ok(options)
+    }
+
+    /// Whether the flag of this option was given.
+    pub fn has(&self, option: &str) -> bool {
+        self.given().any(|(name, _)| name == option)
     }
 
     /// The option and the value of each flag that was given.

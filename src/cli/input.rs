@@ -5,48 +5,122 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
+use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::flags::EngineFlags;
+use super::say;
 use crate::engine::Options;
-use crate::notation::{BAD_BYTES, LineError, Lines, Record, Records, read_setup};
-use crate::protocol::setup;
-use crate::rules::Position;
+use crate::files::expand_home;
+use crate::notation::{BAD_BYTES, LineError, Lines, Record, Records, excerpt, is_steering};
+use crate::rules::{Colour, Position, Size};
 
 /// Lists are read whole, so that a typing error does not wait behind hours of work.
 const MAX_LISTED: usize = 1_000_000;
 
-/// An argument that is a position, or a size that stands for its full board.
-pub fn position(text: &str, options: &Options) -> anyhow::Result<Position> {
-    let is_size =
-        text.trim().starts_with(|c: char| c.is_ascii_digit()) && !text.contains(['/', '.', 'o', 'O']);
-    match set_up(text, options) {
-        Err(_) if is_size => Ok(Position::start(text.parse()?, options.dark_corner, options.opening)),
-        other => other,
+/// The flag of every subcommand that takes positions.
+#[derive(Args, Clone, Copy, Debug, Default)]
+pub struct Turn {
+    /// The side to move, for a board that names none
+    #[arg(long, value_name = "dark|light")]
+    turn: Option<Colour>,
+}
+
+/// Reads positions in every form: FENs, drawn boards, and games, which stand for their last position.
+pub struct PositionReader {
+    options: Options,
+    /// The board of a game that names none. Without it, the moves may show another than the default.
+    size: Option<Size>,
+    turn: Option<Colour>,
+}
+
+impl PositionReader {
+    pub fn new(flags: &EngineFlags, Turn { turn }: Turn) -> anyhow::Result<PositionReader> {
+        let options = flags.options()?;
+        Ok(PositionReader { size: flags.has("Size").then_some(options.size), options, turn })
     }
-}
 
-/// A FEN or `startpos`, with any moves after it.
-fn set_up(text: &str, options: &Options) -> anyhow::Result<Position> {
-    let (start, moves) = read_setup(text)?;
-    Ok(*setup::game(start, moves, options).map_err(anyhow::Error::msg)?.position())
-}
+    /// Plays every game that names no board on that of the options.
+    pub fn on_one_board(self) -> PositionReader {
+        PositionReader { size: Some(self.options.size), ..self }
+    }
 
-/// One position a line. `check` may refuse each.
-pub fn positions(
-    path: &Path,
-    options: &Options,
-    check: impl Fn(&Position) -> anyhow::Result<()>,
-) -> anyhow::Result<Vec<Position>> {
-    let mut positions = Vec::new();
-    let read = |text: &str| {
-        ensure!(positions.len() < MAX_LISTED, "the limit is {MAX_LISTED} positions");
-        let position = set_up(text, options)?;
-        check(&position).map(|()| positions.push(position))
-    };
-    each_line(open(path)?, read).with_context(|| name(path))?;
-    Ok(positions)
+    /// The positions of an argument: a size for its full board, a file, `-`, or a position as text.
+    pub fn argument(&self, text: &str) -> anyhow::Result<Vec<Position>> {
+        let (path, size) = (Path::new(text), text.parse::<Size>());
+        if let Ok(size) = size {
+            return Ok(vec![Position::start(size, self.options.dark_corner, self.options.opening)]);
+        }
+        if text == "-" || expand_home(path).exists() {
+            let positions = self.list(path, |_| Ok(()))?;
+            // A pipe from a split that has no jobs left is empty, and that is no mistake.
+            ensure!(text == "-" || !positions.is_empty(), "{} has no position in it", name(path));
+            return Ok(positions);
+        }
+        let read = self.records(text.as_bytes()).map(|record| match record {
+            Ok(record) => self.last_position(&record),
+            Err(_) if text.chars().all(|c| c.is_ascii_digit() || "xX ".contains(c)) => {
+                Err(size.clone().unwrap_err().into())
+            }
+            Err(error) if text.trim().contains('\n') => Err(error.into()),
+            Err(error) => Err(anyhow!("{}", error.cause())),
+        });
+        let positions = read.collect::<anyhow::Result<Vec<_>>>();
+        let positions =
+            positions.and_then(|all| if all.is_empty() { Err(anyhow!("it is blank")) } else { Ok(all) });
+        positions.with_context(|| format!("'{}' is not a file, a size or a FEN", excerpt(text)))
+    }
+
+    /// All the positions of a file. `check` may refuse each.
+    pub fn list(
+        &self,
+        path: &Path,
+        check: impl Fn(&Position) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Vec<Position>> {
+        let mut count = 0;
+        let counted = |position: &Position| {
+            count += 1;
+            ensure!(count <= MAX_LISTED, "the limit is {MAX_LISTED} positions");
+            check(position)
+        };
+        self.stream(path, counted)?.collect()
+    }
+
+    /// The positions of a file, each as soon as its line or its grid has come. It ends at the first error.
+    pub fn stream<'a, C: FnMut(&Position) -> anyhow::Result<()>>(
+        &'a self,
+        path: &Path,
+        mut check: C,
+    ) -> anyhow::Result<impl Iterator<Item = anyhow::Result<Position>> + use<'a, C>> {
+        let name = name(path);
+        Ok(self.records(open(path)?).map(move |record| {
+            let record = record.with_context(|| name.clone())?;
+            let position =
+                self.last_position(&record).and_then(|position| check(&position).map(|()| position));
+            position.with_context(|| format!("{name}: line {}", record.line()))
+        }))
+    }
+
+    fn records<R: BufRead>(&self, source: R) -> Records<R> {
+        let Options { size, dark_corner, opening, .. } = self.options;
+        let records = Records::new(source).with_rules(dark_corner, opening).listing_positions(self.turn);
+        match self.size {
+            Some(size) => records.with_size(size),
+            None => records.with_likely_size(size),
+        }
+    }
+
+    /// Searches and matches go by the `Opening` option, so a record's own rule must make no difference.
+    fn last_position(&self, record: &Record) -> anyhow::Result<Position> {
+        let recorded = record.game().position();
+        let (position, rule) = (recorded.with_opening(self.options.opening), recorded.opening());
+        ensure!(
+            position == *recorded || position.legal_moves() == recorded.legal_moves(),
+            "the game is still in its opening, under the rule {rule}: give --opening {rule}"
+        );
+        Ok(position)
+    }
 }
 
 /// Gives `read` each line that has more than blanks and a comment, which runs from `#` or `;`.
@@ -76,7 +150,9 @@ fn uncommented(line: &str) -> &str {
 /// Checks the path of a file that is written and later read back.
 pub fn resumable_file() -> impl TypedValueParser<Value = PathBuf> {
     let check = |path: PathBuf| {
-        Some(path).filter(|path| path != Path::new("-")).ok_or("it is read back, so it must be a file")
+        Some(expand_home(path))
+            .filter(|path| path != Path::new("-"))
+            .ok_or("it is read back, so it must be a file")
     };
     PathBufValueParser::new().try_map(check)
 }
@@ -88,17 +164,21 @@ pub fn records(
 ) -> anyhow::Result<impl Iterator<Item = anyhow::Result<Record>> + use<>> {
     let (options, name) = (flags.options()?, name(path));
     let mut records = Records::new(open(path)?).with_rules(options.dark_corner, options.opening);
-    if flags.given().any(|(option, _)| option == "Size") {
+    if flags.has("Size") {
         records = records.with_size(options.size);
     }
-    Ok(records.map(move |record| record.with_context(|| name.clone())))
+    Ok(records.map(move |record| {
+        let record = record.with_context(|| name.clone())?;
+        record.warning().inspect(|warning| say(&format!("warning: {name}: {warning}")));
+        Ok(record)
+    }))
 }
 
 /// A file as messages name it, with no terminal escapes.
 pub fn name(path: &Path) -> String {
     match path.to_string_lossy() {
         text if text == "-" => "standard input".to_owned(),
-        text if text.contains(char::is_control) => format!("{text:?}"),
+        text if text.contains(is_steering) => format!("{text:?}"),
         text => text.into_owned(),
     }
 }
@@ -107,6 +187,6 @@ pub fn open(path: &Path) -> anyhow::Result<Box<dyn BufRead>> {
     if path == Path::new("-") {
         return Ok(Box::new(io::stdin().lock()));
     }
-    let file = File::open(path).with_context(|| format!("cannot read {}", name(path)))?;
+    let file = File::open(expand_home(path)).with_context(|| format!("cannot read {}", name(path)))?;
     Ok(Box::new(BufReader::new(file)))
 }

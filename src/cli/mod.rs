@@ -22,6 +22,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::notation::printable;
+
 const EXAMPLES: &str = r"Examples:
   konane --size 8                                     Speak the protocol on an 8x8 board
   printf 'remove c3\ngenmove\nshowboard\n' | konane   Remove a stone and see the reply
@@ -62,8 +64,10 @@ enum Command {
 }
 
 /// Writes a line to stderr. Work goes on whether or not anyone reads it, where `eprintln` would panic.
-fn say(line: &str) {
-    writeln!(io::stderr(), "{line}").ok();
+/// It may quote other programs and their files, so nothing in it can steer the terminal.
+fn say(text: &str) {
+    let lines: Vec<_> = text.split('\n').map(printable).collect();
+    writeln!(io::stderr(), "{}", lines.join("\n")).ok();
 }
 
 /// Carries out the command line.

@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 use std::time::Instant;
 
+use anyhow::bail;
 use clap::Args;
 
 use super::flags::EngineFlags;
-use super::input;
+use super::input::{self, PositionReader};
 
 /// Count the move sequences of a given length, move by move, on one thread
 #[derive(Args)]
@@ -14,14 +15,23 @@ use super::input;
 pub struct Perft {
     /// Plies in each sequence; a removal is a ply
     depth: u8,
-    /// A FEN, 'startpos moves ...', or a size for its full board [default: the full board of --size]
+    /// A FEN, 'startpos moves ...', a size for its full board, or a file with one position [default: the full board of --size]
     position: Option<String>,
+    #[command(flatten)]
+    turn: input::Turn,
 }
 
 impl Perft {
     pub fn run(self, flags: &EngineFlags) -> anyhow::Result<()> {
-        let options = flags.options()?;
-        let position = input::position(&self.position.unwrap_or(options.size.to_string()), &options)?;
+        let position = match &self.position {
+            None => flags.options()?.start_position(),
+            Some(text) => match PositionReader::new(flags, self.turn)?.argument(text)?[..] {
+                [position] => position,
+                ref others => {
+                    bail!("perft takes one position, and {} has {}", input::name(text.as_ref()), others.len())
+                }
+            },
+        };
         let (mut out, started, mut total) = (io::stdout().lock(), Instant::now(), 1);
         if let Some(below) = self.depth.checked_sub(1) {
             total = 0;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::eval::weights::Weights;
+use crate::files;
 use crate::notation::{ParseError, excerpt};
 use crate::platform::{Memory, Threads};
 use crate::rules::{DarkCorner, Opening, Position, Size};
@@ -48,7 +49,7 @@ impl WeightsFile {
         if ["", "<empty>", BUILT_IN].iter().any(|none| none.eq_ignore_ascii_case(path)) {
             return Ok(None);
         }
-        let weights = Weights::load(path.as_ref())
+        let weights = Weights::load(&files::expand_home(path))
             .map_err(|error| format!("cannot use '{}': {error}", excerpt(path)))?;
         Ok(Some(WeightsFile { path: path.to_owned(), weights: Arc::new(weights) }))
     }
@@ -157,7 +158,7 @@ impl Options {
         let info = |name, value: &dyn Display, kind| OptionInfo { name, value: value.to_string(), kind };
         vec![
             info("Size", &self.size, OptionKind::Text),
-            info("Opening", &self.opening, OptionKind::Choice(&["standard", "centre", "any"])),
+            info("Opening", &self.opening, OptionKind::Choice(&["standard", "centre", "any", "none"])),
             info("DarkCorner", &self.dark_corner, OptionKind::Choice(&["bottom-left", "top-left"])),
             info("Style", &self.style, OptionKind::Choice(&["strong", "classic"])),
             info("Threads", &self.threads, OptionKind::Number(THREADS)),

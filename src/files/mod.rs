@@ -5,7 +5,7 @@ mod save;
 
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 #[cfg(feature = "cli")]
 pub use self::save::save_atomically;
@@ -24,6 +24,13 @@ impl SizeLimit {
         let reason = || format!("it is larger than the limit of {}", self.name);
         if bytes > self.bytes { Err(io::Error::new(io::ErrorKind::FileTooLarge, reason())) } else { Ok(()) }
     }
+}
+
+/// The path with a leading `~` as the home folder, for paths that no shell has seen.
+pub fn expand_home(path: impl AsRef<Path>) -> PathBuf {
+    let home = || std::env::home_dir()?.into_os_string().into_string().ok();
+    let path = path.as_ref();
+    path.to_str().map_or(path.into(), |text| shellexpand::tilde_with_context(text, home).as_ref().into())
 }
 
 /// Opens a regular file that is within [`SIZE_LIMIT`].

@@ -29,6 +29,21 @@ pub enum ParseError {
     /// A FEN ends after its ranks.
     #[error("the side to move is missing: put a space and x or o after the ranks")]
     NoSide,
+    /// A drawn board numbers its ranks in another way.
+    #[error("rank {rank} is labelled {label}: ranks are counted from 1 at the bottom")]
+    #[non_exhaustive]
+    RankLabel {
+        /// The number beside the rank.
+        label: usize,
+        /// Its place from the bottom.
+        rank: usize,
+    },
+    /// A square is given as two numbers.
+    #[error(
+        "a pair of numbers is ambiguous, as programs differ on the origin and the order: name a square by its \
+         file and rank, as in d4 or a3-a5, with a1 at the bottom left"
+    )]
+    NumberPair,
     /// The board is too large, or has no squares.
     #[error(transparent)]
     Size(#[from] SizeError),
@@ -55,4 +70,18 @@ pub fn excerpt(text: &str) -> String {
         }
     }
     shown
+}
+
+/// Whether a character steers a terminal: a control, a line break, or a mark that changes the direction of text.
+pub fn is_steering(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Another program's text, whole, with the characters that would steer a terminal escaped.
+#[cfg(feature = "cli")]
+pub fn printable(text: &str) -> String {
+    text.chars()
+        .map(|c| if is_steering(c) { c.escape_default().to_string() } else { c.to_string() })
+        .collect()
 }

@@ -17,69 +17,131 @@ enum Run {
     Empty(u8),
 }
 
-fn run(input: &str) -> IResult<&str, Run> {
-    alt((
-        value(Run::Stone(Colour::Dark), one_of("xX")),
-        value(Run::Stone(Colour::Light), one_of("oO")),
-        value(Run::Empty(1), char('.')),
-        // Word processors turn three dots into one character.
-        value(Run::Empty(3), char('…')),
-        verify(number::u8, |&count| count > 0).map(Run::Empty),
-    ))
-    .parse(input)
+/// The two ways to write stones. They differ on `o`, so one board keeps to one of them.
+#[derive(Clone, Copy)]
+struct Letters {
+    dark: &'static str,
+    light: &'static str,
+    empty: &'static str,
+    wanted: &'static str,
 }
 
-/// Adds the stones of one rank to `stones`, and returns the rank's length.
-fn read_rank(text: &str, rank: u8, stones: &mut Vec<(Square, Colour)>) -> Result<usize, ParseError> {
-    let (mut runs, mut length) = (iterator(text, run), 0);
-    for run in runs.by_ref() {
-        match run {
-            Run::Empty(count) => length += usize::from(count),
-            Run::Stone(colour) => {
-                // A rank that is too long is refused once its length is known.
-                stones.extend(u8::try_from(length).map(|file| (Square::new(file, rank), colour)));
-                length += 1;
+const XO: Letters = Letters {
+    dark: "xX",
+    light: "oO",
+    empty: "._-·",
+    wanted: "a rank of x, o, dots and counts of empty squares",
+};
+const BW: Letters = Letters {
+    dark: "bB",
+    light: "wW",
+    empty: "oO0._-·",
+    wanted: "a rank of B, W and O for empty, as the rest of this board is",
+};
+
+impl Letters {
+    fn run(self, input: &str) -> IResult<&str, Run> {
+        alt((
+            value(Run::Stone(Colour::Dark), one_of(self.dark)),
+            value(Run::Stone(Colour::Light), one_of(self.light)),
+            value(Run::Empty(1), one_of(self.empty)),
+            // Word processors turn three dots into one character.
+            value(Run::Empty(3), char('…')),
+            verify(number::u8, |&count| count > 0).map(Run::Empty),
+        ))
+        .parse(input)
+    }
+
+    /// Adds the stones of one rank to `stones`, and returns the rank's length.
+    fn read_rank(self, text: &str, rank: u8, stones: &mut Stones) -> Result<usize, ParseError> {
+        let (mut runs, mut length) = (iterator(text, |input| self.run(input)), 0);
+        for run in runs.by_ref() {
+            match run {
+                Run::Empty(count) => length += usize::from(count),
+                Run::Stone(colour) => {
+                    // A rank that is too long is refused once its length is known.
+                    stones.extend(u8::try_from(length).map(|file| (Square::new(file, rank), colour)));
+                    length += 1;
+                }
             }
         }
-    }
-    match runs.finish() {
-        Ok(("", ())) => Ok(length),
-        _ => Err(ParseError::unexpected(text, "a rank of x, o, dots and counts of empty squares")),
+        match runs.finish() {
+            Ok(("", ())) => Ok(length),
+            _ => Err(ParseError::unexpected(text, self.wanted)),
+        }
     }
 }
 
-/// Any text that follows a side to move, such as the move counters of chess.
-fn after_side(text: &str) -> Option<&str> {
-    let last_rank = text.rsplit('/').next()?.trim_start();
-    let (side, extra) =
-        last_rank.split_once(char::is_whitespace)?.1.trim_start().split_once(char::is_whitespace)?;
-    side.parse::<Colour>().is_ok().then(|| extra.trim_start())
+type Stones = Vec<(Square, Colour)>;
+
+/// The board that has these ranks, the top one first.
+pub(super) fn read_ranks(ranks: &[&str]) -> Result<(Size, Stones), ParseError> {
+    let letters = if ranks.iter().any(|rank| rank.contains(['b', 'B', 'w', 'W'])) { BW } else { XO };
+    let (mut width, mut stones) = (None, Vec::new());
+    for (row, rank) in ranks.iter().zip((0..ranks.len()).rev()) {
+        let found = letters.read_rank(row, rank as u8, &mut stones)?;
+        let wanted = *width.get_or_insert(found);
+        if found != wanted {
+            return Err(ParseError::Ragged { rank: rank + 1, found, wanted });
+        }
+    }
+    Ok((Size::new(width.unwrap_or(0), ranks.len())?, stones))
+}
+
+/// Parts a FEN at the first blank that stands beside no `/` or `|`.
+fn split_board(text: &str) -> (&str, &str) {
+    let ends_board = |&(at, _): &(usize, &str)| {
+        let (before, after) = (&text[..at], text[at..].trim_start());
+        let is_last_word = || after.parse::<Colour>().is_ok();
+        !after.starts_with(RANK_ENDS) && (!before.ends_with(RANK_ENDS) || is_last_word())
+    };
+    let follows_word = |&(at, _): &(usize, &str)| !text[..at].ends_with(char::is_whitespace);
+    let end = text.match_indices(char::is_whitespace).filter(follows_word).find(ends_board);
+    let (board, rest) = text.split_at(end.map_or(text.len(), |(at, _)| at));
+    (board, rest.trim_start())
+}
+
+const RANK_ENDS: [char; 2] = ['/', '|'];
+
+/// Whether the text after the side to move says nothing of the stones: move counters, and then EPD operations or the
+/// rest of a result line. Moves must not pass unseen.
+fn is_remark(text: &str) -> bool {
+    let is_counter = |word: &&str| *word == "-" || word.parse::<u32>().is_ok();
+    let mut words = text.split(';').next().unwrap_or_default().split_whitespace().skip_while(is_counter);
+    let Some(name) = words.next() else { return true };
+    let has_text = words.next().is_some_and(|operand| operand.starts_with(['"', '“']));
+    let is_name = name.len() > 1 && name.chars().all(|c| c.is_ascii_alphabetic() || c == '_');
+    let is_rank = name.chars().all(|c| "xobw_".contains(c.to_ascii_lowercase()));
+    let is_operation = is_name && !is_rank && !name.eq_ignore_ascii_case("moves") && text.contains(';');
+    has_text || is_operation || name.eq_ignore_ascii_case("winner")
+}
+
+/// Reads a FEN. `turn` is the side to move if it names none.
+pub(super) fn read_fen(text: &str, turn: Option<Colour>) -> Result<Position, ParseError> {
+    // A FEN has a space, so people quote it as they would for a shell.
+    let is_wrapping = |c: char| c.is_whitespace() || "\"'“”".contains(c);
+    let text = text.trim_matches(is_wrapping);
+    let fields = text.split(';').next().unwrap_or_default();
+    let (board, rest) = split_board(fields.trim_end());
+    let side = rest.split(is_wrapping).next().unwrap_or_default();
+    let ranks: Vec<_> = board.split(RANK_ENDS).map(str::trim).collect();
+    if ranks.contains(&"") {
+        return Err(ParseError::unexpected(text, "a position such as oxox/xo../oxox x"));
+    }
+    let (size, stones) = read_ranks(&ranks)?;
+    let turn = if rest.is_empty() { turn.ok_or(ParseError::NoSide)? } else { side.parse()? };
+    let extra = text[fields.trim_end().len() - rest.len() + side.len()..].trim_start_matches(is_wrapping);
+    if !is_remark(extra) {
+        return Err(ParseError::unexpected(extra, "a move counter or an EPD operation, which may end a FEN"));
+    }
+    Ok(Position::new(size, &stones, turn)?)
 }
 
 impl FromStr for Position {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Position, ParseError> {
-        // A FEN has a space, so people quote it as they would for a shell.
-        let text = text.trim_matches(|c: char| c.is_whitespace() || "\"'“”".contains(c));
-        if let Some(extra) = after_side(text) {
-            return Err(ParseError::unexpected(extra, "part of a FEN, which ends with the side to move"));
-        }
-        let (board, side) = text.rsplit_once(char::is_whitespace).unwrap_or((text, ""));
-        let (height, mut size, mut stones) = (board.split('/').count(), None, Vec::new());
-        for (row, rank) in board.split('/').zip((0..height).rev()) {
-            let found = read_rank(row.trim(), rank as u8, &mut stones)?;
-            let wanted = usize::from(size.get_or_insert(Size::new(found.max(1), height)?).width());
-            match found {
-                0 => return Err(ParseError::unexpected(text, "a position such as oxox/xo../oxox x")),
-                _ if found != wanted => return Err(ParseError::Ragged { rank: rank + 1, found, wanted }),
-                _ => {}
-            }
-        }
-        match size {
-            Some(size) if !side.is_empty() => Ok(Position::new(size, &stones, side.parse()?)?),
-            _ => Err(ParseError::NoSide),
-        }
+        read_fen(text, None)
     }
 }
 

@@ -6,8 +6,9 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::ParseError;
-use super::moves::{WANTED_MOVE, end_of_word, joiner, square};
-use crate::rules::{Path, Position};
+use super::fen::read_fen;
+use super::moves::{end_of_word, joiner, not_a_move, square};
+use crate::rules::{Colour, Path, Position};
 
 /// In a list a blank parts two moves, so here it may stand only beside a joiner.
 pub(super) fn listed_move(input: &str) -> IResult<&str, Path> {
@@ -35,10 +36,10 @@ pub fn read_moves(mut list: &str) -> impl Iterator<Item = Result<Path, ParseErro
                 list = rest;
                 return Some(Ok(path));
             }
-            let word;
-            (word, list) = list.split_at(list.find(is_separator).unwrap_or(list.len()));
+            let (text, word) = (list, list.split(is_separator).next().unwrap_or_default());
+            list = &list[word.len()..];
             if !word.eq_ignore_ascii_case("moves") {
-                return (!word.is_empty()).then(|| Err(ParseError::unexpected(word, WANTED_MOVE)));
+                return (!word.is_empty()).then(|| Err(not_a_move(word, text)));
             }
         }
     })
@@ -47,10 +48,20 @@ pub fn read_moves(mut list: &str) -> impl Iterator<Item = Result<Path, ParseErro
 /// Reads a FEN or `startpos`, which gives `None`. Any list that follows the word `moves` comes back as text,
 /// for [`read_moves`].
 pub fn read_setup(text: &str) -> Result<(Option<Position>, &str), ParseError> {
-    let lower = text.to_ascii_lowercase();
-    let (end, moves) = lower.find("moves").map_or((text.len(), ""), |at| (at, &text[at + "moves".len()..]));
-    match lower[..end].trim().strip_prefix("startpos") {
-        None => Ok((Some(text[..end].parse()?), moves)),
+    read_setup_for(text, None)
+}
+
+/// As [`read_setup`], with the side to move for a FEN that names none.
+pub(super) fn read_setup_for(
+    text: &str,
+    turn: Option<Colour>,
+) -> Result<(Option<Position>, &str), ParseError> {
+    // The word may also stand in the text of an EPD operation, or after one.
+    let lower = text.split(';').next().unwrap_or_default().to_ascii_lowercase();
+    let start = lower.find("moves").filter(|&at| lower[..at].matches('"').count().is_multiple_of(2));
+    let (end, moves) = start.map_or((text.len(), ""), |at| (at, &text[at + "moves".len()..]));
+    match lower[..end.min(lower.len())].trim().strip_prefix("startpos") {
+        None => Ok((Some(read_fen(&text[..end], turn)?), moves)),
         Some("") => Ok((None, moves)),
         Some(rest) => Err(ParseError::unexpected(rest.trim(), "a list that starts with the word moves")),
     }

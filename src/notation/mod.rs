@@ -13,6 +13,7 @@
 
 mod error;
 mod fen;
+mod grid;
 mod lines;
 mod list;
 mod moves;
@@ -22,7 +23,9 @@ mod record;
 mod tests;
 
 pub use error::ParseError;
-pub(crate) use error::excerpt;
+#[cfg(feature = "cli")]
+pub(crate) use error::printable;
+pub(crate) use error::{excerpt, is_steering};
 pub use fen::Diagram;
 pub(crate) use lines::{BAD_BYTES, LineError, Lines};
 pub(crate) use list::{read_moves, read_setup};

@@ -3,9 +3,10 @@
 use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
 
-use nom::bytes::complete::take_while;
+use nom::branch::alt;
+use nom::bytes::complete::{tag_no_case, take_while, take_while1};
 use nom::character::complete::{self as number, one_of, satisfy};
-use nom::combinator::{all_consuming, map_opt, not, opt};
+use nom::combinator::{all_consuming, map_opt, not, opt, recognize};
 use nom::multi::many0;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
@@ -13,16 +14,30 @@ use nom::{IResult, Parser};
 use super::ParseError;
 use crate::rules::{Move, Path, Size, Square};
 
-/// Hyphens, dashes and the minus sign, as word processors substitute them, and the capture marks.
-const JOINERS: &str = "-‐‑‒–—−xX×";
-pub(super) const WANTED_MOVE: &str = "a move such as d4 or a3-a5";
+/// Hyphens, dashes and the minus sign, as word processors substitute them, the capture marks and arrows.
+const JOINERS: &str = "-‐‑‒–—−xX×>→⟶⇒➔➜";
+const WANTED_MOVE: &str = "a move such as d4 or a3-a5";
 
 pub(super) fn blanks(input: &str) -> IResult<&str, &str> {
     take_while(char::is_whitespace)(input)
 }
 
-pub(super) fn joiner(input: &str) -> IResult<&str, char> {
-    delimited(blanks, one_of(JOINERS), blanks).parse(input)
+pub(super) fn joiner(input: &str) -> IResult<&str, &str> {
+    let arrow = recognize((take_while1(|c| "-–—−=".contains(c)), one_of(">")));
+    delimited(blanks, alt((arrow, tag_no_case("to"), recognize(one_of(JOINERS)))), blanks).parse(input)
+}
+
+/// Whether the text starts as `(2,3)`, `[2, 3]` or `2 3` does.
+pub(super) fn is_number_pair(text: &str) -> bool {
+    let brackets = take_while(|c: char| c.is_whitespace() || "([<".contains(c));
+    let gap = take_while1(|c: char| c.is_whitespace() || c == ',');
+    let pair: IResult<&str, _> = (brackets, number::u8, gap, number::u8, not(one_of("."))).parse(text);
+    pair.is_ok()
+}
+
+/// Why `word`, with which `text` starts, is not a move.
+pub(super) fn not_a_move(word: &str, text: &str) -> ParseError {
+    if is_number_pair(text) { ParseError::NumberPair } else { ParseError::unexpected(word, WANTED_MOVE) }
 }
 
 pub(super) fn end_of_word(input: &str) -> IResult<&str, ()> {
@@ -46,7 +61,7 @@ pub(super) fn square(input: &str) -> IResult<&str, Square> {
 
 fn path(input: &str) -> IResult<&str, Path> {
     // `x` is a file as well as a joiner: `a3x5` has no joiner, as no square follows the `x`.
-    let landing = preceded((one_of(JOINERS), blanks), square).or(square);
+    let landing = preceded(joiner, square).or(square);
     (square, many0(preceded(blanks, landing)))
         .map(|(start, landings)| Path::new(start, landings))
         .parse(input)
@@ -87,7 +102,7 @@ impl FromStr for Path {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Path, ParseError> {
-        whole(path, text, WANTED_MOVE)
+        whole(path, text, WANTED_MOVE).map_err(|_| not_a_move(text.trim(), text))
     }
 }
 

@@ -25,7 +25,8 @@ impl FromStr for Opening {
             "standard" => Ok(Opening::Standard),
             "centre" | "center" => Ok(Opening::Centre),
             "any" => Ok(Opening::Any),
-            _ => Err(ParseError::unexpected(text, "an opening rule: standard, centre or any")),
+            "none" => Ok(Opening::None),
+            _ => Err(ParseError::unexpected(text, "an opening rule: standard, centre, any or none")),
         }
     }
 }

@@ -2,7 +2,7 @@ use std::io::BufReader;
 
 use proptest::prelude::*;
 
-use super::{Lines, excerpt, read_moves, read_setup};
+use super::{Lines, ParseError, excerpt, read_moves, read_setup};
 use crate::rules::testing::{config, positions, sizes};
 use crate::rules::{Colour, Opening, Path, Position, Size, Square};
 
@@ -12,6 +12,14 @@ fn moves_are_read_as_people_write_them() {
         ["a3-a5", "A3 - A5", "a3a5", "a3xa5", "A3XA5", "a3–a5", "a3 — a5", " a3\ta5 ", "a3\u{a0}−\u{a0}a5"]
     {
         assert_eq!(text.parse::<Path>().unwrap().to_string(), "a3-a5", "{text}");
+    }
+    for text in ["a3->a5", "a3 → a5", "A3 TO A5", "a3 --> a5", "a3=>a5", "a3>a5"] {
+        assert_eq!(text.parse::<Path>().unwrap().to_string(), "a3-a5", "{text}");
+        assert_eq!(read_moves(text).map(|path| path.unwrap().to_string()).collect::<String>(), "a3-a5");
+    }
+    for text in ["(2,0) to (2,2)", "[1, 2, 3, 2]", "2 0 2 2"] {
+        assert_eq!(text.parse::<Path>(), Err(ParseError::NumberPair));
+        assert_eq!(read_moves(text).next(), Some(Err(ParseError::NumberPair)));
     }
     for (text, clean) in [("x3x5", "x3-x5"), ("x3xx5", "x3-x5"), ("v3x3", "v3-x3"), ("I10", "i10")] {
         assert_eq!(text.parse::<Path>().unwrap().to_string(), clean);
@@ -45,6 +53,25 @@ fn a_fen_may_be_quoted_and_spaced() {
 }
 
 #[test]
+fn a_fen_may_have_other_letters_and_remarks() {
+    for text in [
+        "xo_|o-o x",
+        "BWO/W0W B",
+        "bw1 | w.w black",
+        "xo./o.o x 12 7",
+        "xo./o.o x - - 0 1",
+        "xo./o.o x bm a2-c2; id \"a/b moves\";",
+        "xo./o.o x c0 \"two moves\"",
+        "xo./o.o x winner dark move a2-c2 nodes 1 time 0 opening standard format 1",
+    ] {
+        assert_eq!(
+            read_setup(text).map(|(start, moves)| format!("{}{moves}", start.unwrap())).unwrap(),
+            "xo./o.o x"
+        );
+    }
+}
+
+#[test]
 fn a_bad_fen_names_its_fault() {
     for (text, message) in [
         ("xoxo/oxox", "the side to move is missing: put a space and x or o after the ranks"),
@@ -56,7 +83,9 @@ fn a_bad_fen_names_its_fault() {
         ("xo24 x", "a board has 1 to 25 files and 1 to 25 ranks, not 26x1"),
         ("xo/ x", "'xo/ x' is not a position such as oxox/xo../oxox x"),
         ("", "'' is not a position such as oxox/xo../oxox x"),
-        ("ox / xo x 0 1", "'0 1' is not part of a FEN, which ends with the side to move"),
+        ("ox / xo x a1-c1", "'a1-c1' is not a move counter or an EPD operation, which may end a FEN"),
+        ("xo. x move a1-c1", "'move a1-c1' is not a move counter or an EPD operation, which may end a FEN"),
+        ("BW/Wx x", "'Wx' is not a rank of B, W and O for empty, as the rest of this board is"),
         ("xo z", "'z' is not a colour: dark (black, b, x) or light (white, w, o)"),
     ] {
         assert_eq!(text.parse::<Position>().unwrap_err().to_string(), message);

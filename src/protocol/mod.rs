@@ -8,7 +8,7 @@ mod inbox;
 mod input;
 mod native;
 mod session;
-pub mod setup;
+mod setup;
 #[cfg(test)]
 mod tests;
 mod text;

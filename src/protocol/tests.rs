@@ -78,7 +78,8 @@ fn a_course_session_moves_first_and_needs_no_thread() {
     let (mut driver, options) = (Driver::default(), Options { size: "8x1".parse().unwrap(), ..options() });
     let limits = Limits::default().with_depth(1);
     let warn = |reason: &str| assert!(reason.starts_with("error in line 1: illegal move"), "{reason}");
-    driver.session = course::open(options, board.path(), Colour::Dark, limits, driver.output(), warn).ok();
+    driver.session =
+        course::open(options, board.path(), None, Colour::Dark, limits, driver.output(), warn).ok();
     assert_eq!(driver.answer(), "A1-C1");
     assert_eq!((driver.say("H1-D1").as_str(), driver.is_over), ("", false));
     assert_eq!((driver.say("H1-F1").as_str(), driver.is_over), ("You won", true));

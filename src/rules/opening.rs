@@ -14,12 +14,15 @@ pub enum Opening {
     Centre,
     /// Dark removes any of its stones, and light a stone next to the gap.
     Any,
+    /// Nothing is ever removed, so a board with one gap or none has only its jumps.
+    None,
 }
 
 impl Opening {
     /// The squares of one parity that may be cleared, given the gap that dark left if this is light's turn.
     pub(crate) fn removals(self, size: Size, parity: usize, gap: Option<Square>) -> Vec<Square> {
         let offered = |square: &Square| match gap {
+            _ if self == Opening::None => false,
             Some(gap) => square.distance(gap) == 1,
             None => self == Opening::Any || size.is_corner(*square) || size.is_centre(*square),
         };

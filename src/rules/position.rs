@@ -107,6 +107,7 @@ impl Position {
     /// Whether the mover has to remove a stone and cannot jump.
     pub fn is_removal_turn(&self) -> bool {
         match self.turn {
+            _ if self.opening == Opening::None => false,
             Colour::Dark => self.stone_count() == self.size.area(),
             Colour::Light => self.gap().is_some_and(|gap| gap.parity() == self.parity(Colour::Dark)),
         }

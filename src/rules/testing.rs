@@ -38,7 +38,10 @@ pub fn positions(sizes: impl Strategy<Value = Size>) -> impl Strategy<Value = Po
         let opening = *[Opening::Standard, Opening::Centre, Opening::Any].choose(&mut rng).unwrap();
         let start = Position::start(size, corner, opening);
         match rng.random_range(0..8) {
-            0 => play_randomly(start, rng.random_range(0..3), &mut rng),
+            0 => {
+                let early = play_randomly(start, rng.random_range(0..3), &mut rng);
+                if rng.random_ratio(1, 4) { early.with_opening(Opening::None) } else { early }
+            }
             1 | 2 => scatter(start, &mut rng),
             _ => play_randomly(start, rng.random_range(0..=size.area() * 2 / 3), &mut rng),
         }

@@ -56,17 +56,25 @@ fn a_board_means_the_same_however_it_is_saved() {
 }
 
 #[test]
+fn a_board_gives_its_own_size_in_any_form() {
+    for board in ["BWOW\nWBWB", "x o . o\n\no x o x\n", "xo.o/oxox x"] {
+        assert_eq!(run(board, "B", "").stdout, b"A2-C2\n", "{board}");
+    }
+}
+
+#[test]
 fn a_wrong_board_is_refused_with_its_line() {
     let board = full_board();
     for (wrong, cause) in [
-        (board[..63].to_owned(), "it has 7 rows, but the board is 8x8"),
-        (board.repeat(2), "line 9 is a row too many for the 8x8 board"),
-        (board.replacen("WB\n", "W\n", 1), "line 2 has 7 squares, but the board is 8x8 (see --size)"),
-        (board.replacen("WB\n", "WQ\n", 1), "line 2: 'Q' is not B, W or O"),
-        (board.replacen("WB\n", "WW\n", 1), "the light stone on h7 does not fit"),
+        (board[..63].to_owned(), "its board is 8x7, but --size is 8x8"),
+        (board.repeat(4), "line 26: a board has at most 25 ranks"),
+        (board.replacen("WB\n", "W\n", 1), "line 1: rank 7 has 7 squares, but the top rank has 8"),
+        (board.replacen("WB\n", "WQ\n", 1), "line 2: 'WBWBWBWQ' is not a rank"),
+        (board.clone() + "W", "it has light to move, and not dark"),
+        (board.replacen("WB\n", "WW\n", 1), "line 1: the light stone on h7 does not fit"),
         ("\n".repeat(2 << 20), "it is larger than the limit of 1 MiB"),
     ] {
-        let output = run(wrong, "B", "");
+        let output = run(wrong, "B --size 8", "");
         let message = String::from_utf8_lossy(&output.stderr);
         assert!(message.starts_with(&format!("error: cannot read 'board': {cause}")), "{message}");
         assert!(output.status.code() == Some(1) && output.stdout.is_empty());
@@ -75,7 +83,7 @@ fn a_wrong_board_is_refused_with_its_line() {
 
 #[test]
 fn a_wrong_move_is_reported_and_the_next_is_taken() {
-    let output = run("BWOOOOBWOOOOOOBW", "B --size 16x1", "A1\n\nhello\np1 - n1\nYou won\n");
+    let output = run("BWOOOOBWOOOOOOBW", "B", "A1\n\nhello\np1 - n1\nYou won\n");
     assert_eq!(output.stdout, b"G1-I1\nA1-C1\n");
     let message = String::from_utf8_lossy(&output.stderr);
     let starts: Vec<_> = message.lines().map(|line| &line[..24]).collect();

@@ -54,15 +54,80 @@ fn saving_a_loaded_game_keeps_its_names() {
 }
 
 #[test]
-fn saving_never_replaces_several_games() {
+fn saving_replaces_only_an_empty_file_or_one_game_record() {
     let mut engine = Konane::start(&[]);
-    let path = engine.folder().join("games");
-    for text in ["c3 a1 *\nc3 b3 *", "c3 d3 *\nc3 b3", "[Size \"6\"] c3\n[Size \"6\"] a1"] {
+    let path = engine.folder().join("file");
+    let (several, foreign) = ("it holds several games", "it is neither empty nor one game record");
+    for (text, cause) in [
+        (&b"c3 d3 *\nc3 b3"[..], several),
+        (b"[Size \"6\"] c3\n[Size \"6\"] a1", several),
+        (b"[Event \"a\"]\n\n[Event \"b\"]", several),
+        (b"[Result \"1-0\"]\n\n1. c3 a1\n\n[Result \"0-1\"]\n\n1. c3 d3\n", foreign),
+        (b"c3 d3 *\nand some notes", foreign),
+        (b"Dear Ana,", foreign),
+        (b"#!/bin/sh\n# nothing but comments\n", foreign),
+        (b"{\"name\": \"package\"}", foreign),
+        (b"\0\0\x01\x02", foreign),
+        (b"xo. x", foreign),
+        (b"(;SZ[6];B[cd])", foreign),
+        (b"c3 {Ren\xe9} *", "line 1 is not valid UTF-8"),
+    ] {
         fs::write(&path, text).unwrap();
-        assert!(engine.ask("save games").ends_with("it holds several games, which would be lost"), "{text}");
-        assert_eq!(fs::read_to_string(&path).unwrap(), text);
+        let reply = engine.ask("save file");
+        assert!(reply.starts_with(&format!("? cannot save file: 'file': {cause}")), "{reply}");
+        assert_eq!(fs::read(&path).unwrap(), text);
+    }
+    for text in ["", "\u{feff}\r\n", "[Size \"8\"] h8 h7 *", "a1 a2"] {
+        fs::write(&path, text).unwrap();
+        engine.ok("save file");
+        assert!(fs::read_to_string(&path).unwrap().starts_with("[Format \"1\"]\n[Size \"6x6\"]"));
     }
     fs::OpenOptions::new().write(true).open(&path).unwrap().set_len(2 << 30).unwrap();
-    assert!(engine.ask("save games").ends_with("which would be lost"));
+    assert!(engine.ask("save file").contains(foreign));
     assert_eq!(fs::metadata(&path).unwrap().len(), 2 << 30);
+}
+
+#[test]
+fn comments_marks_and_variations_outlast_a_save() {
+    let mut engine = Konane::start(&[]);
+    let path = engine.folder().join("game");
+    let text = "; club night\n[Annotator \"Ana\"]\n{first} 1. d4! {two\n\nlines} d5 $2 # why\n\
+                2. d2-d4?! (2. b4-d4 {or} (2. f4-d4)) f3-d3 {last} * {the end}";
+    let start = "{first} 1. d4! {two\n\nlines} d5 $2\n# why\n2. d2-d4?! (2. b4-d4 {or} (2. f4-d4))";
+    for (commands, end) in [
+        (&[][..], " f3-d3 {last} * {the end}"),
+        (&["play c3-e3"], " f3-d3 {last} 3. c3-e3 * {the end}"),
+        (&["undo", "play b5-d5"], " b5-d5 (2... f3-d3 {last}) * {the end}"),
+        (&["undo"], " (2. d2-d4 f3-d3 {last}) * {the end}"),
+    ] {
+        fs::write(&path, text).unwrap();
+        ["load game"].iter().chain(commands).chain(&["save game"]).for_each(|line| drop(engine.ok(line)));
+        let (saved, board) = (fs::read_to_string(&path).unwrap(), engine.ok("getboard"));
+        assert!(saved.starts_with("; club night\n[Format \"1\"]\n[Annotator \"Ana\"]\n"), "{saved}");
+        assert!(saved.ends_with(&format!("\n\n{start}{end}\n\n")), "{saved}");
+        ["load game", "save game"].iter().for_each(|line| drop(engine.ok(line)));
+        assert_eq!((fs::read_to_string(&path).unwrap(), engine.ok("getboard")), (saved, board));
+    }
+}
+
+#[test]
+fn load_takes_a_board_and_warns_of_a_name_that_is_not_text() {
+    let mut engine = Konane::start(&[]);
+    fs::write(engine.folder().join("board"), "BWOW\nWBWB\nB to move\na2-c2").unwrap();
+    fs::write(engine.folder().join("latin"), b"\n[Dark \"Ren\xe9\"] c3").unwrap();
+    assert_eq!(engine.ok("load board"), "");
+    assert_eq!(engine.ok("getboard"), "..xo/oxox o");
+    assert!(engine.ok("load latin").starts_with("warning: line 2 is not valid UTF-8"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_tilde_is_the_home_folder() {
+    let home = tempfile::tempdir().unwrap();
+    fs::write(home.path().join("w"), include_bytes!("../data/format-1.weights")).unwrap();
+    let mut engine = Konane::start_with(&["--weights=~/w"], &[("HOME", home.path().to_str().unwrap())]);
+    ["play c3", "save ~/game", "newgame", "load \"~/game\"", "undo", "setoption Weights ~/w"]
+        .iter()
+        .for_each(|line| drop(engine.ok(line)));
+    assert!(home.path().join("game").is_file());
 }

@@ -1,6 +1,8 @@
 //! The subcommands, and the library as a user sees it.
 
 mod bench;
+mod boards;
+mod foreign_games;
 #[cfg(unix)]
 mod forfeits;
 mod imports;

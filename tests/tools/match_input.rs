@@ -73,7 +73,7 @@ fn a_bad_opening_names_its_line() {
     for (text, cause) in [
         (&b"xo. x\n\nxo."[..], "openings: line 3: the side to move is missing"),
         (b"xo.. o", "openings: line 1: the game is over"),
-        (b"xo. x\n\xff", "openings: line 2 is not valid UTF-8"),
+        (b"xo. x\n\xff", "openings: line 2: the line is not valid UTF-8"),
         (b"# none", "openings has no position"),
     ] {
         folder.write("openings", text);

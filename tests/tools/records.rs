@@ -118,7 +118,7 @@ fn an_error_names_its_line_and_its_cause() {
         let error = read(text).unwrap_err();
         assert!(error.starts_with(message), "{error}");
     }
-    for bytes in [&b"\n[Dark \"Ren\xe9\"]"[..], b"\nc3\xe9", b"\nc3 \xe9 # a"] {
+    for bytes in [&b"\n[Size \"6\xe9\"]"[..], b"\nc3\xe9", b"\nc3 \xe9 # a"] {
         assert_eq!(read(bytes).unwrap_err(), "line 2: the line is not valid UTF-8 or UTF-16");
     }
 }

@@ -8,17 +8,19 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use clap::{Args, value_parser};
 
 use self::progress::Progress;
 use super::flags::EngineFlags;
+use super::input::PositionReader;
 use super::{input, json, say};
 use crate::arena::{
     self, Client, Entrant, Hypotheses, Journal, Limit, Openings, Plan, Sprt, Tally, Timeouts,
 };
 use crate::engine::{Options, Stop};
 use crate::notation::excerpt;
+use crate::rules::Opening;
 
 const MAX_GAMES: u64 = 10_000_000;
 /// What a shell reports for a program that Ctrl-C ended.
@@ -51,9 +53,11 @@ pub struct Match {
     /// Games to play at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
     concurrency: u16,
-    /// Take the openings from this file, one FEN a line
+    /// Take the openings from this file: FENs, drawn boards, lists of moves or game records
     #[arg(long, value_name = "FILE", conflicts_with = "plies")]
     openings: Option<PathBuf>,
+    #[command(flatten)]
+    turn: input::Turn,
     /// Moves in a random opening, the removals included [default: 6 on 6x6, 10 from 8x8 up]
     #[arg(long, value_name = "N")]
     plies: Option<usize>,
@@ -138,7 +142,10 @@ impl Match {
         let options = flags.options()?;
         ensure!(self.sprt.is_none() || self.engines.len() == 2, "--sprt compares exactly two engines");
         let openings = match &self.openings {
-            Some(path) => read_openings(path, &options)?,
+            Some(path) => read_openings(path, PositionReader::new(flags, self.turn)?, options.seed)?,
+            None if options.opening == Opening::None => {
+                bail!("under --opening none a full board has no move: give --openings")
+            }
             None => Openings::random(options.start_position(), self.plies, options.seed),
         };
         let mut entrants = self.engines.clone();
@@ -191,13 +198,12 @@ impl Match {
     }
 }
 
-fn read_openings(path: &Path, options: &Options) -> anyhow::Result<Openings> {
-    let positions = input::positions(path, options, |position| {
+fn read_openings(path: &Path, reader: PositionReader, seed: u64) -> anyhow::Result<Openings> {
+    let positions = reader.on_one_board().list(path, |position| {
         ensure!(position.winner().is_none(), "the game is over, as {} has no move", position.turn());
         Ok(())
     })?;
-    Openings::listed(positions, options.seed)
-        .with_context(|| format!("{} has no position in it", input::name(path)))
+    Openings::listed(positions, seed).with_context(|| format!("{} has no position in it", input::name(path)))
 }
 
 fn even_count(text: &str) -> Result<u64, String> {

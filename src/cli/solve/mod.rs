@@ -4,7 +4,7 @@ mod checkpoint;
 mod job;
 
 use std::io::{self, BufRead, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
@@ -13,9 +13,7 @@ use clap::Args;
 use self::checkpoint::Checkpoint;
 use self::job::Job;
 use super::flags::EngineFlags;
-use super::input;
-use crate::engine::Options;
-use crate::notation::excerpt;
+use super::input::{self, PositionReader};
 use crate::rules::Position;
 use crate::solve::{Breadth, Fact, KnownOpenings, result_line};
 
@@ -39,10 +37,12 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES, next_help_heading = None::<&str>)]
 pub struct Solve {
-    /// A FEN, 'startpos moves ...', a size for its full board, a file with a position on each line, or - for
+    /// A FEN, 'startpos moves ...', a size for its full board, a file of positions or games, or - for
     /// standard input [default: the full board of --size]
     #[arg(value_name = "POSITION")]
     positions: Vec<String>,
+    #[command(flatten)]
+    turn: input::Turn,
     /// Give the verdict of every legal move
     #[arg(long)]
     moves: bool,
@@ -75,8 +75,9 @@ impl Solve {
         }
         // All input is read first, so that a typing error does not wait behind hours of work.
         let (mut positions, mut known) = (Vec::new(), Vec::new());
+        let reader = PositionReader::new(flags, self.turn)?;
         for argument in &self.positions {
-            positions.extend(read_argument(argument, &options)?);
+            positions.extend(reader.argument(argument)?);
         }
         for path in &self.known {
             known.extend(read_facts(input::open(path)?).with_context(|| input::name(path))?);
@@ -116,20 +117,6 @@ fn check_split(position: &Position, plies: u32) -> anyhow::Result<()> {
             depth - 1
         ),
         None => Ok(()),
-    }
-}
-
-fn read_argument(text: &str, options: &Options) -> anyhow::Result<Vec<Position>> {
-    let path = Path::new(text);
-    match input::position(text, options) {
-        Ok(position) => Ok(vec![position]),
-        Err(_) if text == "-" || path.exists() => {
-            let positions = input::positions(path, options, |_| Ok(()))?;
-            // A pipe from a split that has no jobs left is empty, and that is no mistake.
-            ensure!(text == "-" || !positions.is_empty(), "{} has no position in it", input::name(path));
-            Ok(positions)
-        }
-        Err(error) => Err(error).context(format!("'{}' is not a file, a size or a FEN", excerpt(text))),
     }
 }
 

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 
 use super::error::{Cause, RecordError};
-use super::{DERIVED_TAGS, OPENING_PLIES, Record, VERSION, put_tag, token};
-use crate::notation::{ParseError, excerpt, read_moves, read_setup};
+use super::notes::Notes;
+use super::{DERIVED_TAGS, OPENING_PLIES, Origin, Record, VERSION, players, put_tag, token, usual_name};
+use crate::notation::{BAD_BYTES, ParseError, excerpt, read_moves, read_setup};
 use crate::rules::{Colour, DarkCorner, Game, Opening, Path, Position, Size};
 
 /// Every move takes a stone off the board.
@@ -19,7 +20,7 @@ pub struct Assumed {
     pub opening: Opening,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Draft {
     assumed: Assumed,
     first_line: usize,
@@ -37,6 +38,13 @@ pub struct Draft {
     opening_plies: usize,
     past_tags: bool,
     closed: bool,
+    /// No tag gave the colouring, so the first removal shows it.
+    is_corner_open: bool,
+    /// An `Opening` tag that names no rule, with its line.
+    opening_name: Option<(usize, String)>,
+    notes: Notes,
+    is_other_form: bool,
+    damaged_tag: Option<usize>,
 }
 
 /// How far the moves went on some board, and what stopped them.
@@ -47,12 +55,52 @@ struct Stuck {
 
 impl Draft {
     pub fn new(assumed: Assumed, line: usize) -> Draft {
-        Draft { assumed, first_line: line, last_line: line, ..Draft::default() }
+        Draft { assumed, first_line: line, last_line: line, is_corner_open: true, ..Draft::default() }
     }
 
     /// Whether the moves have begun, so that a tag belongs to the next game.
     pub fn is_past_tags(&self) -> bool {
         self.past_tags
+    }
+
+    pub fn has_tags(&self) -> bool {
+        self.seen != 0 || !self.tags.is_empty()
+    }
+
+    pub fn has_tag(&self, name: &str) -> bool {
+        match DERIVED_TAGS.iter().position(|derived| derived.eq_ignore_ascii_case(name)) {
+            Some(index) => self.seen & 1 << index != 0,
+            None => self.tags.iter().any(|(known, _)| known.eq_ignore_ascii_case(usual_name(name))),
+        }
+    }
+
+    /// Whether `next` can be the next move, as far as the order of removals and jumps shows.
+    pub fn may_go_on_with(&self, next: &Path) -> bool {
+        match &self.moves[..] {
+            _ if !next.landings().is_empty() => true,
+            [(_, first)] => first.start().distance(next.start()) == 1,
+            moves => moves.is_empty(),
+        }
+    }
+
+    /// Starts from a board that stands outside any tag. `None` is `startpos`.
+    pub fn set_start(&mut self, start: Option<Position>) {
+        (self.start, self.is_other_form, self.past_tags) = (start, true, true);
+    }
+
+    /// Takes the comments and variations that stand before the next tag, move or result.
+    pub fn add_note(&mut self, note: &str, is_before_tag: bool) {
+        match is_before_tag {
+            true => self.notes.heading += note,
+            false => self.notes.add(self.moves.len(), note),
+        }
+    }
+
+    /// Remembers a line with bytes that are not text, if they have reached a tag.
+    pub fn note_damage(&mut self, line: usize) {
+        if self.tags.iter().any(|(_, value)| value.contains(BAD_BYTES)) {
+            self.damaged_tag.get_or_insert(line);
+        }
     }
 
     pub fn add_tag(&mut self, name: &str, value: &str, line: usize) -> Result<(), Cause> {
@@ -72,8 +120,11 @@ impl Draft {
                 _ => return Err(ParseError::unexpected(value, "a format version such as 1").into()),
             },
             "Size" => self.size = Some(value.parse()?),
-            "DarkCorner" => self.assumed.corner = value.parse()?,
-            "Opening" => self.assumed.opening = value.parse()?,
+            "DarkCorner" => (self.assumed.corner, self.is_corner_open) = (value.parse()?, false),
+            "Opening" => match value.parse() {
+                Ok(rule) => self.assumed.opening = rule,
+                Err(_) => self.opening_name = Some((line, value.to_owned())),
+            },
             "Result" => self.winner = token::whole_result(value)?,
             _ => {
                 let moves;
@@ -109,20 +160,33 @@ impl Draft {
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Record, RecordError> {
-        let start = self.start.map(|start| start.with_opening(self.assumed.opening));
-        let game = match start.or(self.size.or(self.assumed.size).map(|size| self.full_board(size))) {
-            Some(start) => self.replay(start).map_err(|stuck| stuck.error)?,
-            None => self.replay_on_squares()?,
+    pub fn finish(mut self) -> Result<Record, RecordError> {
+        if let Some((line, name)) = self.opening_name.take() {
+            // In PGN the tag is a name for the first moves. Only in our own records must it be a rule.
+            let kept = match self.versioned {
+                true => name.parse::<Opening>().map(drop),
+                false => put_tag(&mut self.tags, "Opening", &name).map(drop),
+            };
+            kept.map_err(|fault| Cause::from(fault).at(line))?;
+        }
+        let game = match self.start {
+            Some(start) => self.replay(start.with_opening(self.assumed.opening)),
+            None => self.replay_on_either_colouring(),
         };
+        let game = game.map_err(|stuck| stuck.error)?;
         let winner = match (game.position().winner(), self.winner) {
             (Some(real), Some(stated)) if real != stated => Err(Cause::WrongWinner(stated)),
             // We always write the closing result, so one of our records without it has lost its end.
             (None, _) if self.versioned && !self.closed => Err(Cause::CutShort),
             (real, stated) => Ok(real.or(stated)),
         };
+        let winner = winner.map_err(|cause| cause.at(self.last_line))?;
+        let Draft { first_line: line, is_other_form, damaged_tag, tags, notes, .. } = self;
         let mut record =
-            Record { winner: winner.map_err(|cause| cause.at(self.last_line))?, game, tags: self.tags };
+            Record { winner, game, tags, notes, origin: Origin { line, is_other_form, damaged_tag } };
+        if !self.versioned {
+            players::seat(&mut record).map_err(|cause| cause.at(line))?;
+        }
         if self.opening_plies > 0 && record.tag(OPENING_PLIES).is_none() {
             // Only a game that has all the tags it may have goes without.
             record.set_tag(OPENING_PLIES, &self.opening_plies.to_string()).ok();
@@ -130,8 +194,27 @@ impl Draft {
         Ok(record)
     }
 
-    fn full_board(&self, size: Size) -> Position {
-        Position::start(size, self.assumed.corner, self.assumed.opening)
+    fn replay_on_either_colouring(&self) -> Result<Game, Stuck> {
+        let (usual, other) = match self.assumed.corner {
+            DarkCorner::BottomLeft => (DarkCorner::BottomLeft, DarkCorner::TopLeft),
+            DarkCorner::TopLeft => (DarkCorner::TopLeft, DarkCorner::BottomLeft),
+        };
+        match self.replay_from_full_board(usual) {
+            Err(first) if self.is_corner_open && first.plies < self.moves.len() => self
+                .replay_from_full_board(other)
+                .map_err(|second| if second.plies > first.plies { second } else { first }),
+            outcome => outcome,
+        }
+    }
+
+    fn replay_from_full_board(&self, corner: DarkCorner) -> Result<Game, Stuck> {
+        let on = |size| self.replay(Position::start(size, corner, self.assumed.opening));
+        match self.size.or(self.assumed.size) {
+            Some(size) => on(size),
+            // Nothing can show the board, and nothing depends on it.
+            None if self.moves.is_empty() => on(self.assumed.likely_size.unwrap_or_default()),
+            None => self.replay_on_squares(on),
+        }
     }
 
     fn replay(&self, start: Position) -> Result<Game, Stuck> {
@@ -147,12 +230,12 @@ impl Draft {
 
     /// Finds the board of a game that names none: the one square on which it is legal, or else the one on
     /// which it is also over, or else the likely size.
-    fn replay_on_squares(&self) -> Result<Game, RecordError> {
+    fn replay_on_squares(&self, on: impl Fn(Size) -> Result<Game, Stuck>) -> Result<Game, Stuck> {
         let likely = self.assumed.likely_size;
         let squares = (1..=Size::MAX_SIDE.into()).filter_map(|side| Size::new(side, side).ok());
         let (mut fitting, mut failures) = (Vec::new(), Vec::new());
         for size in likely.into_iter().chain(squares.filter(|&size| Some(size) != likely)) {
-            match self.replay(self.full_board(size)) {
+            match on(size) {
                 Ok(game) => fitting.push(game),
                 Err(stuck) => failures.push((size, stuck)),
             }
@@ -170,7 +253,8 @@ impl Draft {
         let mut fitting = fitting.into_iter();
         match (fitting.next(), fitting.next()) {
             (Some(one), Some(other)) if !is_likely(&one) => {
-                Err(Cause::AmbiguousSize(one.start().size(), other.start().size()).at(self.first_line))
+                let cause = Cause::AmbiguousSize(one.start().size(), other.start().size());
+                Err(Stuck { plies: self.moves.len(), error: cause.at(self.first_line) })
             }
             (Some(game), _) => Ok(game),
             // The board on which the game got furthest is the one that was meant.
@@ -178,7 +262,7 @@ impl Draft {
                 let usual = likely.unwrap_or_default();
                 let furthest =
                     failures.into_iter().min_by_key(|(size, stuck)| (Reverse(stuck.plies), *size != usual));
-                Err(furthest.expect("a board that does not fit has failed").1.error)
+                Err(furthest.expect("a board that does not fit has failed").1)
             }
         }
     }

@@ -1,6 +1,7 @@
 //! What is wrong with a file of game records.
 
 use super::VERSION;
+use super::sgf::MAX_NODES;
 use crate::notation::ParseError;
 use crate::rules::{Colour, IllegalMove, Size};
 
@@ -16,6 +17,12 @@ impl RecordError {
     /// The line with the fault, counted from 1.
     pub fn line(&self) -> usize {
         self.line
+    }
+
+    /// The fault without its line, for a text that has only one.
+    #[cfg(feature = "cli")]
+    pub(crate) fn cause(&self) -> impl std::fmt::Display {
+        &self.cause
     }
 }
 
@@ -55,6 +62,28 @@ pub enum Cause {
     WrongWinner(Colour),
     #[error("the game is cut short: it is not over, and no result follows its moves")]
     CutShort,
+    #[error(
+        "the Winner tag names the player of {loser}, but {0} won: name the players in Dark and Light tags, with dark \
+         for the one who moved first", loser = !*.0
+    )]
+    SwappedPlayers(Colour),
+    #[error(
+        "the side to move is missing: put x or o after the ranks, or on the command line give --turn dark or \
+         --turn light"
+    )]
+    NoSide,
+    #[error("no board follows this line")]
+    NoBoard,
+    #[error("a board has at most {} ranks: leave an empty line between two boards", Size::MAX_SIDE)]
+    TooManyRows,
+    #[error("the SGF that starts here is not valid: {0}")]
+    Sgf(sgf_parse::SgfParseError),
+    #[error("the SGF that starts here is larger than the limit of 1 MiB or {MAX_NODES} nodes")]
+    LongSgf,
+    #[error("the SGF that starts here has a point off its {0} board")]
+    OffGrid(Size),
+    #[error("the SGF that starts here takes stones off or adds them in the middle of a game")]
+    LateSetup,
 }
 
 impl Cause {

@@ -1,13 +1,19 @@
 //! Game records: tags and moves in the style of PGN.
 
+mod board;
 mod draft;
 mod error;
+mod notes;
+mod players;
 mod reader;
+mod scanner;
+mod sgf;
 mod token;
 
 use std::fmt::{self, Display, Formatter};
 
 pub use self::error::RecordError;
+use self::notes::Notes;
 pub use self::reader::Records;
 use self::token::Quoted;
 use super::ParseError;
@@ -21,7 +27,6 @@ const DERIVED_TAGS: [&str; 6] = ["Format", "Size", "DarkCorner", "Opening", "FEN
 pub const OPENING_PLIES: &str = "OpeningPlies";
 const MAX_TAGS: usize = 100;
 const MAX_TAG_BYTES: usize = 10_000;
-const LINE_WIDTH: usize = 80;
 
 /// A game with its result and its tags, such as the players' names in `Dark` and `Light`.
 ///
@@ -46,12 +51,16 @@ pub struct Record {
     game: Game,
     winner: Option<Colour>,
     tags: Vec<(String, String)>,
+    /// Empty unless the reader was asked to keep them.
+    notes: Notes,
+    origin: Origin,
 }
 
 impl Record {
     /// A record with no tags. It has a winner if the game is over.
     pub fn new(game: Game) -> Record {
-        Record { winner: game.position().winner(), game, tags: Vec::new() }
+        let (notes, origin) = Default::default();
+        Record { winner: game.position().winner(), game, tags: Vec::new(), notes, origin }
     }
 
     /// The start and the moves.
@@ -94,30 +103,73 @@ impl Record {
         put_tag(&mut self.tags, name, value).map(drop)
     }
 
-    fn write_moves(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let light_starts = usize::from(self.game.start().turn() == Colour::Light);
-        let moves = self.game.moves().iter().zip(light_starts..).map(|(played, ply)| match ply % 2 {
-            0 => format!("{}. {played}", ply / 2 + 1),
-            _ if ply == light_starts => format!("1... {played}"),
-            _ => played.to_string(),
-        });
-        let mut column = 0;
-        for word in moves.chain([result_text(self.winner).to_owned()]) {
-            let gap = match column {
-                0 => "",
-                _ if column + 1 + word.len() > LINE_WIDTH => "\n",
-                _ => " ",
-            };
-            column = word.len() + if gap == " " { column + 1 } else { 0 };
-            write!(f, "{gap}{word}")?;
+    /// The first line with a tag that had bytes which are not text. They have become U+FFFD.
+    #[cfg(feature = "cli")]
+    pub(crate) fn warning(&self) -> Option<String> {
+        let line = self.origin.damaged_tag?;
+        Some(format!(
+            "line {line} is not valid UTF-8 or UTF-16, so a tag has \u{fffd} in place of some letters"
+        ))
+    }
+
+    /// The line of its file on which the game starts.
+    #[cfg(feature = "cli")]
+    pub(crate) fn line(&self) -> usize {
+        self.origin.line
+    }
+
+    /// Whether it was written as tags and moves, and neither as SGF nor as a bare board.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_pgn(&self) -> bool {
+        !self.origin.is_other_form
+    }
+
+    /// The record of `game`, which is this one's with moves added or taken back. It keeps the comments and
+    /// variations, and the tags that do not tell of the old moves or their end.
+    #[cfg(feature = "cli")]
+    pub(crate) fn continued(&self, game: &Game) -> Record {
+        const OUTDATED: [&str; 10] = [
+            "PlyCount",
+            "Winner",
+            "Loser",
+            "Adjudicated",
+            "Termination",
+            "Reason",
+            "Match",
+            "Leg",
+            "DarkTimes",
+            "LightTimes",
+        ];
+        if *game == self.game {
+            return self.clone();
         }
-        Ok(())
+        let mut tags = self.tags.clone();
+        tags.retain(|(name, _)| !OUTDATED.iter().any(|outdated| outdated.eq_ignore_ascii_case(name)));
+        Record { tags, notes: self.notes.carried_over(&self.game, game), ..Record::new(game.clone()) }
+    }
+}
+
+/// How a record stood in its file. Two records are the same wherever they came from.
+#[derive(Clone, Copy, Debug, Default, Eq)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+struct Origin {
+    line: usize,
+    is_other_form: bool,
+    damaged_tag: Option<usize>,
+}
+
+impl PartialEq for Origin {
+    fn eq(&self, _: &Origin) -> bool {
+        true
     }
 }
 
 impl Display for Record {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let start = self.game.start();
+        if !self.notes.heading.is_empty() {
+            writeln!(f, "{}", self.notes.heading.trim())?;
+        }
         writeln!(f, "[Format \"{VERSION}\"]")?;
         self.tags().try_for_each(|(name, value)| writeln!(f, "[{name} {}]", Quoted(value)))?;
         writeln!(f, "[Size \"{}\"]", start.size())?;
@@ -127,7 +179,7 @@ impl Display for Record {
             None => writeln!(f, "[FEN \"{start}\"]")?,
         }
         writeln!(f, "[Opening \"{}\"]\n[Result \"{}\"]\n", start.opening(), result_text(self.winner))?;
-        self.write_moves(f)?;
+        self.notes.write_moves(f, &self.game, result_text(self.winner))?;
         f.write_str("\n\n")
     }
 }
@@ -144,6 +196,8 @@ fn usual_name(name: &str) -> &str {
     match name {
         _ if name.eq_ignore_ascii_case("Black") => "Dark",
         _ if name.eq_ignore_ascii_case("White") => "Light",
+        // Only a name for the first moves is ever kept as text. The rule follows from the game.
+        _ if name.eq_ignore_ascii_case("Opening") => "OpeningName",
         _ => name,
     }
 }

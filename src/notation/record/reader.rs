@@ -2,17 +2,20 @@
 
 use std::io::BufRead;
 
-use super::Record;
 use super::draft::{Assumed, Draft};
 use super::error::{Cause, RecordError};
+use super::scanner::Scanner;
 use super::token::{self, Token};
-use crate::notation::{BAD_BYTES, LineError, Lines};
+use super::{Record, board, sgf};
+use crate::notation::read_moves;
+#[cfg(feature = "cli")]
+use crate::rules::Colour;
 use crate::rules::{DarkCorner, Opening, Size};
 
 /// Reads any number of games, holding one at a time, and checks every move. It ends at the first error.
 ///
-/// It reads what [`Record`] prints, the PGN files of tournament runners, and bare lists of moves, in UTF-8
-/// or UTF-16. A game that names no size gets the one square board that it fits.
+/// It reads what [`Record`] prints, the PGN files of tournament runners, GoGui's SGF, bare lists of moves and
+/// bare boards, in UTF-8 or UTF-16. A game that names no size gets the one square board that it fits.
 ///
 /// ```
 /// let text = "[Black \"Ana\"] [Size \"8\"] 1. h8 h7 2. F8 - H8 {forced} f7xh7 *";
@@ -24,33 +27,21 @@ use crate::rules::{DarkCorner, Opening, Size};
 /// ```
 #[derive(Debug)]
 pub struct Records<R> {
-    lines: Lines<R>,
+    scanner: Scanner<R>,
     assumed: Assumed,
-    line: String,
-    number: usize,
-    /// `line` has bytes that are not text, which only a comment may hold.
-    is_damaged: bool,
-    /// The bytes of `line` that have been read.
-    taken: usize,
-    /// A tag that ended one game by starting the next.
-    held: Option<Token>,
+    boards: board::Expected,
+    /// The text is a list of positions: a board is whole without moves, and each list of moves has its own line.
+    is_list: bool,
+    /// The later games of an SGF text, which is read whole.
+    waiting: std::vec::IntoIter<Draft>,
     failed: bool,
 }
 
 impl<R: BufRead> Records<R> {
     /// Reads nothing yet.
     pub fn new(source: R) -> Records<R> {
-        let (lines, assumed) = (Lines::new(source), Assumed::default());
-        Records {
-            lines,
-            assumed,
-            line: String::new(),
-            number: 0,
-            is_damaged: false,
-            taken: 0,
-            held: None,
-            failed: false,
-        }
+        let (assumed, boards, waiting) = Default::default();
+        Records { scanner: Scanner::new(source), assumed, boards, is_list: false, waiting, failed: false }
     }
 
     /// Plays the games that name no size on this one.
@@ -75,97 +66,126 @@ impl<R: BufRead> Records<R> {
         self
     }
 
-    fn read_game(&mut self) -> Result<Option<Record>, RecordError> {
+    fn read_game(&mut self) -> Result<Option<Draft>, RecordError> {
         let mut current: Option<Draft> = None;
-        while let Some(token) = self.main_line_token()? {
-            let line = self.number;
-            if current.is_none() && matches!(token, Token::Result(_)) {
-                return Err(Cause::StrayResult.at(line));
-            }
-            let draft = current.get_or_insert_with(|| Draft::new(self.assumed, line));
-            match token {
-                Token::Tag(..) if draft.is_past_tags() => {
-                    self.held = Some(token);
-                    break;
+        while self.waiting.len() == 0 && self.scanner.fill()? {
+            let (line, text) = (self.scanner.number, self.scanner.rest());
+            if self.scanner.is_at_line_start() && !current.as_ref().is_some_and(Draft::has_tags) {
+                let (is_sgf, is_board) = (sgf::starts_sgf(text), board::starts_board(text, self.boards));
+                match &current {
+                    Some(draft) if is_board || self.is_list && starts_another_list(draft, text) => break,
+                    None if is_sgf => {
+                        self.read_sgf()?;
+                        break;
+                    }
+                    None if is_board => {
+                        current = Some(self.read_board()?);
+                        if self.is_list {
+                            break;
+                        }
+                        continue;
+                    }
+                    _ => {}
                 }
+            }
+            let follows_blank = self.scanner.is_at_line_start() && self.scanner.blanks_before > 0;
+            let token = match self.scanner.main_line_token()? {
+                Token::Nothing => continue,
+                Token::Result(_) if current.is_none() => return Err(Cause::StrayResult.at(line)),
+                token => token,
+            };
+            let draft = current.get_or_insert_with(|| Draft::new(self.assumed, line));
+            // A game with no moves ends where its tags start again.
+            if matches!(&token, Token::Tag(name, _) if draft.is_past_tags() || follows_blank && draft.has_tag(name))
+            {
+                self.scanner.unread();
+                break;
+            }
+            draft.add_note(&self.scanner.take_notes(), matches!(token, Token::Tag(..)));
+            match token {
                 Token::Tag(name, value) => draft.add_tag(&name, &value, line),
                 Token::Move(path) => draft.add_move(path, line),
                 Token::Result(winner) => {
-                    draft.close(winner, line).map_err(|cause| cause.at(line))?;
-                    break;
+                    return draft.close(winner, line).map(|()| current).map_err(|cause| cause.at(line));
                 }
                 _ => Err(Cause::Unopened),
             }
-            .map_err(|cause| cause.at(line))?;
-        }
-        current.map(Draft::finish).transpose()
-    }
-
-    /// The next token that is in no comment and no variation.
-    fn main_line_token(&mut self) -> Result<Option<Token>, RecordError> {
-        let (mut depth, mut opened_on) = (0usize, 0);
-        loop {
-            match self.token()? {
-                Some(Token::Nothing) => {}
-                Some(Token::OpenComment) => self.skip_comment()?,
-                Some(Token::OpenVariation) => {
-                    opened_on = if depth == 0 { self.number } else { opened_on };
-                    depth += 1;
-                }
-                token if depth == 0 => return Ok(token),
-                Some(Token::CloseVariation) => depth -= 1,
-                None | Some(Token::Tag(..)) => return Err(Cause::Unclosed('(').at(opened_on)),
-                Some(Token::Move(_) | Token::Result(_)) => {}
+            .map_err(|cause| self.scanner.fault(cause))?;
+            if self.scanner.is_damaged {
+                draft.note_damage(line);
             }
         }
+        if let Some(draft) = &mut current {
+            draft.add_note(&self.scanner.take_notes(), false);
+        }
+        Ok(current.or_else(|| self.waiting.next()))
     }
 
-    fn skip_comment(&mut self) -> Result<(), RecordError> {
-        let opened_on = self.number;
-        while self.fill()? {
-            let rest = &self.line[self.taken..];
-            let end = rest.find('}');
-            // A comment that starts on a later line shows that this one has run on, perhaps over whole games.
-            if self.number > opened_on && rest[..end.unwrap_or(rest.len())].contains('{') {
-                break;
-            }
-            self.taken += end.map_or(rest.len(), |at| at + 1);
-            if end.is_some() {
-                return Ok(());
-            }
-        }
-        Err(Cause::Unclosed('{').at(opened_on))
+    fn read_board(&mut self) -> Result<Draft, RecordError> {
+        let line = self.scanner.number;
+        let (start, moves) = board::read(&mut self.scanner, self.boards)?;
+        // `startpos` is the board of the options, as it is in UGI.
+        let size = self.assumed.size.or(self.assumed.likely_size.filter(|_| self.is_list));
+        let mut draft = Draft::new(Assumed { size, ..self.assumed }, line);
+        draft.set_start(start);
+        let added = read_moves(&moves).try_for_each(|path| draft.add_move(path?, line));
+        added.map(|()| draft).map_err(|cause| self.scanner.fault(cause))
     }
 
-    fn token(&mut self) -> Result<Option<Token>, RecordError> {
-        if self.held.is_some() || !self.fill()? {
-            return Ok(self.held.take());
+    fn read_sgf(&mut self) -> Result<(), RecordError> {
+        let mut drafts = sgf::read(&mut self.scanner, self.assumed)?;
+        if let Some(line) = self.scanner.first_damaged {
+            drafts.iter_mut().for_each(|draft| draft.note_damage(line));
         }
-        let (rest, token) = match token::next(&self.line[self.taken..]) {
-            Err(cause) if self.is_damaged && cause.to_string().contains(BAD_BYTES) => Err(Cause::NotText),
-            Ok((_, Token::Tag(_, value))) if self.is_damaged && value.contains(BAD_BYTES) => {
-                Err(Cause::NotText)
-            }
-            found => found,
+        self.waiting = drafts.into_iter();
+        Ok(())
+    }
+}
+
+/// In a list of positions, a line that starts with a removal starts a game, unless it is the second of two.
+fn starts_another_list(draft: &Draft, mut line: &str) -> bool {
+    while let Ok((rest, token)) = token::next(line) {
+        match token {
+            Token::Nothing => line = rest,
+            Token::Move(path) => return !draft.may_go_on_with(&path),
+            _ => break,
         }
-        .map_err(|cause| cause.at(self.number))?;
-        self.taken = self.line.len() - rest.len();
-        Ok(Some(token))
+    }
+    false
+}
+
+#[cfg(feature = "cli")]
+impl<R: BufRead> Records<R> {
+    /// Takes the text as a list of positions, such as a book of openings. A board is given as soon as it is whole,
+    /// with `turn` to move if it names no side.
+    pub(crate) fn listing_positions(mut self, turn: Option<Colour>) -> Records<R> {
+        (self.is_list, self.boards) = (true, board::Expected { turn, is_likely: true, is_alone: false });
+        self
     }
 
-    /// Moves on to a line that has something left, or returns false at the end of the text.
-    fn fill(&mut self) -> Result<bool, RecordError> {
-        while self.taken == self.line.len() {
-            let Some(next) = self.lines.next() else { return Ok(false) };
-            self.is_damaged = next.is_err();
-            (self.number, self.line) = match next {
-                Ok((number, text)) | Err(LineError::NotText { number, text }) => (number, text),
-                Err(LineError::TooLong { number, .. }) => return Err(Cause::LongLine.at(number)),
-                Err(LineError::Io(error)) => return Err(Cause::Io(error).at(self.number + 1)),
-            };
-            self.taken = 0;
+    /// Takes the text as one position, in which empty lines mean nothing.
+    pub(crate) fn holding_one_position(mut self, turn: Colour) -> Records<R> {
+        self = self.listing_positions(Some(turn));
+        self.boards.is_alone = true;
+        self
+    }
+
+    /// Keeps the comments, marks and variations, so that a record prints with them.
+    pub(crate) fn keeping_notes(mut self) -> Records<R> {
+        self.scanner.notes = Some(String::new());
+        self
+    }
+
+    /// Gives `last` the comments that follow its result, if no game does.
+    pub(crate) fn add_closing_notes(mut self, last: &mut Record) {
+        if let Ok(None) = self.read_game() {
+            last.notes.ending = self.scanner.take_notes();
         }
-        Ok(true)
+    }
+
+    /// The first line so far that had bytes which are not text, even in a comment.
+    pub(crate) fn first_damaged_line(&self) -> Option<usize> {
+        self.scanner.first_damaged
     }
 }
 
@@ -176,6 +196,7 @@ impl<R: BufRead> Iterator for Records<R> {
         if self.failed {
             return None;
         }
-        self.read_game().inspect_err(|_| self.failed = true).transpose()
+        let record = self.read_game().and_then(|draft| draft.map(Draft::finish).transpose());
+        record.inspect_err(|_| self.failed = true).transpose()
     }
 }

@@ -11,9 +11,9 @@ use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::error::Cause;
-use crate::notation::ParseError;
 use crate::notation::list::listed_move;
-use crate::notation::moves::{WANTED_MOVE, blanks, end_of_word, joiner};
+use crate::notation::moves::{blanks, end_of_word, is_number_pair, joiner, not_a_move};
+use crate::notation::{ParseError, is_steering};
 use crate::rules::{Colour, Path};
 
 #[derive(Clone, Debug)]
@@ -25,24 +25,31 @@ pub enum Token {
     OpenComment,
     OpenVariation,
     CloseVariation,
-    /// A move number, an annotation, a separator, or a comment that runs to the end of the line.
+    /// A comment that runs to the end of the line.
+    LineComment,
+    /// A judgement of a move, as `?!` or `$2`.
+    Mark,
+    /// A move number or a separator.
     Nothing,
 }
 
 /// The first token of a text that is not empty, and the text after it.
 pub fn next(input: &str) -> Result<(&str, Token), Cause> {
-    let separators = take_while1(|c: char| c.is_whitespace() || ",!?".contains(c));
+    if is_number_pair(input) {
+        return Err(ParseError::NumberPair.into());
+    }
+    let separators = take_while1(|c: char| c.is_whitespace() || c == ',');
     let nothing = alt((
         separators,
         recognize((digit1, blanks, take_while1(|c| ".…".contains(c)))),
         recognize((digit1, one_of("):"))),
         take_while1(|c| ".…".contains(c)),
-        preceded(char('$'), digit1),
-        preceded(one_of("#;%"), rest),
     ));
     let mut token = alt((
         listed_move.map(Token::Move),
         value(Token::Nothing, nothing),
+        value(Token::Mark, take_while1(|c| "!?".contains(c)).or(preceded(char('$'), digit1))),
+        value(Token::LineComment, preceded(one_of("#;%"), rest)),
         result.map(Token::Result),
         tag_pair,
         value(Token::OpenComment, char('{')),
@@ -52,7 +59,7 @@ pub fn next(input: &str) -> Result<(&str, Token), Cause> {
     let refusal = |_| match input.split_whitespace().next().unwrap_or(input) {
         _ if input.starts_with('[') => ParseError::unexpected(input, "a tag such as [Size \"8x8\"]"),
         word if word.starts_with("1/2") => ParseError::unexpected(word, RESULTS),
-        word => ParseError::unexpected(word, WANTED_MOVE),
+        word => not_a_move(word, input),
     };
     match token.parse(input).map_err(refusal)? {
         (rest, Token::Move(_)) if is_comment_of_moves(rest) => Err(Cause::Semicolon),
@@ -125,7 +132,7 @@ impl Display for Quoted<'_> {
             match c {
                 '"' | '\\' => write!(f, "\\{c}")?,
                 '\n' => f.write_str("\\n")?,
-                _ if c.is_control() || "\u{200b}\u{2028}\u{2029}\u{feff}".contains(c) => {
+                _ if is_steering(c) || "\u{200b}\u{feff}".contains(c) => {
                     write!(f, "{}", c.escape_unicode())?;
                 }
                 _ => f.write_char(c)?,

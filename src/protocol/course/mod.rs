@@ -12,7 +12,7 @@ use super::session::{Answered, Connection, Dialect, Output, Session};
 use super::text::path_excerpt;
 use super::words;
 use crate::engine::{Engine, Limits, Options, Stop};
-use crate::rules::{Colour, Path};
+use crate::rules::{Colour, Path, Size};
 
 /// What a player with no move says.
 const CONCESSION: &str = "You won";
@@ -48,16 +48,18 @@ struct Player {
     warn: fn(&str),
 }
 
-/// A session that plays `side`, which is to move on the board in `file`. Its first answer needs no line.
+/// A session that plays `side`, which is to move on the board in `file`. That must have the `size`, if one is
+/// given. The first answer needs no line.
 pub fn open(
     options: Options,
     file: &std::path::Path,
+    size: Option<Size>,
     side: Colour,
     limits: Limits,
     output: Output,
     warn: fn(&str),
 ) -> anyhow::Result<Session> {
-    let position = board::read(file, options.size, side)
+    let position = board::read(file, &options, size, side)
         .with_context(|| format!("cannot read '{}'", path_excerpt(&file.to_string_lossy())))?;
     let (mut engine, client) = (Engine::new(options), Connection::new(output));
     engine.set_position(position);

@@ -1,70 +1,81 @@
 //! `save` and `load`.
 
 use std::io::{BufReader, ErrorKind};
+use std::path::Path;
 
-use anyhow::{anyhow, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 
 use super::failure::Failure;
 use crate::engine::Options;
-use crate::files::{self, save_atomically};
-use crate::notation::{LineError, Lines, Record, Records};
+use crate::files::{self, expand_home, save_atomically};
+use crate::notation::{Record, Records};
 use crate::protocol::text::path_excerpt;
 use crate::rules::Game;
 
-/// The tags that stay true when a loaded game goes on.
-const LASTING_TAGS: [&str; 6] = ["Event", "Site", "Date", "Round", "Dark", "Light"];
-
-/// Writes `game`, with the tags of the record that it was loaded from.
+/// Writes `game`, with the tags and the notes of the record that it was loaded from.
 pub fn save(path: &str, game: &Game, loaded: Option<&Record>, options: &Options) -> Result<(), Failure> {
-    let write = || -> anyhow::Result<()> {
-        ensure!(!holds_several_games(path, options), "it holds several games, which would be lost");
-        let mut record = Record::new(game.clone());
-        match loaded {
-            Some(loaded) if loaded.game() == game => record = loaded.clone(),
-            Some(loaded) => {
-                for (name, value) in LASTING_TAGS.iter().filter_map(|name| Some((name, loaded.tag(name)?))) {
-                    record.set_tag(name, value)?;
-                }
-            }
-            None => {}
-        }
-        Ok(save_atomically(path, |file| file.write_all(record.to_string().as_bytes()))?)
+    let write = |file: &Path| -> anyhow::Result<()> {
+        check_replaceable(file, game, options)?;
+        let record = loaded.map_or_else(|| Record::new(game.clone()), |loaded| loaded.continued(game));
+        Ok(save_atomically(file, |file| file.write_all(record.to_string().as_bytes()))?)
     };
-    write().map_err(|cause| Failure::Save { path: path_excerpt(path), cause: cause.to_string() })
+    write(&expand_home(path))
+        .map_err(|cause| Failure::Save { path: path_excerpt(path), cause: format!("{cause:#}") })
 }
 
-/// The results are counted too, as a fault in one game hides those after it from the reader.
-fn holds_several_games(path: &str, options: &Options) -> bool {
-    let is_result = |word: &&str| ["1-0", "0-1", "1/2-1/2", "*"].contains(word);
-    let results = |line| match line {
-        Ok((_, text)) | Err(LineError::NotText { text, .. } | LineError::TooLong { start: text, .. }) => {
-            text.split_whitespace().filter(is_result).count()
-        }
-        Err(LineError::Io(_)) => 0,
+/// Only an empty file may be replaced, or one that reads whole as a single game record.
+fn check_replaceable(path: &Path, game: &Game, options: &Options) -> anyhow::Result<()> {
+    const FOREIGN: &str = "it is neither empty nor one game record, and would be lost";
+    let file = match files::open(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+        Err(error) if error.kind() == ErrorKind::FileTooLarge => bail!("{FOREIGN}: {error}"),
+        opened => opened?,
     };
-    let file = files::open(path);
-    // It cannot be looked into, and no one game is that long.
-    let is_huge = file.as_ref().is_err_and(|error| error.kind() == ErrorKind::FileTooLarge);
-    let lines = file.into_iter().flat_map(|file| Lines::new(BufReader::new(file)));
-    let mut ends = lines.flat_map(|line| 0..results(line));
-    is_huge || ends.nth(1).is_some() || read(path, 2, options).is_ok()
+    // The game may have come from this file, under options that have changed since.
+    let mut records = Records::new(BufReader::new(file))
+        .with_likely_size(game.start().size())
+        .with_rules(options.dark_corner, game.start().opening());
+    match records.next().transpose().context(FOREIGN)? {
+        None => ensure!(is_blank(path)?, FOREIGN),
+        Some(first) => {
+            ensure!(first.is_pgn(), FOREIGN);
+            let second = records.next().transpose().context(FOREIGN)?;
+            ensure!(second.is_none(), "it holds several games, which would be lost");
+        }
+    }
+    match records.first_damaged_line() {
+        Some(line) => {
+            bail!("line {line} is not valid UTF-8 or UTF-16, and some of its letters would be lost")
+        }
+        None => Ok(()),
+    }
+}
+
+/// Whether a file has nothing, or only the byte-order mark and the line breaks that editors give a new one.
+fn is_blank(path: &Path) -> std::io::Result<bool> {
+    const MOST_BYTES: u64 = 1024;
+    if path.metadata()?.len() > MOST_BYTES {
+        return Ok(false);
+    }
+    Ok(encoding_rs::UTF_8.decode(&std::fs::read(path)?).0.trim().is_empty())
 }
 
 /// Reads the game with this number, counted from 1.
 pub fn load(path: &str, number: usize, options: &Options) -> Result<Record, Failure> {
-    read(path, number, options)
+    read(&expand_home(path), number, options)
         .map_err(|cause| Failure::Load { path: path_excerpt(path), cause: cause.to_string() })
 }
 
-fn read(path: &str, number: usize, options: &Options) -> anyhow::Result<Record> {
-    let records = Records::new(BufReader::new(files::open(path)?))
+fn read(path: &Path, number: usize, options: &Options) -> anyhow::Result<Record> {
+    let mut records = Records::new(BufReader::new(files::open(path)?))
         .with_likely_size(options.size)
-        .with_rules(options.dark_corner, options.opening);
+        .with_rules(options.dark_corner, options.opening)
+        .keeping_notes();
     let mut count = 0;
-    for record in records {
-        let record = record?;
+    while let Some(mut record) = records.next().transpose()? {
         count += 1;
         if count == number {
+            records.add_closing_notes(&mut record);
             return Ok(record);
         }
     }

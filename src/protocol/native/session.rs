@@ -19,7 +19,7 @@ pub struct Native {
     clocks: Clocks,
     /// Present once the client has shown that it speaks in GoGui's clicks.
     clicks: Option<Clicks>,
-    /// The record that the game came from, whose tags `save` keeps.
+    /// The record that the game came from, whose tags and notes `save` keeps.
     loaded: Option<Record>,
     last_search: Option<String>,
 }
@@ -41,7 +41,7 @@ impl Native {
                 self.engine.set_position(*position);
                 self.forget_game();
             }
-            Command::Load(path, number) => self.load(&path, number)?,
+            Command::Load(path, number) => return self.load(&path, number),
             Command::Save(path) => {
                 files::save(&path, self.engine.game(), self.loaded.as_ref(), self.engine.options())?
             }
@@ -127,12 +127,16 @@ impl Native {
         known.into_iter().find(is_meant).filter(|_| self.clicks.is_some()).unwrap_or(square)
     }
 
-    fn load(&mut self, path: &str, number: usize) -> Result<(), Failure> {
+    /// Replies with a warning, if there is one.
+    fn load(&mut self, path: &str, number: usize) -> Result<String, Failure> {
         let record = files::load(path, number, self.engine.options())?;
         *self.engine.game_mut() = record.game().clone();
         self.forget_game();
-        self.loaded = Some(record);
-        Ok(())
+        Ok(self
+            .loaded
+            .insert(record)
+            .warning()
+            .map_or(String::new(), |warning| format!("warning: {warning}")))
     }
 
     /// Drops what belonged to a game that has been replaced.
