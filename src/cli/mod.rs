@@ -54,6 +54,7 @@ struct Cli {
 enum Command {
     Play(play::Play),
     Solve(solve::Solve),
+    Book(solve::MakeBook),
     Bench(bench::Bench),
     Match(Box<matches::Match>),
     Review(review::Review),
@@ -87,6 +88,7 @@ pub fn run() -> ExitCode {
         Some(Command::Course(course)) => course.run(&cli.engine),
         Some(Command::Completions(completions)) => completions.run(),
         Some(Command::Solve(solve)) => solve.run(&cli.engine),
+        Some(Command::Book(book)) => book.run(),
         Some(Command::Train(train)) => train.run(&cli.engine),
         None => cli.engine.options().map_err(Into::into).and_then(|options| stdio::speak(&options)),
     };

@@ -9,7 +9,7 @@ use crate::eval::spec::Goal;
 use crate::parallel::table::{EntryKind, Table};
 use crate::platform::Threads;
 use crate::rules::Size;
-use crate::solve::{ProofTable, book};
+use crate::solve::{Book, Facts, ProofTable};
 
 /// The system refused something that a search needs.
 #[derive(Debug, thiserror::Error)]
@@ -38,8 +38,7 @@ pub struct SearchResources<'a> {
     pub cache: &'a SizeCache,
     words: &'a [AtomicU64],
     age: u8,
-    /// The board whose book may be used.
-    book: Option<Size>,
+    book: Option<Book<'static>>,
 }
 
 impl<'a> SearchResources<'a> {
@@ -48,11 +47,11 @@ impl<'a> SearchResources<'a> {
     }
 
     pub fn proofs<const N: usize>(&self) -> ProofTable<'a, N> {
-        let table = |words| Table::new(words, self.age, EntryKind::Proof);
+        let canonicalizer = &self.cache.canonicalizer;
         ProofTable {
-            table: table(self.words),
-            book: self.book.and_then(book::table).map(table),
-            canonicalizer: &self.cache.canonicalizer,
+            table: Table::new(self.words, self.age, EntryKind::Proof),
+            canonicalizer,
+            facts: Facts { book: self.book, ..Facts::none(canonicalizer) },
         }
     }
 }
@@ -71,7 +70,6 @@ impl Resources {
         if options.style == Style::Strong {
             cache.model(Goal::Play);
             cache.model(Goal::Proof);
-            options.own_book.then(|| book::table(size));
         }
         tables(&mut self.tables, options.hash)?.prepare(TableOwner::new(options, size));
         Ok(())
@@ -96,7 +94,7 @@ impl Resources {
             threads: threads(&mut self.threads, options.threads)?,
             cache: cache(&mut self.cache, options, size),
             age: self.age,
-            book: options.own_book.then_some(size),
+            book: Book::built_in(size).filter(|_| options.own_book),
         })
     }
 }

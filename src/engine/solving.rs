@@ -7,52 +7,106 @@ use super::{Engine, ResourceError};
 use crate::eval::spec::Goal;
 use crate::parallel::{Budget, SearchControl, SearchHandle, Stop};
 use crate::platform::Instant;
-#[cfg(feature = "cli")]
-use crate::rules::Position;
 use crate::rules::bitboard::with_words;
-use crate::rules::cpu::{Portable, with_cpu};
-#[cfg(feature = "cli")]
-use crate::solve::{Breadth, retrograde};
-use crate::solve::{Estimator, Fact, Outcome, Prover, Solution};
+use crate::rules::cpu::{Cpu, Portable, with_cpu};
+use crate::rules::grid::{Grid, State};
+use crate::rules::{Colour, Move, Position};
+use crate::solve::{Estimator, Event, FactStore, Outcome, Prover, ResultLine, Solution};
+
+/// Gives a proof its facts, and follows it. It is called from any thread.
+pub(crate) trait Observer: Sync {
+    /// The facts of the current position's board.
+    fn store(&self) -> &FactStore;
+
+    /// A large part is done, or has been started.
+    fn found(&self, line: &ResultLine);
+
+    /// Called every few microseconds. `share_done` takes milliseconds.
+    fn poll(&self, nodes: u64, share_done: &dyn Fn() -> Option<f64>);
+}
+
+/// Work for a prover of any width and instructions.
+pub(super) trait Task: Sync {
+    type Output: Send;
+
+    fn run<const N: usize, C: Cpu>(&self, prover: &Prover<N, C>, root: &Position) -> Self::Output;
+
+    fn share_done<const N: usize, C: Cpu>(&self, estimator: &Estimator<N, C>, root: State<N>) -> Option<f64>;
+}
+
+/// Finds the winner, and the winning move if that is the mover.
+struct Solve;
+
+impl Task for Solve {
+    type Output = (Option<Colour>, Option<Move>);
+
+    fn run<const N: usize, C: Cpu>(&self, prover: &Prover<N, C>, root: &Position) -> Self::Output {
+        let (grid, state) = root.unpack::<N>();
+        match prover.solve(state) {
+            Outcome::Win(mv) => (Some(root.turn()), Some(grid.to_move(state, mv))),
+            Outcome::Loss => (Some(!root.turn()), None),
+            Outcome::Interrupted => (None, None),
+        }
+    }
+
+    fn share_done<const N: usize, C: Cpu>(&self, estimator: &Estimator<N, C>, root: State<N>) -> Option<f64> {
+        Some(estimator.share_done(root))
+    }
+}
 
 impl Engine {
     /// Proves who wins with best play, unless `time` runs out or `stop` is raised first.
     pub fn solve(&mut self, time: Option<Duration>, stop: &Stop) -> Result<Solution, ResourceError> {
-        self.solve_reporting(time, stop, &|_, _| {})
+        self.solve_observed(time, stop, None)
     }
 
-    /// As [`Engine::solve`], and tells `progress` of each large part that is done and of the nodes so far,
-    /// from any thread. Remembering those parts resumes a proof that was cut short.
-    pub(crate) fn solve_reporting(
+    pub(crate) fn solve_observed(
         &mut self,
         time: Option<Duration>,
         stop: &Stop,
-        progress: &(dyn Fn(Fact, u64) + Sync),
+        observer: Option<&dyn Observer>,
     ) -> Result<Solution, ResourceError> {
-        let (handle, root) = (SearchHandle::new(stop), *self.game.position());
-        let control = &SearchControl::new(&handle, Instant::now(), Budget { soft: None, hard: time }, None);
+        let started = Instant::now();
         let workload = Workload::Nodes(self.expected_nodes()?);
+        let time = time.map(|time| time.saturating_sub(started.elapsed()));
+        let ((winner, winning_move), nodes) = self.run_prover(&Solve, workload, time, stop, observer)?;
+        log::debug!("solved {} in {nodes} nodes: {winner:?}", self.game.position());
+        Ok(Solution { winner, winning_move, nodes, time: started.elapsed() })
+    }
+
+    /// Returns the task's output, and the nodes that it took.
+    pub(super) fn run_prover<T: Task>(
+        &mut self,
+        task: &T,
+        workload: Workload,
+        time: Option<Duration>,
+        stop: &Stop,
+        observer: Option<&dyn Observer>,
+    ) -> Result<(T::Output, u64), ResourceError> {
+        let (started, handle, root) = (Instant::now(), SearchHandle::new(stop), self.game.position());
         self.resources.age();
         let resources = self.resources.acquire(&self.options, root.size(), workload)?;
-        let (winner, winning_move) = with_words!(root.size(), N => with_cpu!(self.tier, cpu => {
+        Ok(with_words!(root.size(), N => with_cpu!(self.tier, cpu => {
             let (grid, state) = root.unpack::<N>();
             let evaluator = &resources.cache.evaluator(Goal::Proof, cpu, grid);
-            let estimator = Estimator { evaluator, proofs: resources.proofs() };
-            let listener = |state, wins| progress(Fact::for_mover(root.with_state(state), wins), control.nodes());
+            let mut estimator = Estimator { evaluator, proofs: resources.proofs() };
+            estimator.proofs.facts.store = observer.map(Observer::store);
+            let listener = |state, event| {
+                observer.inspect(|observer| observer.found(&line(root, &evaluator.grid, state, event, observer.store())));
+            };
+            let on_poll = |nodes| {
+                observer.inspect(|observer| observer.poll(nodes, &|| task.share_done(&estimator, state)));
+            };
+            let budget = Budget { soft: None, hard: time };
+            let control = &SearchControl::new(&handle, started, budget, None).with_poll_listener(&on_poll);
             let prover = Prover::new(estimator, control, resources.threads.count(), &listener);
-            match resources.threads.install(|| prover.solve(state)) {
-                Outcome::Win(mv) => (Some(root.turn()), Some(evaluator.grid.to_move(state, mv))),
-                Outcome::Loss => (Some(!root.turn()), None),
-                Outcome::Interrupted => (None, None),
-            }
-        }));
-        log::debug!("solved {root} in {} nodes: {winner:?}", control.nodes());
-        Ok(Solution { winner, winning_move, nodes: control.nodes(), time: control.elapsed() })
+            (resources.threads.install(|| task.run(&prover, root)), control.nodes())
+        })))
     }
 
     /// A guess at the nodes that [`Engine::solve`] would take. It can be out by a factor of ten, and by more
     /// on large boards.
-    pub(crate) fn expected_nodes(&mut self) -> Result<u64, ResourceError> {
+    fn expected_nodes(&mut self) -> Result<u64, ResourceError> {
         let root = self.game.position();
         let resources = self.resources.acquire(&self.options, root.size(), Workload::Nodes(0))?;
         Ok(with_words!(root.size(), N => {
@@ -63,35 +117,19 @@ impl Engine {
     }
 }
 
-#[cfg(feature = "cli")]
-impl Engine {
-    /// Takes a result on trust for later proofs, until a new game, or another board or `Hash`, empties the
-    /// tables. A position of another size than the current game's, or with a stone still to be removed, is
-    /// passed over.
-    pub(crate) fn remember(&mut self, Fact { position, winner }: Fact) -> Result<(), ResourceError> {
-        if position.size() == self.game.position().size() {
-            let resources = self.resources.acquire(&self.options, position.size(), Workload::Unbounded)?;
-            with_words!(position.size(), N => {
-                let (grid, state) = position.unpack::<N>();
-                if !grid.in_opening(state.stones) {
-                    retrograde::remember(&grid, resources.proofs(), state, winner == position.turn());
-                }
-            });
+fn line<const N: usize>(
+    root: &Position,
+    grid: &Grid<N>,
+    state: State<N>,
+    event: Event,
+    store: &FactStore,
+) -> ResultLine {
+    let (position, source) = (root.with_state(state), store.source());
+    match event {
+        Event::Trying(mv) => ResultLine::trying(position, grid.to_move(state, mv)),
+        Event::Won(mv) => {
+            ResultLine::solved(position, position.turn(), Some(grid.to_move(state, mv)), source)
         }
-        Ok(())
-    }
-
-    /// Unproven positions `plies` ahead that can be solved apart. Once their results are remembered, the
-    /// current position's follows. They lie past the opening, even if that is further ahead.
-    /// The work grows exponentially with `plies`.
-    pub(crate) fn split(&mut self, plies: u32, breadth: Breadth) -> Result<Vec<Position>, ResourceError> {
-        let root = self.game.position();
-        let resources = self.resources.acquire(&self.options, root.size(), Workload::Nodes(0))?;
-        Ok(with_words!(root.size(), N => {
-            let (grid, state) = root.unpack::<N>();
-            let evaluator = &resources.cache.evaluator(Goal::Proof, Portable, grid);
-            let jobs = Estimator { evaluator, proofs: resources.proofs() }.jobs(state, plies, breadth);
-            jobs.into_iter().map(|job| root.with_state(job)).collect()
-        }))
+        Event::Lost => ResultLine::solved(position, !position.turn(), None, source),
     }
 }

@@ -46,7 +46,7 @@ pub struct Grid<const N: usize> {
     pub patterns: [u64; 32],
     /// The parity of dark's squares.
     pub dark: usize,
-    opening: Opening,
+    pub opening: Opening,
 }
 
 impl<const N: usize> Grid<N> {

@@ -42,6 +42,16 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
         let always_solved = is_always_solved(self.evaluator.grid.size);
         let share = self.solver_share(if always_solved { SMALL_BOARD_EIGHTHS } else { USUAL_EIGHTHS });
 
+        let is_book_loss = self.consult_book(&mut verdicts);
+        if verdicts.report.is_certain() {
+            return verdicts.report.counted_by(control);
+        }
+        if is_book_loss && !always_solved {
+            // The opponent is unlikely to know this proof, so the best defence is worth the whole time.
+            self.search(control, &mut verdicts);
+            return verdicts.report.counted_by(control);
+        }
+
         let mut expected = self.estimator.nodes(root, share.affordable).max(LEAST_NODES);
         if always_solved || expected <= share.affordable {
             expected = expected.min(share.affordable / 4).max(LEAST_NODES);
@@ -68,6 +78,29 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
             control.within(None, nodes, |turn| self.search(turn, &mut verdicts));
         }
         verdicts.report.counted_by(control)
+    }
+
+    /// Gives `verdicts` what the book has for the root's moves, which heeds no limit as it takes microseconds.
+    /// Returns whether the book says that the root is lost.
+    fn consult_book(&self, verdicts: &mut Verdicts<N, C>) -> bool {
+        let (SearchContext { root, moves, control, .. }, grid) = (self.context, &self.evaluator.grid);
+        let mover_wins = |state| Some(self.estimator.proofs.verdict(grid, state)?.fact.mover_wins);
+        match mover_wins(root) {
+            None => false,
+            Some(false) => {
+                moves.iter().for_each(|&mv| verdicts.add(mv, false));
+                true
+            }
+            Some(true) => {
+                let winning = moves.iter().filter(|&&mv| mover_wins(grid.play(root, mv)) == Some(false));
+                let winning: Vec<_> = winning.take(self.context.lines).collect();
+                winning.iter().for_each(|&&mv| verdicts.add(mv, true));
+                if winning.len() == self.context.lines.min(moves.len()) {
+                    verdicts.merge(&Report::default().counted_by(control));
+                }
+                false
+            }
+        }
     }
 
     fn solver_share(&self, eighths: u32) -> SolverShare {

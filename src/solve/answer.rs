@@ -1,11 +1,11 @@
-//! Writes [result lines](super::result_line).
+//! The solver's answer in full, as a [result line](super::result_line) or as JSON.
 
 use std::fmt::{self, Display, Formatter};
 
 use serde_json::{Value, json};
 
-use super::result_line::FORMAT;
-use super::{Fact, Solution};
+use super::result_line::{Ending, FORMAT};
+use super::{Solution, Source};
 use crate::rules::{Colour, Move, Position};
 
 /// The solver's answer for one position.
@@ -14,6 +14,7 @@ pub struct Answer {
     pub solution: Solution,
     /// Each legal move with the winner after it, if they were asked for.
     pub moves: Option<Vec<(Move, Option<Colour>)>>,
+    pub source: Source,
 }
 
 impl Answer {
@@ -27,6 +28,7 @@ impl Answer {
             "move": self.solution.winning_move.map(|winning| winning.to_string()),
             "nodes": self.solution.nodes,
             "time": self.solution.time.as_millis() as u64,
+            "trusted": self.source == Source::Trusted,
         });
         if let Some(moves) = &self.moves {
             let verdict =
@@ -58,16 +60,10 @@ impl Display for Answer {
         }
         write!(
             f,
-            " nodes {nodes} time {} opening {} format {FORMAT}",
+            " nodes {nodes} time {} opening {}{}",
             time.as_millis(),
-            self.position.opening()
+            self.position.opening(),
+            Ending(self.source)
         )
-    }
-}
-
-/// The line for a part of a proof. Such a position is past the opening, so its rule does not matter.
-impl Display for Fact {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{} winner {} format {FORMAT}", self.position, self.winner)
     }
 }

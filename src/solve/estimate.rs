@@ -28,7 +28,7 @@ pub struct Costs {
 }
 
 impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
-    fn children(&self, state: State<N>) -> Vec<Child> {
+    pub(super) fn children(&self, state: State<N>) -> Vec<Child> {
         let (mut stack, mut children) =
             (EvalStack::default(), self.evaluator.grid.children(self.evaluator.cpu, state));
         let frame = self.evaluator.enter(&mut stack, 0, state);
@@ -40,8 +40,13 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
         self.evaluator.grid.play(state, mv)
     }
 
+    /// Whether the mover is known to win. No proof may rest on this.
+    pub(super) fn peek(&self, state: State<N>) -> Option<bool> {
+        self.proofs.peek(&self.evaluator.grid, state)
+    }
+
     fn is_known_win(&self, state: State<N>, child: &Child) -> bool {
-        child.replies == 0 || self.proofs.get(self.after(state, child.mv)) == Some(false)
+        child.replies == 0 || self.peek(self.after(state, child.mv)) == Some(false)
     }
 
     /// The moves of any position, in the order in which to look for a win among them.
@@ -54,8 +59,10 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
                 child.score = (100.0 * self.costs(self.after(state, child.mv), plies).loss.ln()) as i16;
             }
         }
-        children
-            .sort_by_cached_key(|child| (child.replies > 0, !self.is_known_win(state, child), child.score));
+        let attempt = self.proofs.facts.attempt(&self.evaluator.grid, state);
+        children.sort_by_cached_key(|child| {
+            (child.replies > 0, !self.is_known_win(state, child), Some(child.mv) != attempt, child.score)
+        });
         children.iter().map(|child| child.mv).collect()
     }
 
@@ -85,17 +92,27 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
 
     /// Costs by looking `plies` plies ahead, and on small boards further if that is still in the opening.
     pub(super) fn costs(&self, state: State<N>, plies: u32) -> Costs {
-        if let Some(wins) = self.proofs.get(state) {
+        if let Some(wins) = self.peek(state) {
             return if wins {
                 Costs { loss: f64::INFINITY, win: 0.0 }
             } else {
                 Costs { loss: 0.0, win: f64::INFINITY }
             };
         }
+        self.costs_by(state, plies, Self::costs)
+    }
+
+    /// As [`Estimator::costs`], as if nothing were proven yet.
+    pub(super) fn full_costs(&self, state: State<N>, plies: u32) -> Costs {
+        self.costs_by(state, plies, Self::full_costs)
+    }
+
+    fn costs_by(&self, state: State<N>, plies: u32, costs: impl Fn(&Self, State<N>, u32) -> Costs) -> Costs {
         let children = self.children(state);
         if plies > 0 || N == 1 && self.evaluator.grid.in_opening(state.stones) {
-            let below =
-                children.iter().map(|child| self.costs(self.after(state, child.mv), plies.saturating_sub(1)));
+            let below = children
+                .iter()
+                .map(|child| costs(self, self.after(state, child.mv), plies.saturating_sub(1)));
             return below.fold(Costs { loss: 0.0, win: f64::INFINITY }, |sum, child| Costs {
                 loss: sum.loss + child.win,
                 win: sum.win.min(child.loss),

@@ -2,19 +2,22 @@
 
 use std::time::Duration;
 
-use crate::rules::{Colour, Move, Position};
+use crate::rules::{Colour, Move};
 
-/// A position and its winner with best play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Fact {
-    pub position: Position,
-    pub winner: Colour,
+/// Who vouches for a result. One that rests on several has the greatest of their sources.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Source {
+    /// This run, its checkpoint or the book.
+    Own,
+    /// Another run, whose result is taken on trust.
+    Trusted,
 }
 
-impl Fact {
-    pub fn for_mover(position: Position, wins: bool) -> Fact {
-        Fact { position, winner: if wins { position.turn() } else { !position.turn() } }
-    }
+/// The result of a position with best play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fact {
+    pub mover_wins: bool,
+    pub source: Source,
 }
 
 /// What the solver found.

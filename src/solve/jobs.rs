@@ -19,14 +19,15 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
     /// The unproven positions `plies` ahead. Mirror images and transpositions come once.
     pub fn jobs(&self, state: State<N>, plies: u32, breadth: Breadth) -> Vec<State<N>> {
         let every_move = breadth == Breadth::EveryMove;
-        // Results are kept only for positions past the opening.
+        // A job is only a FEN, so it must not depend on the opening rule.
         let gaps = (self.evaluator.grid.all ^ state.stones).count();
         let plies = plies.max(2u32.saturating_sub(gaps));
+        let is_open = |state| self.proofs.facts.verdict(&self.evaluator.grid, state).is_none();
         let Costs { loss, win } = self.costs(state, if every_move { 0 } else { plies });
         let (mut level, mut wins) = (vec![state], win <= loss);
         for left in (0..plies).rev() {
             let mut next = Vec::new();
-            for &state in level.iter().filter(|&&state| every_move || self.proofs.get(state).is_none()) {
+            for &state in level.iter().filter(|&&state| every_move || is_open(state)) {
                 let children =
                     self.evaluator.grid.sorted_moves(state).into_iter().map(|mv| self.after(state, mv));
                 if wins && !every_move {
@@ -36,19 +37,11 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
                     next.extend(children);
                 }
             }
-            // The image of a removal position may have other moves, so it stays.
-            let key = |&state: &State<N>| {
-                if self.evaluator.grid.in_opening(state.stones) {
-                    state
-                } else {
-                    self.proofs.canonicalizer.key(state)
-                }
-            };
             let mut seen = std::collections::HashSet::new();
-            next.retain(|state| seen.insert(key(state)));
+            next.retain(|state| seen.insert(self.proofs.canonicalizer.least_image(*state)));
             (level, wins) = (next, !wins);
         }
-        level.retain(|&state| self.proofs.get(state).is_none());
+        level.retain(|&state| is_open(state));
         level
     }
 }

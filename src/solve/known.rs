@@ -1,158 +1,102 @@
-//! Results from other runs, and proofs that rest on them.
-//!
-//! A result with a removal due depends on the opening rule, so the proof table has no place for it. The
-//! removals are therefore tried here, wherever a result is known after one.
+//! Takes results from files into the fact stores, and refuses those that contradict one another.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::time::Duration;
 
-use super::{Answer, Breadth, Fact, Solution};
-use crate::rules::{Colour, Move, Opening, Position};
+use super::result_line::ResultLine;
+use super::{Book, Canonicalizer, Fact, FactStore, Facts, retrograde};
+use crate::rules::bitboard::with_words;
+use crate::rules::{Colour, Position, Size};
+
+/// The facts that may be derived from the results of one board. The fullest boards get theirs first, as they
+/// are nearest the root.
+const MOST_CONSEQUENCES: usize = 2_000_000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Contradiction {
-    #[error("the known results give both sides the win in {0}")]
+    #[error("the known results give both sides the win in {0}, or in a mirror image of it")]
     AmongKnown(Box<Position>),
     #[error("a known result is wrong: both sides win {0}")]
     WithProof(Box<Position>),
 }
 
-/// A solver that has been given the known results past the opening.
-pub trait Solver {
-    type Error: From<Contradiction>;
+/// Results that have been read, and not yet compared with those of the positions next to them.
+#[derive(Default)]
+pub struct KnownResults(HashMap<Size, (FactStore, Vec<Position>)>);
 
-    fn prove(&mut self, position: &Position, time: Option<Duration>) -> Result<Solution, Self::Error>;
+impl KnownResults {
+    pub fn add(&mut self, line: &ResultLine) -> Result<(), Contradiction> {
+        let size = line.position.size();
+        let (store, positions) = self.0.entry(size).or_insert_with(|| (FactStore::new(size), Vec::new()));
+        store.add(line, |new| positions.push(new)).map_err(Contradiction::AmongKnown).map(drop)
+    }
 
-    fn split(
-        &mut self,
-        position: &Position,
-        plies: u32,
-        breadth: Breadth,
-    ) -> Result<Vec<Position>, Self::Error>;
+    /// The store of each board, with all that follows from its results.
+    pub fn into_stores(self, own_book: bool) -> Result<HashMap<Size, FactStore>, Contradiction> {
+        self.complete(own_book, MOST_CONSEQUENCES)
+    }
+
+    /// Only compares each result with those after its moves.
+    pub fn check(self) -> Result<(), Contradiction> {
+        self.complete(false, 0).map(drop)
+    }
+
+    fn complete(self, own_book: bool, room: usize) -> Result<HashMap<Size, FactStore>, Contradiction> {
+        let complete = |(size, (store, positions))| {
+            let book = Book::built_in(size).filter(|_| own_book);
+            complete(size, book, &store, positions, room).map_err(Contradiction::AmongKnown)?;
+            Ok((size, store))
+        };
+        self.0.into_iter().map(complete).collect()
+    }
 }
 
-/// The known results with a removal due.
-pub struct KnownOpenings(HashMap<Position, Colour>);
-
-/// What the known results say of a position's moves.
-enum KnownMoves {
-    Nothing,
-    Wins(Move),
-    /// All moves but these lose.
-    Open(Vec<Move>),
+fn complete(
+    size: Size,
+    book: Option<Book>,
+    store: &FactStore,
+    mut positions: Vec<Position>,
+    mut room: usize,
+) -> Result<(), Box<Position>> {
+    let facts = Facts { canonicalizer: &Canonicalizer::new(size), book, store: Some(store) };
+    positions.sort_by_key(|position| Reverse(position.stone_count()));
+    with_words!(size, N => positions.iter().try_for_each(|position| {
+        let (grid, state) = position.unpack::<N>();
+        let by_moves = facts.verdict_by_moves(&grid, state).map(|verdict| verdict.fact);
+        // A result that also follows from our own needs no trust.
+        for fact in facts.get(&grid, state).into_iter().chain(by_moves) {
+            store.insert(&grid, state, fact).map_err(|_| *position)?;
+        }
+        retrograde::propagate(&grid, facts, store, state, &mut room)
+            .map_err(|both| position.with_state(both).into())
+    }))
 }
 
-impl KnownOpenings {
-    /// Refuses results that contradict one another, in or past the opening.
-    pub fn new(facts: &[Fact]) -> Result<KnownOpenings, Contradiction> {
-        let mut winners = HashMap::new();
-        for &Fact { position, winner } in facts {
-            // The rule matters only while a removal is due.
-            let key =
-                if position.is_removal_turn() { position } else { position.with_opening(Opening::Standard) };
-            if *winners.entry(key).or_insert(winner) != winner {
-                return Err(Contradiction::AmongKnown(position.into()));
-            }
-        }
-        winners.retain(|position, _| position.is_removal_turn());
-        Ok(KnownOpenings(winners))
+impl FactStore {
+    /// The winner, if the store has the position.
+    pub fn winner(&self, position: &Position) -> Option<Colour> {
+        let Fact { mover_wins, .. } = with_words!(position.size(), N => {
+            let (grid, state) = position.unpack::<N>();
+            self.get(&grid, state)?
+        });
+        Some(if mover_wins { position.turn() } else { !position.turn() })
     }
 
-    /// Solves a position, and with `every_move` each of its moves too. `time` holds for each proof.
-    pub fn answer<S: Solver>(
-        &self,
-        solver: &mut S,
-        position: Position,
-        time: Option<Duration>,
-        every_move: bool,
-    ) -> Result<Answer, S::Error> {
-        let mut solution = self.solve(solver, &position, time)?;
-        if !every_move {
-            return Ok(Answer { position, solution, moves: None });
-        }
-        let (mover, mut moves) = (position.turn(), Vec::new());
-        for legal in position.legal_moves() {
-            let after = self.solve(solver, &position.after(legal), time)?;
-            (solution.nodes, solution.time) = (solution.nodes + after.nodes, solution.time + after.time);
-            moves.push((legal, after.winner));
-        }
-        // The moves may have settled what the first proof had no time for.
-        let winning = moves.iter().find(|(_, winner)| *winner == Some(mover)).map(|&(legal, _)| legal);
-        let all_lose = moves.iter().all(|(_, winner)| *winner == Some(!mover));
-        let implied = winning.map(|_| mover).or(all_lose.then_some(!mover));
-        solution.winner = agreed(&position, solution.winner, implied)?;
-        solution.winning_move = solution.winning_move.or(winning);
-        Ok(Answer { position, solution, moves: Some(moves) })
-    }
-
-    pub fn split<S: Solver>(
-        &self,
-        solver: &mut S,
-        position: &Position,
-        plies: u32,
-        breadth: Breadth,
-    ) -> Result<Vec<Position>, S::Error> {
-        match self.moves(position) {
-            KnownMoves::Nothing => solver.split(position, plies, breadth),
-            KnownMoves::Wins(_) => Ok(Vec::new()),
-            KnownMoves::Open(moves) => {
-                let jobs = moves
-                    .into_iter()
-                    .map(|legal| self.split(solver, &position.after(legal), plies - 1, breadth));
-                Ok(jobs.collect::<Result<Vec<_>, _>>()?.concat())
-            }
-        }
-    }
-
-    fn solve<S: Solver>(
-        &self,
-        solver: &mut S,
-        position: &Position,
-        time: Option<Duration>,
-    ) -> Result<Solution, S::Error> {
-        let mover = position.turn();
-        let mut whole = Solution { winner: Some(!mover), winning_move: None, nodes: 0, time: Duration::ZERO };
-        match self.moves(position) {
-            KnownMoves::Nothing => whole = solver.prove(position, time)?,
-            KnownMoves::Wins(winning) => (whole.winner, whole.winning_move) = (Some(mover), Some(winning)),
-            KnownMoves::Open(moves) => {
-                for legal in moves {
-                    let left = time.map(|time| time.saturating_sub(whole.time));
-                    let part = self.solve(solver, &position.after(legal), left)?;
-                    (whole.nodes, whole.time) = (whole.nodes + part.nodes, whole.time + part.time);
-                    if part.winner != Some(!mover) {
-                        (whole.winner, whole.winning_move) = (part.winner, part.winner.and(Some(legal)));
-                        break;
-                    }
+    /// Keeps all that a line says, tells `on_new` each position with a new fact, and says whether anything was
+    /// news. The error is a position for which the store has the opposite result.
+    pub fn add(&self, line: &ResultLine, mut on_new: impl FnMut(Position)) -> Result<bool, Box<Position>> {
+        with_words!(line.position.size(), N => {
+            let (grid, state) = line.position.unpack::<N>();
+            let tried = grid.moves(state).into_iter().find(|&mv| line.trying == Some(grid.to_move(state, mv)));
+            let mut is_news = tried.is_some_and(|mv| self.set_attempt(&grid, state, mv));
+            for (position, mover_wins) in line.results() {
+                let fact = Fact { mover_wins, source: line.source };
+                if self.insert(&grid, position.unpack().1, fact).map_err(|_| position)? {
+                    on_new(position);
+                    is_news = true;
                 }
             }
-        }
-        Ok(Solution { winner: agreed(position, whole.winner, self.0.get(position).copied())?, ..whole })
-    }
-
-    fn moves(&self, position: &Position) -> KnownMoves {
-        if !position.is_removal_turn() {
-            return KnownMoves::Nothing;
-        }
-        let (mover, moves) = (position.turn(), position.legal_moves());
-        let after = |legal: &Move| self.0.get(&position.after(*legal));
-        match moves.iter().find(|legal| after(legal) == Some(&mover)) {
-            Some(&winning) => KnownMoves::Wins(winning),
-            None if self.0.get(position) == Some(&!mover) => KnownMoves::Open(Vec::new()),
-            None if moves.iter().all(|legal| after(legal).is_none()) => KnownMoves::Nothing,
-            None => KnownMoves::Open(moves.into_iter().filter(|legal| after(legal).is_none()).collect()),
-        }
-    }
-}
-
-/// The winner that either source names.
-fn agreed(
-    position: &Position,
-    one: Option<Colour>,
-    other: Option<Colour>,
-) -> Result<Option<Colour>, Contradiction> {
-    match (one, other) {
-        (Some(one), Some(other)) if one != other => Err(Contradiction::WithProof(Box::new(*position))),
-        _ => Ok(one.or(other)),
+            Ok(is_news)
+        })
     }
 }

@@ -2,34 +2,49 @@
 
 #[cfg(feature = "cli")]
 mod answer;
-pub mod book;
+mod book;
 mod canonical;
 mod estimate;
 mod fact;
+mod facts;
 #[cfg(feature = "cli")]
 mod jobs;
 #[cfg(feature = "cli")]
 mod known;
 mod lookahead;
 mod moves;
+mod progress;
 mod proof_table;
 mod prover;
 mod reserves;
-pub mod result_line;
-pub mod retrograde;
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program reads results"))]
+mod result_line;
+#[cfg(feature = "cli")]
+mod retrograde;
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program fills a store"))]
+mod store;
+#[cfg(feature = "cli")]
+mod strategy;
 #[cfg(test)]
 mod tests;
 
+pub use book::Book;
 pub use canonical::Canonicalizer;
 pub use estimate::Estimator;
-pub use fact::{Fact, Solution};
+pub use fact::{Fact, Solution, Source};
+pub use facts::{Facts, Verdict};
 pub use proof_table::ProofTable;
-pub use prover::{Outcome, Prover};
+pub use prover::{Event, Outcome, Prover};
+pub use result_line::ResultLine;
+pub use store::FactStore;
 #[cfg(feature = "cli")]
 pub use {
     answer::Answer,
+    book::BookBuilder,
     jobs::Breadth,
-    known::{KnownOpenings, Solver},
+    known::{Contradiction, KnownResults},
+    result_line::ProofMark,
+    strategy::{Extent, Strategy},
 };
 
 use crate::rules::Size;

@@ -1,35 +1,25 @@
-//! The solver's entries in the transposition table.
+//! The solver's entries in the transposition table, and the facts beside them.
 
-use super::Canonicalizer;
+use super::{Canonicalizer, Facts, Verdict};
 use crate::parallel::table::{Bound, Entry, Table};
-use crate::rules::grid::State;
+use crate::rules::children::Child;
+use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
 
 /// What is proven about the positions of one board.
 #[derive(Clone, Copy)]
 pub struct ProofTable<'a, const N: usize> {
     pub table: Table<'a, N>,
-    /// Stored results, all of nearly full boards.
-    pub book: Option<Table<'a, N>>,
     pub canonicalizer: &'a Canonicalizer,
+    /// A proof may rest on them only through the methods here, which note what was taken on trust.
+    pub facts: Facts<'a>,
 }
 
 impl<const N: usize> ProofTable<'_, N> {
-    /// Whether the mover wins a position past the opening, if that is known.
+    /// Whether the mover wins a position past the opening, if the table has it.
     #[inline(always)]
     pub fn get(&self, state: State<N>) -> Option<bool> {
-        let entry = if self.canonicalizer.is_nearly_full(state) {
-            self.early_entry(state)
-        } else {
-            self.table.probe(state)
-        };
-        entry.map(|entry| entry.value > 0)
-    }
-
-    #[inline(never)]
-    fn early_entry(&self, state: State<N>) -> Option<Entry> {
-        let key = self.canonicalizer.key(state);
-        self.book.and_then(|book| book.probe(key)).or_else(|| self.table.probe(key))
+        self.table.probe(self.canonicalizer.key(state)).map(|entry| entry.value > 0)
     }
 
     /// Keeps a result. The more nodes it took, the longer it stays.
@@ -40,5 +30,34 @@ impl<const N: usize> ProofTable<'_, N> {
             self.canonicalizer.key(state),
             Entry { value: wins.into(), bound: Bound::Exact, depth, mv: PackedMove::NONE },
         );
+    }
+
+    /// What the facts say of any position, for the root of a proof.
+    pub fn verdict(&self, grid: &Grid<N>, state: State<N>) -> Option<Verdict> {
+        self.facts.verdict(grid, state).inspect(|verdict| _ = self.facts.rely_on(verdict.fact))
+    }
+
+    /// For the upper nodes of a proof: whether the mover wins, if the facts settle that. If not, the moves
+    /// that they refute leave `children`, and the others keep their order.
+    #[inline(never)]
+    pub fn consult_facts(&self, grid: &Grid<N>, state: State<N>, children: &mut Vec<Child>) -> Option<bool> {
+        self.facts.may_have(state).then_some(())?;
+        let wins = |state| self.facts.get(grid, state).map(|fact| self.facts.rely_on(fact));
+        if let Some(wins) = wins(state) {
+            return Some(wins);
+        }
+        for index in (0..children.len()).rev() {
+            match wins(grid.play(state, children[index].mv)) {
+                Some(false) => return Some(true),
+                Some(true) => _ = children.remove(index),
+                None => {}
+            }
+        }
+        children.is_empty().then_some(false)
+    }
+
+    /// Whether the mover wins any position, by the table or the facts. It is only for ordering and estimates.
+    pub fn peek(&self, grid: &Grid<N>, state: State<N>) -> Option<bool> {
+        self.get(state).or_else(|| Some(self.facts.get(grid, state)?.mover_wins))
     }
 }

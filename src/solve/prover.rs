@@ -3,11 +3,10 @@
 //! The weights predict the work to prove that the side to move loses, and predict a great deal where it does
 //! not. They only order moves and decide what is worth sharing or storing, so they cannot change a result.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::OnceLock;
 
-use super::Estimator;
 use super::moves::open_moves;
+use super::{Estimator, Verdict};
 use crate::eval::{EvalStack, Evaluator, Frame};
 use crate::parallel::{SearchControl, SplitPoint, Worker, WorkerPool};
 use crate::rules::children::{Child, ListPool};
@@ -18,7 +17,7 @@ use crate::rules::packed::PackedMove;
 /// On a board of one word.
 const POLL_INTERVAL: u64 = 128;
 /// A proof of this many nodes is worth a line in a checkpoint.
-const WORTH_REPORTING: u64 = 1 << 19;
+const WORTH_REPORTING: u64 = 1 << 17;
 /// Smaller proofs are quicker to repeat than to store.
 const WORTH_KEEPING: u64 = 2;
 
@@ -32,9 +31,35 @@ const WORTH_SHARING: i32 = 800;
 const CLEARLY: i32 = 100;
 /// From this on, the choice of a winning move is worth a [lookahead](super::lookahead).
 const LOOK_FROM: i32 = 900;
+/// From this on, a position is looked up among the facts.
+const CONSULT_FROM: i32 = 900;
+/// From this on, the listener hears which move is tried as the winner, so that a resumed proof tries it too.
+const ANNOUNCE_FROM: i32 = 1300;
 
-/// Hears of a position that took a large proof, and of whether its mover wins.
-pub type Listener<'a, const N: usize> = &'a (dyn Fn(State<N>, bool) + Sync);
+/// Hears of the large parts of a proof.
+pub type Listener<'a, const N: usize> = &'a (dyn Fn(State<N>, Event) + Sync);
+
+/// News of a position, for its mover.
+#[derive(Clone, Copy)]
+pub enum Event {
+    Trying(PackedMove),
+    Won(PackedMove),
+    Lost,
+}
+
+/// The result of a node, for its mover.
+#[derive(Clone, Copy)]
+enum Proven {
+    /// The move is missing if it took no search.
+    Win(Option<PackedMove>),
+    Loss,
+}
+
+impl Proven {
+    fn without_search(wins: bool) -> Proven {
+        if wins { Proven::Win(None) } else { Proven::Loss }
+    }
+}
 
 /// How the proof of a position ended, for its mover.
 pub enum Outcome {
@@ -86,6 +111,9 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
     /// Whether the mover wins any position, or `None` if the proof was interrupted.
     pub fn wins(&self, state: State<N>) -> Option<bool> {
         let evaluator = self.estimator.evaluator;
+        if let Some(verdict) = self.estimator.proofs.verdict(&evaluator.grid, state) {
+            return Some(verdict.fact.mover_wins);
+        }
         if evaluator.grid.in_opening(state.stones) {
             // The table has no such positions, as their moves depend on the opening rule.
             return match self.solve(state) {
@@ -103,11 +131,19 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
 
     /// As [`Prover::wins`], with the winning move.
     pub fn solve(&self, state: State<N>) -> Outcome {
-        self.workers.control.add_nodes(1);
+        match self.estimator.proofs.verdict(&self.estimator.evaluator.grid, state) {
+            Some(Verdict { winning_move: Some(mv), .. }) => return Outcome::Win(mv),
+            Some(Verdict { fact, .. }) if !fact.mover_wins => return Outcome::Loss,
+            _ => self.workers.control.add_nodes(1),
+        }
         if self.estimator.proofs.get(state) == Some(false) {
             return Outcome::Loss;
         }
+        let is_large = self.estimator.nodes(state, 0) >= WORTH_REPORTING;
         for mv in self.estimator.cheapest_first(state) {
+            if is_large {
+                (self.listener)(state, Event::Trying(mv));
+            }
             match self.wins(self.estimator.after(state, mv)) {
                 Some(true) => {}
                 Some(false) => return Outcome::Win(mv),
@@ -132,22 +168,27 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
                     return Some(wins);
                 }
                 let mut children = worker.scratch.lists.take();
-                let wins = self.has_winning_move(worker, node, &mut children);
+                let proven = self.has_winning_move(worker, node, &mut children);
                 worker.scratch.lists.give_back(children);
-                self.keep(node.frame.state, wins?, worker.nodes - before);
-                wins
+                Some(self.keep(node.frame.state, proven?, worker.nodes - before))
             },
         )
     }
 
+    /// Returns whether the mover wins.
     #[inline(always)]
-    fn keep(&self, state: State<N>, wins: bool, nodes: u64) {
+    fn keep(&self, state: State<N>, proven: Proven, nodes: u64) -> bool {
+        let wins = matches!(proven, Proven::Win(_));
         if nodes >= WORTH_KEEPING {
             self.estimator.proofs.put(state, wins, nodes);
         }
         if nodes >= WORTH_REPORTING {
-            (self.listener)(state, wins);
+            match proven {
+                Proven::Win(mv) => mv.into_iter().for_each(|mv| (self.listener)(state, Event::Won(mv))),
+                Proven::Loss => (self.listener)(state, Event::Lost),
+            }
         }
+        wins
     }
 
     #[inline(always)]
@@ -156,17 +197,29 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
         worker: &mut Worker<Scratch>,
         node: Node<N>,
         children: &mut Vec<Child>,
-    ) -> Option<bool> {
+    ) -> Option<Proven> {
         if node.cost < SURE_LOSS {
             return self.has_winning_move_unrated(worker, node, children);
         }
         if let Some(wins) = open_moves(self.estimator, &mut worker.scratch.stack, node.frame, children) {
-            return Some(wins);
+            return Some(Proven::without_search(wins));
+        }
+        let (state, grid, proofs) =
+            (node.frame.state, &self.estimator.evaluator.grid, &self.estimator.proofs);
+        if node.cost.min(children[0].score.into()) >= CONSULT_FROM
+            && let Some(wins) = proofs.consult_facts(grid, state, children)
+        {
+            return Some(Proven::without_search(wins));
         }
         // Where a win is expected, the choice of move decides the size of the proof.
         let cheapest = i32::from(children[0].score);
+        let is_large_win = (ANNOUNCE_FROM..node.cost).contains(&cheapest);
+        let attempt = if is_large_win { proofs.facts.attempt(grid, state) } else { None };
         if (LOOK_FROM..node.cost).contains(&cheapest) && children.len() > 1 {
             self.look_ahead(worker, node, children, cheapest - LOOK_FROM)?;
+        }
+        if let Some(index) = attempt.and_then(|mv| children.iter().position(|child| child.mv == mv)) {
+            children[..=index].rotate_right(1);
         }
         // If losing is cheaper to prove than any win, all moves will be needed, and other threads can help.
         for (index, &child) in children.iter().enumerate() {
@@ -177,11 +230,14 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
             {
                 return self.share(worker, node, &children[index..]);
             }
+            if is_large_win {
+                (self.listener)(state, Event::Trying(child.mv));
+            }
             if !self.reply_wins(worker, node, child)? {
-                return Some(true);
+                return Some(Proven::Win(Some(child.mv)));
             }
         }
-        Some(false)
+        Some(Proven::Loss)
     }
 
     /// All the moves are likely to be tried, so their order is not worth a rating.
@@ -191,7 +247,7 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
         worker: &mut Worker<Scratch>,
         node: Node<N>,
         children: &mut Vec<Child>,
-    ) -> Option<bool> {
+    ) -> Option<Proven> {
         let Evaluator { cpu, grid, .. } = self.estimator.evaluator;
         grid.each_jump(
             node.frame.state,
@@ -203,10 +259,10 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
         );
         for &child in children.iter() {
             if !self.reply_wins(worker, node, child)? {
-                return Some(true);
+                return Some(Proven::Win(Some(child.mv)));
             }
         }
-        Some(false)
+        Some(Proven::Loss)
     }
 
     #[inline(always)]
@@ -217,19 +273,19 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
 
     /// Tries moves on several threads. The first that wins ends the others.
     #[inline(never)]
-    fn share(&self, worker: &mut Worker<Scratch>, node: Node<N>, children: &[Child]) -> Option<bool> {
+    fn share(&self, worker: &mut Worker<Scratch>, node: Node<N>, children: &[Child]) -> Option<Proven> {
         #[cfg(test)]
-        self.reached.sharing.store(true, Relaxed);
-        let (split, won) = (SplitPoint::below(node.split), AtomicBool::new(false));
+        self.reached.sharing.store(true, std::sync::atomic::Ordering::Relaxed);
+        let (split, won) = (SplitPoint::below(node.split), OnceLock::new());
         let finished = self.workers.share(worker, &split, children, |worker, &child| {
             // A helper comes from another line.
             self.estimator.evaluator.enter(&mut worker.scratch.stack, node.frame.ply, node.frame.state);
             if !self.reply_wins(worker, Node { split: &split, ..node }, child)? {
-                won.store(true, Relaxed);
+                won.get_or_init(|| child.mv);
                 split.cut();
             }
             Some(())
         });
-        if won.into_inner() { Some(true) } else { finished.map(|()| false) }
+        won.into_inner().map(|mv| Proven::Win(Some(mv))).or(finished.map(|()| Proven::Loss))
     }
 }

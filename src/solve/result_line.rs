@@ -1,12 +1,15 @@
-//! Reads the line that states a result. Output, checkpoints, `--known` and the book all use it:
+//! The line that states a result. Output, checkpoints, `--known` and proof files all use it:
 //!
 //! ```text
 //! oxo/x../oxo x winner dark move a2-c2 nodes 9 time 0 opening standard format 1
 //! ```
 
-use super::Fact;
+use std::fmt::{self, Display, Formatter};
+use std::str::FromStr;
+
+use super::Source;
 use crate::notation::{ParseError, excerpt};
-use crate::rules::{IllegalMove, Position};
+use crate::rules::{Colour, IllegalMove, Move, Position};
 
 pub const FORMAT: u32 = 1;
 
@@ -16,6 +19,8 @@ pub enum ResultLineError {
     Json,
     #[error("'{0}' names no winner")]
     NoWinner(String),
+    #[error("it names a winner twice: give each result a line of its own")]
+    TwoWinners,
     #[error("'{0}' is not a format")]
     BadFormat(String),
     #[error("format {0} needs a newer konane")]
@@ -31,45 +36,140 @@ pub enum ResultLineError {
     Illegal(#[from] IllegalMove),
 }
 
-/// All that a line says: of its position, and then of the position after each move that it judges.
-pub fn read(line: &str) -> Result<Vec<Fact>, ResultLineError> {
-    let text = line.to_lowercase();
-    if text.starts_with('{') {
-        return Err(ResultLineError::Json);
-    }
-    let mut starts = text.match_indices("winner").map(|(at, _)| at);
-    let start = starts.find(|&at| text[at..].split_whitespace().next() == Some("winner"));
-    let (fen, verdict) = text.split_at(start.ok_or_else(|| ResultLineError::NoWinner(excerpt(line)))?);
-    let words: Vec<_> = verdict.split_whitespace().collect();
-    let (pairs, rest) = words.as_chunks();
-    let value_of = |wanted| pairs.iter().find(|[key, _]| *key == wanted).map(|&[_, value]| value);
+/// What sets a line of a proof file apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "kebab-case")]
+pub enum ProofMark {
+    /// The position that the file is about.
+    Root,
+    /// The file does not say how the winner goes on from here.
+    Open,
+}
 
-    let version = |text: &str| text.parse().map_err(|_| ResultLineError::BadFormat(excerpt(text)));
-    let format = value_of("format").map(version).transpose()?;
-    if let Some(newer) = format.filter(|&format| format > FORMAT) {
-        return Err(ResultLineError::Newer(newer));
-    }
-    if let [key] = rest {
-        return Err(ResultLineError::NoValue(excerpt(key)));
-    }
-    let mut position: Position = fen.trim().parse()?;
-    if let Some(opening) = value_of("opening") {
-        position = position.with_opening(opening.parse()?);
-    }
-    let mut facts = Vec::new();
-    for &[key, value] in pairs {
-        match key {
-            "winner" if value != "unknown" => facts.push(Fact { position, winner: value.parse()? }),
-            "move" | "winning" | "losing" => {
-                format.ok_or(ResultLineError::CutOff)?;
-                for text in value.split(',') {
-                    let after = position.after(position.check(&text.parse()?)?);
-                    facts.push(Fact::for_mover(after, key == "losing"));
-                }
-            }
-            // Later versions of this format may add keys.
-            _ => {}
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ResultLine {
+    pub position: Position,
+    pub winner: Option<Colour>,
+    pub winning: Vec<Move>,
+    pub losing: Vec<Move>,
+    /// The move that an unfinished proof was trying.
+    pub trying: Option<Move>,
+    pub proof: Option<ProofMark>,
+    pub source: Source,
+}
+
+impl ResultLine {
+    /// A line that says nothing yet.
+    fn new(position: Position, source: Source) -> ResultLine {
+        ResultLine {
+            position,
+            winner: None,
+            winning: vec![],
+            losing: vec![],
+            trying: None,
+            proof: None,
+            source,
         }
     }
-    Ok(facts)
+
+    pub fn trying(position: Position, tried: Move) -> ResultLine {
+        ResultLine { trying: Some(tried), ..ResultLine::new(position, Source::Own) }
+    }
+
+    pub fn solved(
+        position: Position,
+        winner: Colour,
+        winning_move: Option<Move>,
+        source: Source,
+    ) -> ResultLine {
+        let winning = Vec::from_iter(winning_move);
+        ResultLine { winner: Some(winner), winning, ..ResultLine::new(position, source) }
+    }
+
+    /// Each position that the line judges, and whether its mover wins.
+    pub fn results(&self) -> impl Iterator<Item = (Position, bool)> {
+        let own = self.winner.map(|winner| (self.position, winner == self.position.turn()));
+        let lost = self.winning.iter().map(|&winning| (self.position.after(winning), false));
+        own.into_iter()
+            .chain(lost)
+            .chain(self.losing.iter().map(|&losing| (self.position.after(losing), true)))
+    }
+}
+
+/// The short form, for checkpoints and proofs. Of the judged moves it has only the first that wins.
+impl Display for ResultLine {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.winner {
+            Some(winner) => write!(f, "{} winner {winner}", self.position)?,
+            None => write!(f, "{} winner unknown", self.position)?,
+        }
+        self.winning.first().map_or(Ok(()), |winning| write!(f, " move {winning}"))?;
+        self.trying.map_or(Ok(()), |trying| write!(f, " trying {trying}"))?;
+        self.proof.map_or(Ok(()), |mark| write!(f, " proof {mark}"))?;
+        // Once there are two gaps, the rule no longer matters.
+        if self.position.stone_count() + 2 > self.position.size().area() {
+            write!(f, " opening {}", self.position.opening())?;
+        }
+        write!(f, "{}", Ending(self.source))
+    }
+}
+
+/// The last keys of every line. The format comes last, so that it shows the line to be whole.
+pub struct Ending(pub Source);
+
+impl Display for Ending {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{} format {FORMAT}", if self.0 == Source::Trusted { " trusted yes" } else { "" })
+    }
+}
+
+impl FromStr for ResultLine {
+    type Err = ResultLineError;
+
+    fn from_str(line: &str) -> Result<ResultLine, ResultLineError> {
+        let text = line.to_lowercase();
+        if text.starts_with('{') {
+            return Err(ResultLineError::Json);
+        }
+        let mut starts = text.match_indices("winner").map(|(at, _)| at);
+        let start = starts.find(|&at| text[at..].split_whitespace().next() == Some("winner"));
+        let (fen, verdict) = text.split_at(start.ok_or_else(|| ResultLineError::NoWinner(excerpt(line)))?);
+        let words: Vec<_> = verdict.split_whitespace().collect();
+        let (pairs, rest) = words.as_chunks();
+        let value_of = |wanted| pairs.iter().find(|[key, _]| *key == wanted).map(|&[_, value]| value);
+
+        let version = |text: &str| text.parse().map_err(|_| ResultLineError::BadFormat(excerpt(text)));
+        let format = value_of("format").map(version).transpose()?;
+        if let Some(newer) = format.filter(|&format| format > FORMAT) {
+            return Err(ResultLineError::Newer(newer));
+        }
+        if let [key] = rest {
+            return Err(ResultLineError::NoValue(excerpt(key)));
+        }
+        let mut position: Position = fen.trim().parse()?;
+        if let Some(opening) = value_of("opening") {
+            position = position.with_opening(opening.parse()?);
+        }
+        let legal = |text: &str| -> Result<Move, ResultLineError> {
+            format.ok_or(ResultLineError::CutOff)?;
+            Ok(position.check(&text.parse()?)?)
+        };
+        let list = |text: &str| text.split(',').map(legal).collect::<Result<Vec<_>, _>>();
+        let mut read = ResultLine::new(position, Source::Own);
+        for &[key, value] in pairs {
+            match key {
+                // Two lines that have lost the break between them would say this.
+                "winner" if read.winner.is_some() => return Err(ResultLineError::TwoWinners),
+                "winner" if value != "unknown" => read.winner = Some(value.parse()?),
+                "move" | "winning" => read.winning.extend(list(value)?),
+                "losing" => read.losing.extend(list(value)?),
+                "trying" => read.trying = Some(legal(value)?),
+                "proof" => read.proof = value.parse().ok(),
+                "trusted" if value != "no" => read.source = Source::Trusted,
+                // Later versions of this format may add keys.
+                _ => {}
+            }
+        }
+        Ok(read)
+    }
 }

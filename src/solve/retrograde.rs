@@ -1,32 +1,45 @@
-//! Carries a result back to the positions before it, so that answers from elsewhere meet the root.
+//! Carries results back to the positions before them, so that answers from elsewhere meet the root.
 
 use std::collections::VecDeque;
 
-use super::ProofTable;
+use super::{Fact, FactStore, Facts};
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
 
 /// A sparse position has endless ancestors with one move each, so the work on one result is bounded.
 const MOST_STEPS: usize = 300;
-/// A consequence is kept in the table like a proof of this size.
-const CONSEQUENCE_NODES: u64 = 1 << 24;
 
-/// Keeps a result for a position past the opening, ahead of all that the solver finds by itself, together
-/// with what follows from it: a position wins if some move reaches a lost one, and loses if all reach won ones.
-pub fn remember<const N: usize>(grid: &Grid<N>, proofs: ProofTable<N>, state: State<N>, wins: bool) {
-    proofs.put(state, wins, u64::MAX);
-    let mut news = VecDeque::from([(state, wins)]);
+/// Adds to `store` what follows from its fact for `start`: a position wins if some move reaches a lost one,
+/// and loses if all reach won ones. Each new fact takes one from `room`. The error is a position that would
+/// be both won and lost.
+pub fn propagate<const N: usize>(
+    grid: &Grid<N>,
+    facts: Facts,
+    store: &FactStore,
+    start: State<N>,
+    room: &mut usize,
+) -> Result<(), State<N>> {
+    let mut news = VecDeque::from_iter(store.get(grid, start).map(|fact| (start, fact)));
     for _ in 0..MOST_STEPS {
-        let Some((state, wins)) = news.pop_front() else { return };
+        let Some((state, fact)) = news.pop_front().filter(|_| *room > 0) else { break };
         for parent in parents(grid, state).into_iter().filter(|parent| !grid.in_opening(parent.stones)) {
-            let all_lose =
-                || grid.moves(parent).iter().all(|&mv| proofs.get(grid.play(parent, mv)) == Some(true));
-            if proofs.get(parent).is_none() && (!wins || all_lose()) {
-                proofs.put(parent, !wins, CONSEQUENCE_NODES);
-                news.push_back((parent, !wins));
+            let all_lose = || {
+                grid.moves(parent).iter().try_fold(fact.source, |source, &mv| {
+                    let reply = facts.get(grid, grid.play(parent, mv)).filter(|reply| reply.mover_wins)?;
+                    Some(source.max(reply.source))
+                })
+            };
+            let Some(source) = (if fact.mover_wins { all_lose() } else { Some(fact.source) }) else {
+                continue;
+            };
+            let consequence = Fact { mover_wins: !fact.mover_wins, source };
+            if store.insert(grid, parent, consequence).map_err(|_| parent)? {
+                *room = room.saturating_sub(1);
+                news.push_back((parent, consequence));
             }
         }
     }
+    Ok(())
 }
 
 /// The positions from which one jump leads to `state`: a stone of the side that has just moved came over

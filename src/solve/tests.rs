@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Breadth, Canonicalizer, Estimator, Fact, ProofTable, Prover, book};
+use super::{Canonicalizer, Estimator, Facts, ProofTable, Prover};
 use crate::engine::{Engine, Limits, Options, Score, Stop};
 use crate::eval::spec::Goal;
 use crate::eval::weights::Weights;
@@ -71,7 +71,7 @@ impl BruteForce {
 }
 
 /// Positions on any board that brute force can settle, with the winner after each legal move.
-fn settled() -> impl Strategy<Value = (Position, Vec<Colour>)> {
+pub fn settled() -> impl Strategy<Value = (Position, Vec<Colour>)> {
     let small = (3..7usize, 3..6usize).prop_map(|(width, height)| Size::new(width, height).unwrap());
     positions(prop_oneof![small, sizes()]).prop_map(|mut position| {
         loop {
@@ -90,7 +90,7 @@ fn settled() -> impl Strategy<Value = (Position, Vec<Colour>)> {
     })
 }
 
-fn engine(position: Position, threads: usize) -> Engine {
+pub fn engine(position: Position, threads: usize) -> Engine {
     let opening = position.opening();
     let mut engine =
         Engine::new(Options { threads, hash: 1, own_book: false, opening, ..Options::default() });
@@ -149,17 +149,6 @@ proptest! {
         }
         prop_assert!(report.lines.is_sorted_by_key(|line| matches!(line.score, Score::Loss(_))));
     }
-
-    #[test]
-    fn the_answers_to_a_split_give_the_true_winner((position, verdicts) in settled(), plies in 1..4u32) {
-        let mut whole = engine(position, 1);
-        for job in whole.split(plies, Breadth::Needed).unwrap() {
-            let winner = engine(job, 1).solve(None, &Stop::new()).unwrap().winner.unwrap();
-            whole.remember(Fact { position: job, winner }).unwrap();
-        }
-        let wins = whole.solve(None, &Stop::new()).unwrap().winner == Some(position.turn());
-        prop_assert_eq!(wins, verdicts.contains(&position.turn()));
-    }
 }
 
 #[test]
@@ -173,7 +162,11 @@ fn proofs_that_are_shared_and_look_ahead_agree_with_brute_force() {
     let (canonicalizer, handle) = (&Canonicalizer::new(start.size()), SearchHandle::default());
     for (threads, tier) in threads_and_tiers() {
         let words: Vec<_> = (0..1 << 16).map(|_| AtomicU64::new(0)).collect();
-        let proofs = ProofTable { table: Table::new(&words, 0, EntryKind::Proof), book: None, canonicalizer };
+        let proofs = ProofTable {
+            table: Table::new(&words, 0, EntryKind::Proof),
+            canonicalizer,
+            facts: Facts::none(canonicalizer),
+        };
         let control = SearchControl::new(&handle, Instant::now(), Budget::default(), None);
         let (found, reached): (Vec<_>, _) = with_cpu!(tier, cpu => {
             let evaluator = &Evaluator::new(cpu, grid.clone(), &model.weights, &model.layout);
@@ -197,34 +190,6 @@ fn a_search_that_is_cut_anywhere_never_calls_a_won_position_lost() {
             assert!(!matches!(report.lines[0].score, Score::Loss(_)), "{fen} in {nodes} nodes");
         }
     }
-}
-
-#[test]
-fn every_line_of_the_book_is_proved_again() {
-    let mut prover = Engine::new(Options { own_book: false, ..Options::default() });
-    let results: Vec<_> = book::results().collect();
-    assert_eq!(results.len(), include_str!("book.txt").lines().count());
-    for Fact { position, winner } in results {
-        prover.set_position(position);
-        assert_eq!(prover.solve(None, &Stop::new()).unwrap().winner, Some(winner), "{position}");
-    }
-}
-
-#[test]
-fn the_book_settles_the_start_unless_it_is_turned_off() {
-    let [with, without] = [true, false].map(|own_book| {
-        Engine::new(Options { own_book, ..Options::default() }).solve(None, &Stop::new()).unwrap()
-    });
-    assert_eq!([with.winner, without.winner], [Some(Colour::Light); 2]);
-    assert!(with.nodes < 100 && without.nodes > 10_000, "{with:?} {without:?}");
-}
-
-#[test]
-fn the_book_has_the_move_for_a_win_that_is_slow_to_prove() {
-    let mut engine = Engine::new(Options { threads: 1, ..Options::default() });
-    engine.set_position("oxoxox/xox..o/..oxox/xoxoxo/ox.xox/xoxoxo o".parse().unwrap());
-    let report = engine.choose(&Limits::default().with_nodes(20_000), &Stop::new(), |_| {}).unwrap();
-    assert_eq!(report.lines[0].score, Score::Win(None));
 }
 
 #[test]

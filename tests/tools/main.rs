@@ -6,10 +6,12 @@ mod foreign_games;
 #[cfg(unix)]
 mod forfeits;
 mod imports;
+mod long_runs;
 #[cfg(unix)]
 mod match_input;
 mod matches;
 mod perfect_play;
+mod proofs;
 mod ratings;
 mod records;
 #[cfg(unix)]

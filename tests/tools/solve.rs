@@ -1,7 +1,5 @@
 //! `konane solve`.
 
-use std::time::Duration;
-
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -16,14 +14,14 @@ fn rows(table: &str) -> Vec<(&str, &str)> {
         .collect()
 }
 
-fn value<'a>(line: &'a str, key: &str) -> &'a str {
+pub fn value<'a>(line: &'a str, key: &str) -> &'a str {
     line.split_whitespace()
         .skip_while(|&word| word != key)
         .nth(1)
         .unwrap_or_else(|| panic!("no {key} in {line}"))
 }
 
-fn nodes(line: &str) -> u64 {
+pub fn nodes(line: &str) -> u64 {
     value(line, "nodes").parse().unwrap()
 }
 
@@ -132,27 +130,6 @@ fn the_results_of_first_removals_combine() {
     folder.write("wrong.txt", format!("xo.o. x winner light\n{} winner dark", full_board("4")));
     folder.run("solve 4 --known wrong.txt").assert_fails(1, "a known result is wrong");
     folder.run("solve 'xo.o. x' --moves --known wrong.txt").assert_fails(1, "a known result is wrong");
-}
-
-#[test]
-fn a_killed_proof_goes_on_from_its_checkpoint() {
-    let (folder, command) = (Folder::new(), "solve 7 --threads 1 --checkpoint saved.txt");
-    folder.write("saved.txt", "");
-    let mut child = folder.command(command).spawn().unwrap();
-    while !folder.read("saved.txt").contains("format 1\n") {
-        assert!(child.try_wait().unwrap().is_none());
-        std::thread::sleep(Duration::from_millis(5));
-    }
-    child.kill().unwrap();
-    child.wait().unwrap();
-    let saved = folder.read("saved.txt");
-    folder.write("saved.txt", format!("{saved}xoxoxox/oxo"));
-
-    let part = saved.lines().nth(1).unwrap().split(" winner").next().unwrap();
-    assert!(nodes(folder.run(&format!("solve '{part}' --checkpoint saved.txt")).text()) < 100);
-    assert_eq!(value(folder.run(command).text(), "winner"), "dark");
-    assert!(folder.read("saved.txt").starts_with(&saved));
-    assert!(nodes(folder.run(command).text()) < 100);
 }
 
 #[test]

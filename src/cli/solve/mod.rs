@@ -1,33 +1,40 @@
 //! `konane solve`.
 
+mod book;
 mod checkpoint;
 mod job;
+mod progress;
+mod proof_file;
+mod results;
+mod target;
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use clap::Args;
 
-use self::checkpoint::Checkpoint;
+pub use self::book::MakeBook;
+use self::checkpoint::{Checkpoint, Unchanged};
 use self::job::Job;
+use self::proof_file::ProofFile;
 use super::flags::EngineFlags;
 use super::input::{self, PositionReader};
+use crate::engine::Options;
 use crate::rules::Position;
-use crate::solve::{Breadth, Fact, KnownOpenings, result_line};
+use crate::solve::{Breadth, Extent, KnownResults, Source};
 
 /// The most sequences of moves in a split, times the squares of the board: 10 million on 8×8.
 const MAX_SPLIT_SQUARES: u64 = 640_000_000;
-
-/// For one file. That many finished parts are years of work.
-const MAX_FACTS: usize = 10_000_000;
 
 const EXAMPLES: &str = "\
 Examples:
   konane solve 6 --moves
   konane solve 'oxox/x..o/oxox/xoxo x' --json
   konane solve 7 --hash 1024 --checkpoint 7x7.txt
+  konane solve 6 --proof 6x6.txt
   konane solve 7 --split 4 | parallel konane solve --threads 1 {} > parts.txt
   konane solve 7 --known parts.txt";
 
@@ -58,6 +65,12 @@ pub struct Solve {
     /// Take the results in these files on trust: the output or the checkpoints of other runs
     #[arg(long, value_name = "FILE", num_args = 1..)]
     known: Vec<PathBuf>,
+    /// Write the winner's strategy to this file, for scripts/check-proof
+    #[arg(long, value_name = "FILE", value_parser = input::resumable_file(), conflicts_with = "split")]
+    proof: Option<PathBuf>,
+    /// With --proof, write at most this many lines: the costliest positions, with the rest marked as open
+    #[arg(long, value_name = "N", requires = "proof")]
+    proof_lines: Option<NonZeroUsize>,
     /// Solve nothing, and list the positions this many plies ahead that the proof is expected to need
     #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u32).range(1..=12))]
     #[arg(conflicts_with_all = ["moves", "json", "time"])]
@@ -74,37 +87,62 @@ impl Solve {
             self.positions.push(options.size.to_string());
         }
         // All input is read first, so that a typing error does not wait behind hours of work.
-        let (mut positions, mut known) = (Vec::new(), Vec::new());
-        let reader = PositionReader::new(flags, self.turn)?;
+        let (reader, mut positions) = (PositionReader::new(flags, self.turn)?, Vec::new());
         for argument in &self.positions {
             positions.extend(reader.argument(argument)?);
         }
-        for path in &self.known {
-            known.extend(read_facts(input::open(path)?).with_context(|| input::name(path))?);
-        }
-        let checkpoint = self.checkpoint.map(|path| Checkpoint::open(&path, &mut known)).transpose()?;
-        let openings = KnownOpenings::new(&known)?;
-
         if let Some(plies) = self.split {
             positions.iter().try_for_each(|position| check_split(position, plies))?;
         }
+        ensure!(
+            self.proof.is_none() || positions.len() == 1,
+            "a proof is of one position, not {}",
+            positions.len()
+        );
+        let mut job = self.job(options)?;
+        let proof = self.proof.clone().map(ProofFile::claim).transpose()?;
 
-        let time = self.time.filter(|time| !time.is_zero());
-        let (mut job, mut out) = (Job::new(options, known, checkpoint), io::stdout().lock());
         for (position, number) in positions.iter().zip(1..) {
-            if let Some(plies) = self.split {
-                let breadth = if self.every_move { Breadth::EveryMove } else { Breadth::Needed };
-                openings
-                    .split(&mut job, position, plies, breadth)?
-                    .iter()
-                    .try_for_each(|part| writeln!(out, "{part}"))?;
-            } else {
-                job.label = format!("{number}/{}", positions.len());
-                let answer = openings.answer(&mut job, *position, time, self.moves)?;
-                writeln!(out, "{}", if self.json { answer.json().to_string() } else { answer.to_string() })?;
-            }
+            job.label = format!("{number}/{}", positions.len());
+            self.serve(&mut job, position, proof.as_ref())?;
         }
-        Ok(())
+        job.finish()
+    }
+
+    /// Reads all that is known. The checkpoint is changed only if none of it is refused.
+    fn job(&self, options: Options) -> anyhow::Result<Job> {
+        let mut known = KnownResults::default();
+        for path in &self.known {
+            results::read(results::open(path)?, Source::Trusted, &mut known)
+                .with_context(|| input::name(path))?;
+        }
+        let unchanged =
+            self.checkpoint.as_ref().map(|path| Checkpoint::read(path, &mut known)).transpose()?;
+        let stores = known.into_stores(options.own_book)?;
+        let checkpoint = unchanged.map(Unchanged::resume).transpose()?;
+        Ok(Job::new(options, stores, checkpoint, self.time.filter(|time| !time.is_zero())))
+    }
+
+    fn serve(&self, job: &mut Job, position: &Position, proof: Option<&ProofFile>) -> anyhow::Result<()> {
+        let mut out = io::stdout().lock();
+        if let Some(plies) = self.split {
+            let breadth = if self.every_move { Breadth::EveryMove } else { Breadth::Needed };
+            return Ok(job
+                .split(position, plies, breadth)?
+                .iter()
+                .try_for_each(|part| writeln!(out, "{part}"))?);
+        }
+        let answer = job.answer(*position, self.moves)?;
+        let printed =
+            writeln!(out, "{}", if self.json { answer.json().to_string() } else { answer.to_string() });
+        // The proof is wanted even if nobody reads the answer.
+        if let Some(proof) = proof {
+            let extent = self.proof_lines.map_or(Extent::Natural, |lines| Extent::Lines(lines.get()));
+            let (strategy, source) =
+                job.strategy(&answer, extent)?.context("the time ran out, so no proof is written")?;
+            proof.save(&strategy, source)?;
+        }
+        Ok(printed?)
     }
 }
 
@@ -118,15 +156,4 @@ fn check_split(position: &Position, plies: u32) -> anyhow::Result<()> {
         ),
         None => Ok(()),
     }
-}
-
-/// All that a text of results says.
-fn read_facts(text: impl BufRead) -> anyhow::Result<Vec<Fact>> {
-    let mut facts = Vec::new();
-    input::each_line(text, |line| {
-        ensure!(facts.len() < MAX_FACTS, "the limit is {MAX_FACTS} results");
-        facts.extend(result_line::read(line)?);
-        Ok(())
-    })?;
-    Ok(facts)
 }

@@ -1,0 +1,71 @@
+//! What only `konane solve` asks of the engine: jobs for other machines, and strategies for proof files.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use super::solving::{Observer, Task};
+use super::tables::Workload;
+use super::{Engine, ResourceError, Stop};
+use crate::eval::spec::Goal;
+use crate::rules::bitboard::with_words;
+use crate::rules::cpu::{Cpu, Portable};
+use crate::rules::grid::State;
+use crate::rules::{Move, Position};
+use crate::solve::{Breadth, Contradiction, Estimator, Extent, FactStore, Prover, Strategy};
+
+struct SpellOut {
+    winning_move: Option<Move>,
+    extent: Extent,
+    lines_so_far: AtomicUsize,
+}
+
+impl Task for SpellOut {
+    type Output = Result<Strategy, Contradiction>;
+
+    fn run<const N: usize, C: Cpu>(&self, prover: &Prover<N, C>, root: &Position) -> Self::Output {
+        prover.strategy(root, self.winning_move, self.extent, |lines| self.lines_so_far.store(lines, Relaxed))
+    }
+
+    fn share_done<const N: usize, C: Cpu>(&self, _: &Estimator<N, C>, _: State<N>) -> Option<f64> {
+        match self.extent {
+            Extent::Lines(most) => Some(self.lines_so_far.load(Relaxed) as f64 / most as f64),
+            Extent::Natural => None,
+        }
+    }
+}
+
+impl Engine {
+    /// The winner's strategy from the current position, where the mover wins by `winning_move` or else loses.
+    pub(crate) fn strategy(
+        &mut self,
+        winning_move: Option<Move>,
+        extent: Extent,
+        time: Option<Duration>,
+        stop: &Stop,
+        observer: &dyn Observer,
+    ) -> Result<Result<Strategy, Contradiction>, ResourceError> {
+        let task = SpellOut { winning_move, extent, lines_so_far: 0.into() };
+        Ok(self.run_prover(&task, Workload::Unbounded, time, stop, Some(observer))?.0)
+    }
+
+    /// Unproven positions `plies` ahead that can be solved apart. Once the store has their results, the
+    /// current position's follows. They lie past the opening, even if that is further ahead.
+    /// The work grows exponentially with `plies`.
+    pub(crate) fn split(
+        &mut self,
+        store: &FactStore,
+        plies: u32,
+        breadth: Breadth,
+    ) -> Result<Vec<Position>, ResourceError> {
+        let root = self.game.position();
+        let resources = self.resources.acquire(&self.options, root.size(), Workload::Nodes(0))?;
+        Ok(with_words!(root.size(), N => {
+            let (grid, state) = root.unpack::<N>();
+            let evaluator = &resources.cache.evaluator(Goal::Proof, Portable, grid);
+            let mut estimator = Estimator { evaluator, proofs: resources.proofs() };
+            estimator.proofs.facts.store = Some(store);
+            estimator.jobs(state, plies, breadth).into_iter().map(|job| root.with_state(job)).collect()
+        }))
+    }
+}

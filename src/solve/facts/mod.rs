@@ -1,0 +1,90 @@
+//! The book and the fact store, read as one.
+
+#[cfg(all(test, feature = "cli"))]
+mod tests;
+
+use super::{Book, Canonicalizer, Fact, FactStore, Source};
+use crate::rules::grid::{Grid, State};
+use crate::rules::packed::PackedMove;
+
+/// All that is proven about one board outside the table. A lookup takes as long as a node of a proof.
+#[derive(Clone, Copy)]
+pub struct Facts<'a> {
+    pub canonicalizer: &'a Canonicalizer,
+    pub book: Option<Book<'a>>,
+    pub store: Option<&'a FactStore>,
+}
+
+/// A fact, with the winning move if one is known.
+#[derive(Clone, Copy, Debug)]
+pub struct Verdict {
+    pub fact: Fact,
+    pub winning_move: Option<PackedMove>,
+}
+
+impl<'a> Facts<'a> {
+    pub fn none(canonicalizer: &'a Canonicalizer) -> Facts<'a> {
+        Facts { canonicalizer, book: None, store: None }
+    }
+
+    /// Whether a position has enough stones to be among the facts.
+    #[inline]
+    pub fn may_have<const N: usize>(&self, state: State<N>) -> bool {
+        let stones = state.stones.count();
+        self.book.is_some_and(|book| stones >= book.fewest_stones())
+            || self.store.is_some_and(|store| stones >= store.fewest_stones())
+    }
+
+    /// What is stored for the position itself.
+    pub fn get<const N: usize>(&self, grid: &Grid<N>, state: State<N>) -> Option<Fact> {
+        if self.book.is_some_and(|book| book.has_lost(self.canonicalizer, state)) {
+            return Some(Fact { mover_wins: false, source: Source::Own });
+        }
+        self.store?.get(grid, state)
+    }
+
+    /// What is stored for the position, or follows from the positions after its moves.
+    pub fn verdict<const N: usize>(&self, grid: &Grid<N>, state: State<N>) -> Option<Verdict> {
+        self.may_have(state).then_some(())?;
+        let stored = self.get(grid, state).map(|fact| Verdict { fact, winning_move: None });
+        if stored.is_some_and(|stored| !stored.fact.mover_wins) {
+            return stored;
+        }
+        self.verdict_by_moves(grid, state).or(stored)
+    }
+
+    /// A position wins if some move reaches a lost one, and loses if all reach won ones. In the opening this
+    /// looks further ahead, as the book has nothing that depends on the opening rule.
+    pub fn verdict_by_moves<const N: usize>(&self, grid: &Grid<N>, state: State<N>) -> Option<Verdict> {
+        let (mut win, mut loss) = (None::<Verdict>, Some(Source::Own));
+        for mv in grid.sorted_moves(state) {
+            let after = grid.play(state, mv);
+            let reply = if grid.in_opening(state.stones) {
+                self.verdict(grid, after).map(|verdict| verdict.fact)
+            } else {
+                self.get(grid, after)
+            };
+            match reply {
+                Some(Fact { mover_wins: false, source })
+                    if win.is_none_or(|win| source < win.fact.source) =>
+                {
+                    win = Some(Verdict { fact: Fact { mover_wins: true, source }, winning_move: Some(mv) });
+                }
+                Some(Fact { source, .. }) => loss = loss.map(|others| others.max(source)),
+                None => loss = None,
+            }
+        }
+        win.or(loss.map(|source| Verdict { fact: Fact { mover_wins: false, source }, winning_move: None }))
+    }
+
+    /// The move that a proof was trying here, in this run or in the one that it resumes.
+    pub fn attempt<const N: usize>(&self, grid: &Grid<N>, state: State<N>) -> Option<PackedMove> {
+        self.store?.attempt(grid, state)
+    }
+
+    /// Whether the mover wins, for a proof that is going to rest on this fact.
+    pub(super) fn rely_on(&self, fact: Fact) -> bool {
+        self.store.inspect(|store| store.rely_on(fact.source));
+        fact.mover_wins
+    }
+}

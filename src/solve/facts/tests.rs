@@ -1,0 +1,287 @@
+//! The fact store, the book, and the proofs and searches that use them.
+
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+use std::time::{Duration, Instant};
+
+use proptest::prelude::*;
+
+use crate::engine::{Engine, Limits, Observer, Options, Report, Score, Stop};
+use crate::eval::spec::Goal;
+use crate::eval::weights::Weights;
+use crate::eval::{Evaluator, Model};
+use crate::parallel::table::{EntryKind, Table};
+use crate::parallel::{Budget, SearchControl, SearchHandle};
+use crate::platform::Threads;
+use crate::rules::cpu::Portable;
+use crate::rules::symmetry::Symmetry;
+use crate::rules::testing::{config, positions, sizes};
+use crate::rules::{Colour, DarkCorner, Opening, Position, Size, Square};
+use crate::search::{Handover, SearchContext};
+use crate::solve::tests::{engine, settled};
+use crate::solve::{
+    Book, BookBuilder, Breadth, Canonicalizer, Estimator, Extent, FactStore, Facts, KnownResults, ProofTable,
+    ResultLine, Solution, Source,
+};
+
+/// Keeps what a proof finds, and stops it at a number of nodes.
+struct Witness {
+    store: FactStore,
+    lines: Mutex<Vec<ResultLine>>,
+    /// The share that was done after each finished part.
+    shares: Mutex<Vec<f64>>,
+    most_nodes: u64,
+    stop: Stop,
+}
+
+impl Witness {
+    fn new(size: Size, known: &[ResultLine], most_nodes: u64) -> Witness {
+        let mut results = KnownResults::default();
+        known.iter().for_each(|line| results.add(line).unwrap());
+        let store = results.into_stores(false).unwrap().remove(&size).unwrap_or_else(|| FactStore::new(size));
+        Witness { store, lines: Mutex::default(), shares: Mutex::default(), most_nodes, stop: Stop::new() }
+    }
+
+    fn solve(&self, position: Position) -> Solution {
+        let mut engine = engine(position, 1);
+        engine.set_option("Hash", "32").unwrap();
+        engine.solve_observed(None, &self.stop, Some(self)).unwrap()
+    }
+}
+
+impl Observer for Witness {
+    fn store(&self) -> &FactStore {
+        &self.store
+    }
+
+    fn found(&self, line: &ResultLine) {
+        if self.store.add(line, drop).unwrap() {
+            self.lines.lock().unwrap().push(line.clone());
+        }
+    }
+
+    fn poll(&self, nodes: u64, share_done: &dyn Fn() -> Option<f64>) {
+        let mut shares = self.shares.lock().unwrap();
+        if nodes > 100_000 * shares.len() as u64 {
+            shares.extend(share_done());
+        }
+        if nodes >= self.most_nodes {
+            self.stop.raise();
+        }
+    }
+}
+
+fn start(size: &str) -> Position {
+    Position::start(size.parse().unwrap(), DarkCorner::BottomLeft, Opening::Standard)
+}
+
+/// The images on the same board. Those of one with an even side include the other colouring.
+fn images(position: Position) -> impl Iterator<Item = Position> {
+    let (size, sides) = (position.size(), [position.size().width(), position.size().height()]);
+    Symmetry::all().filter(move |symmetry| symmetry.apply([0, 0], sides).1 == sides).map(move |symmetry| {
+        let moved = |square: Square| {
+            let ([file, rank], _) = symmetry.apply([square.file(), square.rank()], sides);
+            Some((Square::new(file, rank), position.stone(square)?))
+        };
+        let stones: Vec<_> = size.squares().filter_map(moved).collect();
+        Position::new(size, &stones, position.turn()).unwrap().with_opening(position.opening())
+    })
+}
+
+fn lost(position: Position) -> ResultLine {
+    ResultLine::solved(position, !position.turn(), None, Source::Trusted)
+}
+
+proptest! {
+    #![proptest_config(config(100))]
+
+    #[test]
+    fn mirror_images_are_one_fact_and_other_positions_are_not(position in positions(sizes())) {
+        prop_assume!(position.stone_count() > 0);
+        let store = FactStore::new(position.size());
+        prop_assert!(store.add(&lost(position), drop).unwrap());
+        for image in images(position) {
+            prop_assert_eq!(store.winner(&image), Some(!position.turn()));
+            prop_assert!(store.add(&ResultLine::solved(image, image.turn(), None, Source::Own), drop).is_err());
+            prop_assert!(image.legal_moves().iter().all(|&legal| store.winner(&image.after(legal)).is_none()));
+        }
+    }
+
+    #[test]
+    fn a_book_has_its_positions_in_every_image_and_no_others(
+        position in positions((1..=8usize, 3..=8usize).prop_map(|(width, height)| Size::new(width, height).unwrap())),
+    ) {
+        prop_assume!((1..position.size().area() - 1).contains(&position.stone_count()));
+        let mut builder = BookBuilder::new(position.size()).unwrap();
+        prop_assert!(images(position).all(|image| builder.add_lost(&image)) && builder.positions() == 1);
+        let (bytes, canonicalizer) = (builder.bytes(), Canonicalizer::new(position.size()));
+        let has = |position: Position| Book::read(&bytes).unwrap().has_lost(&canonicalizer, position.unpack::<1>().1);
+        prop_assert!(images(position).all(has));
+        prop_assert!(!position.legal_moves().iter().any(|&legal| has(position.after(legal))));
+        let odd_sides = position.size().area() % 2 == 1;
+        prop_assert!(!odd_sides || !has(position.with_turn(!position.turn())));
+    }
+
+    #[test]
+    fn the_answers_to_splits_give_the_true_winner_with_no_search((position, verdicts) in settled(), plies in 1..4u32) {
+        let mut known = Vec::new();
+        let witness = loop {
+            let witness = Witness::new(position.size(), &known, u64::MAX);
+            let jobs = engine(position, 1).split(&witness.store, plies, Breadth::Needed).unwrap();
+            if jobs.is_empty() {
+                break witness;
+            }
+            for job in jobs {
+                let found = engine(job, 1).solve(None, &Stop::new()).unwrap();
+                known.push(ResultLine::solved(job, found.winner.unwrap(), found.winning_move, Source::Trusted));
+            }
+        };
+        let wins = witness.solve(position).winner == Some(position.turn());
+        prop_assert_eq!(wins, verdicts.contains(&position.turn()));
+    }
+}
+
+#[test]
+fn the_opening_rule_matters_only_while_a_removal_is_due() {
+    let mut position = start("6");
+    let store = FactStore::new(position.size());
+    for is_shared in [false, false, true] {
+        store.add(&lost(position), drop).unwrap();
+        assert_eq!(store.winner(&position.with_opening(Opening::Any)).is_some(), is_shared, "{position}");
+        position = position.after(position.legal_moves()[0]);
+    }
+}
+
+#[test]
+fn a_resumed_proof_goes_back_to_the_moves_that_it_was_trying() {
+    // Moves that no proof would choose stand for those that a lookahead chose with a table that is now gone.
+    let (mut position, mut known) = (start("8"), Vec::new());
+    for text in ["a1", "a2", "c1-a1", "c2-a2"] {
+        position = position.after(position.check(&text.parse().unwrap()).unwrap());
+    }
+    let tried = |known: &[ResultLine]| {
+        let witness = Witness::new(position.size(), known, 300_000);
+        witness.solve(position);
+        witness
+            .lines
+            .into_inner()
+            .unwrap()
+            .into_iter()
+            .filter(|line| line.trying.is_some())
+            .collect::<Vec<_>>()
+    };
+    for depth in 0..2 {
+        let first = tried(&known).remove(usize::from(depth > 0));
+        let other =
+            first.position.legal_moves().into_iter().rfind(|&legal| Some(legal) != first.trying).unwrap();
+        known.push(ResultLine::trying(first.position, other));
+        // Only news is reported, so a proof that tried another move there would say so.
+        let again = tried(&known);
+        assert!(
+            !again.is_empty()
+                && again.iter().all(|line| known.iter().all(|old| old.position != line.position))
+        );
+    }
+}
+
+#[test]
+fn the_share_that_is_done_grows_and_a_resumed_proof_does_only_the_rest() {
+    let whole = Witness::new(start("7").size(), &[], u64::MAX);
+    let (nodes, shares) = (whole.solve(start("7")).nodes, whole.shares.into_inner().unwrap());
+    assert!(shares[0] < 0.05 && (0.15..0.85).contains(&shares[shares.len() / 2]), "{shares:?}");
+    assert!((0.75..=1.0).contains(shares.last().unwrap()), "{shares:?}");
+
+    let most = Witness::new(start("7").size(), &[], nodes * 3 / 4);
+    assert_eq!(most.solve(start("7")).winner, None);
+    let rest = Witness::new(start("7").size(), &most.lines.into_inner().unwrap(), u64::MAX).solve(start("7"));
+    assert!(rest.winner == Some(Colour::Dark) && rest.nodes < nodes * 2 / 3, "{rest:?} after {nodes}");
+}
+
+#[test]
+fn every_position_of_the_small_book_is_proved_again() {
+    let mut prover = Engine::new(Options { own_book: false, ..Options::default() });
+    let positions: Vec<_> = Book::built_in(start("6").size()).unwrap().lost_positions().collect();
+    assert!(positions.len() > 300);
+    for position in positions.into_iter().map(|state| start("6").with_state(state)) {
+        prover.set_position(position);
+        assert_eq!(prover.solve(None, &Stop::new()).unwrap().winner, Some(!position.turn()), "{position}");
+    }
+}
+
+#[test]
+fn the_book_settles_the_start_in_either_colouring_unless_it_is_turned_off() {
+    for dark_corner in [DarkCorner::BottomLeft, DarkCorner::TopLeft] {
+        for opening in [Opening::Standard, Opening::Centre] {
+            let [with, without] = [true, false].map(|own_book| {
+                let options = Options { own_book, dark_corner, opening, ..Options::default() };
+                Engine::new(options).solve(None, &Stop::new()).unwrap()
+            });
+            assert_eq!([with.winner, without.winner], [Some(Colour::Light); 2]);
+            assert!(with.nodes == 0 && without.nodes > 1000, "{with:?} {without:?}");
+        }
+    }
+}
+
+#[test]
+fn the_book_has_the_move_for_a_win_that_is_slow_to_prove() {
+    let mut engine = Engine::new(Options { threads: 1, ..Options::default() });
+    engine.set_position("oxoxox/xox..o/..oxox/xoxoxo/ox.xox/xoxoxo o".parse().unwrap());
+    for limits in [Limits::default().with_nodes(1), Limits::default().with_time(Duration::ZERO)] {
+        let report = engine.choose(&limits, &Stop::new(), |_| {}).unwrap();
+        assert_eq!((report.lines[0].score, report.nodes), (Score::Win(None), 0));
+    }
+}
+
+#[test]
+fn only_a_whole_book_of_this_version_is_read() {
+    let mut builder = BookBuilder::new(start("3x1").size()).unwrap();
+    builder.add_lost(&"..x o".parse().unwrap());
+    let bytes = builder.bytes();
+    assert_eq!(bytes, b"konanebook\0\0\x01\x03\x01\x01\x01\0\0\0\0\0\0\x80");
+    assert!(Book::read(&bytes).is_some() && Book::read(&bytes[..23]).is_none());
+    assert!(Book::read(&[&bytes[..12], &[2], &bytes[13..]].concat()).is_none());
+}
+
+/// What `strong` finds with a book that is not built in.
+fn search_with(book: Book, position: Position, nodes: u64) -> Report {
+    let (size, (grid, root)) = (position.size(), position.unpack::<1>());
+    let models = [Goal::Play, Goal::Proof].map(|goal| Model::new(Weights::choose(None, size, goal), size));
+    let [play, proof] =
+        models.each_ref().map(|model| Evaluator::new(Portable, grid.clone(), &model.weights, &model.layout));
+    let (words, handle) = (Vec::from_iter((0..1 << 16).map(|_| AtomicU64::new(0))), SearchHandle::default());
+    let context = SearchContext {
+        root,
+        moves: &grid.sorted_moves(root),
+        lines: 1,
+        max_depth: u8::MAX,
+        table: Table::new(&words, 0, EntryKind::Search),
+        threads: &Threads::start(1).unwrap(),
+        control: &SearchControl::new(&handle, Instant::now(), Budget::default(), Some(nodes)),
+    };
+    let canonicalizer = &Canonicalizer::new(size);
+    let facts = Facts { book: Some(book), ..Facts::none(canonicalizer) };
+    let proofs = ProofTable { table: Table::new(&words, 0, EntryKind::Proof), canonicalizer, facts };
+    Handover { context, evaluator: &play, estimator: Estimator { evaluator: &proof, proofs } }
+        .run(&mut |_| {})
+}
+
+#[test]
+fn on_a_larger_board_the_winner_plays_from_the_book_at_once_and_the_loser_still_searches() {
+    let (root, mut builder) = (start("7"), BookBuilder::new(start("7").size()).unwrap());
+    let witness = Witness::new(root.size(), &[], u64::MAX);
+    let first = witness.solve(root).winning_move;
+    let strategy =
+        engine(root, 1).strategy(first, Extent::Lines(40), None, &Stop::new(), &witness).unwrap().unwrap();
+    let lines: Vec<_> = strategy.lines(Source::Own).filter(|line| !line.winning.is_empty()).collect();
+    assert!(
+        lines.len() > 5 && lines.iter().all(|line| builder.add_lost(&line.position.after(line.winning[0])))
+    );
+    // The position after the first removal is not in a book, and follows from those that are.
+    let bytes = builder.bytes();
+    for position in lines.iter().flat_map(|line| images(line.position)) {
+        let report = search_with(Book::read(&bytes).unwrap(), position, 1);
+        assert_eq!((report.lines[0].score, report.nodes), (Score::Win(None), 0), "{position}");
+    }
+    let defence = search_with(Book::read(&bytes).unwrap(), root.after(first.unwrap()), 100_000);
+    assert!(defence.lines[0].score == Score::Loss(None) && defence.nodes >= 100_000, "{defence:?}");
+}

@@ -1,0 +1,158 @@
+//! `konane solve` with checkpoints, and with results taken on trust.
+
+use std::fs::File;
+use std::time::Duration;
+
+use crate::solve::{nodes, value};
+use crate::support::{Folder, Run, windows_forms};
+
+const HEADER: &str = "# konane solve checkpoint\n";
+/// A position of the third ply.
+const EARLY: &str = "oxoxox/xoxoxo/oxoxox/x.x..o/oxoxox/xoxoxo o";
+
+fn is_trusted(line: &str) -> bool {
+    line.contains(" trusted yes ")
+}
+
+#[test]
+fn a_killed_proof_goes_on_from_its_checkpoint() {
+    let (folder, command) = (Folder::new(), "solve 7 --threads 1 --checkpoint saved.txt");
+    folder.write("saved.txt", "");
+    let mut child = folder.command(command).spawn().unwrap();
+    while !folder.read("saved.txt").contains(" move ") {
+        assert!(child.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let saved = folder.read("saved.txt");
+    folder.write("saved.txt", format!("{saved}xoxoxox/oxo"));
+
+    let part = saved.lines().find(|line| line.contains(" move ")).unwrap();
+    let again =
+        folder.run(&format!("solve '{}' --checkpoint saved.txt", part.split(" winner").next().unwrap()));
+    assert_eq!((value(again.text(), "move"), nodes(again.text())), (value(part, "move"), 0));
+    assert_eq!(value(folder.run(command).text(), "winner"), "dark");
+    assert!(folder.read("saved.txt").starts_with(&saved));
+    let last = folder.run(command);
+    assert!(nodes(last.text()) == 0 && !is_trusted(last.text()), "{last:?}");
+}
+
+#[test]
+fn a_checkpoint_opens_wherever_a_power_cut_has_ended_it() {
+    let (folder, whole) = (Folder::new(), "xo.o.. x winner dark format 1\n");
+    let text = format!("{HEADER}{whole}xo.o. x winner dark move a1-c1-e1 trusted yes format 1");
+    for (end, zeros) in
+        (1..text.len()).flat_map(|end| [(end, 0), (end, if end % 9 == 0 { 2 << 20 } else { 7 })])
+    {
+        let damaged = [&text.as_bytes()[..end], &vec![0; zeros]].concat();
+        folder.write("saved.txt", &damaged);
+        let copy = folder.run("solve 'xo.o. x' --threads 1 --known saved.txt");
+        let run = folder.run("solve 'xo.o. x' --threads 1 --checkpoint saved.txt");
+        assert!(nodes(run.text()) > 0 && nodes(copy.text()) > 0, "{end}");
+        let has_whole = end >= HEADER.len() + whole.len() - 1;
+        assert_eq!(folder.read("saved.txt"), format!("{HEADER}{}", if has_whole { whole } else { "" }));
+    }
+}
+
+#[test]
+fn lines_on_the_two_sides_of_lost_blocks_are_not_joined() {
+    let folder = Folder::new();
+    folder.write(
+        "saved.txt",
+        format!("{HEADER}xo.o. x winner \0\0\0light format 1\nxo.o.. x winner dark move a1-c1-e1 format 1\n"),
+    );
+    let run = folder.run("solve 'xo.o. x' 'xo.o.. x' --checkpoint saved.txt");
+    let found: Vec<_> = run.text().lines().map(|line| (value(line, "winner"), nodes(line) == 0)).collect();
+    assert_eq!(found, [("dark", false), ("dark", true)]);
+}
+
+#[test]
+fn a_checkpoint_serves_one_run_at_a_time() {
+    let folder = Folder::new();
+    folder.write("saved.txt", HEADER);
+    let held = File::open(folder.path("saved.txt")).unwrap();
+    held.lock().unwrap();
+    folder.run("solve 4 --checkpoint saved.txt").assert_fails(1, "another run is using it");
+    assert_eq!(value(folder.run("solve 4 --known saved.txt").text(), "winner"), "light");
+    folder.run("solve 4 --checkpoint new.txt --proof new.txt").assert_fails(1, "in use as a checkpoint");
+}
+
+#[test]
+fn a_checkpoint_of_the_first_release_opens_whole() {
+    let (folder, old) = (Folder::new(), include_str!("../data/format-1.checkpoint.txt"));
+    folder.write("saved.txt", old);
+    let run = folder.run("solve 7 --checkpoint saved.txt");
+    assert_eq!((value(run.text(), "move"), nodes(run.text()), is_trusted(run.text())), ("d4", 0, false));
+    assert_eq!(folder.read("saved.txt"), old);
+}
+
+#[test]
+fn results_that_contradict_one_another_are_refused_in_either_order() {
+    let folder = Folder::new();
+    for [one, other] in [
+        // Mirror images: of a nearly full board, of a sparse one, and in the other colouring.
+        ["xoxox/oxoxo/xoxox/oxoxo/..xox x winner dark", "xoxo./oxox./xoxox/oxoxo/xoxox x winner light"],
+        ["xo.../o..../...../...../..... x winner dark", "...../...../...../....o/...ox x winner light"],
+        ["xo../..../..../.... x winner dark", "..ox/..../..../.... x winner light"],
+        // A position, and the one after its move.
+        ["xo.o. x winner light", "..xo. o winner dark"],
+        ["xo.o.o x winner dark losing a1-c1,a1-c1-e1 format 1", "xo. x winner dark"],
+    ] {
+        for text in [format!("{one}\n{other}"), format!("{other}\n{one}")] {
+            folder.write("results.txt", &text);
+            for flag in ["--known", "--checkpoint"] {
+                folder.run(&format!("solve 3 {flag} results.txt")).assert_fails(1, "both sides the win");
+            }
+            assert_eq!(folder.read("results.txt"), text);
+        }
+    }
+}
+
+#[test]
+fn a_result_that_contradicts_the_book_is_refused() {
+    let folder = Folder::new();
+    folder.write("results.txt", "oxoxox/xoxoxo/oxoxox/xoxoxo/oxoxox/xoxoxo x winner dark");
+    folder.run("solve 3 --known results.txt").assert_fails(1, "both sides the win");
+}
+
+#[test]
+fn only_an_answer_that_rests_on_known_results_says_so() {
+    let folder = Folder::new();
+    let own = folder.run(&format!("solve '{EARLY}' --own-book false"));
+    assert!(!is_trusted(own.text()));
+    for text in windows_forms(own.text()) {
+        folder.write("known.txt", text);
+        let run =
+            folder.run(&format!("solve '{EARLY}' 'startpos moves a1 a2' --own-book false --known known.txt"));
+        assert_eq!(run.text().lines().map(is_trusted).collect::<Vec<_>>(), [true, false]);
+    }
+    for (flag, trusted) in [("--known", true), ("--checkpoint", false)] {
+        folder.write("known.txt", own.text());
+        let object = folder.run(&format!("solve '{EARLY}' --own-book false --json {flag} known.txt")).json();
+        assert_eq!((&object["trusted"], &object["nodes"]), (&trusted.into(), &0.into()));
+    }
+}
+
+#[test]
+fn trust_stays_with_what_a_checkpoint_gets_from_it() {
+    let folder = Folder::new();
+    folder.write("known.txt", folder.run("solve 'startpos moves a1' --own-book false").text());
+    let command = "solve 6 --own-book false --threads 1 --checkpoint saved.txt";
+    let first = folder.run(&format!("{command} --known known.txt"));
+    assert!(is_trusted(first.text()) && nodes(first.text()) > 1000, "{first:?}");
+    assert!(is_trusted(folder.read("saved.txt").lines().last().unwrap()));
+    let later = folder.run(command);
+    assert!(is_trusted(later.text()) && nodes(later.text()) == 0, "{later:?}");
+}
+
+#[test]
+fn the_log_tells_how_much_is_done() {
+    let run: Run = Folder::new()
+        .command("solve 9 --threads 1 --time 1500")
+        .env("RUST_LOG", "info")
+        .output()
+        .unwrap()
+        .into();
+    assert!(value(run.text(), "winner") == "unknown" && run.err.contains("1/1: 0.0% done, "), "{run:?}");
+}
