@@ -1,11 +1,14 @@
 //! The runner's side of UGI.
 
-use std::time::{Duration, Instant};
+use std::io;
+use std::path::Path;
+use std::time::Duration;
 
 use super::declared::Declared;
 use super::entrant::{Entrant, Setting};
 use super::fault::{Fault, Offence};
-use super::process::{Process, Reply};
+use super::process::Process;
+use super::stopwatch::Stopwatch;
 use crate::engine::Stop;
 use crate::notation::excerpt;
 use crate::rules::Position;
@@ -19,22 +22,23 @@ pub struct Client {
     timeout: Duration,
     options: Vec<Declared>,
     remarks: Vec<String>,
+    is_konane: bool,
 }
 
 impl Client {
     pub fn start(entrant: &Entrant, timeout: Duration, stop: &Stop) -> Result<Client, Fault> {
         let process = Process::start(&entrant.program, &entrant.arguments, is_wanted, stop)
-            .map_err(|error| Fault::Unusable(format!("cannot be run: {error}")))?;
-        let mut client = Client { process, timeout, options: Vec::new(), remarks: Vec::new() };
-        client.options =
-            client.ask("ugi", "ugiok")?.iter().filter_map(|line| Declared::parse(line)).collect();
+            .map_err(|error| Fault::Unusable(not_run(&entrant.program, &error)))?;
+        let mut client =
+            Client { process, timeout, options: Vec::new(), remarks: Vec::new(), is_konane: false };
+        let greeting = client.ask("ugi", "ugiok")?;
+        client.is_konane = greeting.iter().any(|line| line.starts_with("id name konane "));
+        client.options = greeting.iter().filter_map(|line| Declared::parse(line)).collect();
         let mut commands = String::new();
         for setting in &entrant.options {
             commands += &client.setoption(setting).map_err(Fault::Unusable)?;
         }
-        let said = client.ask(&(commands + "isready"), "readyok")?;
-        client.remarks =
-            said.iter().filter_map(|line| line.strip_prefix("info string ")).map(str::to_owned).collect();
+        client.remarks = remarks_in(&client.ask(&(commands + "isready"), "readyok")?);
         // A match without the weights that it names, say, would measure something else.
         match client.remarks.iter().find(|remark| remark.to_ascii_lowercase().starts_with("error")) {
             Some(refusal) => Err(Fault::Unusable(format!("refused its options: {refusal}"))),
@@ -45,6 +49,11 @@ impl Client {
     /// What the engine said as its options were set, which is the only way that it has to refuse one.
     pub fn remarks(&self) -> &[String] {
         &self.remarks
+    }
+
+    /// Whether it is some version of this program.
+    pub fn is_konane(&self) -> bool {
+        self.is_konane
     }
 
     /// The threads that the engine says it searches on.
@@ -58,6 +67,11 @@ impl Client {
         self.ask("uginewgame\nisready", "readyok").map(drop)
     }
 
+    /// Waits until the engine has taken in a position, and returns what it had to say.
+    pub fn set_position(&mut self, position: &Position) -> Result<Vec<String>, Fault> {
+        self.ask(&format!("position fen {position}\nisready"), "readyok").map(|said| remarks_in(&said))
+    }
+
     /// The engine's move as it wrote it, and the time that it took.
     pub fn search(
         &mut self,
@@ -65,16 +79,13 @@ impl Client {
         go: &str,
         time_limit: Option<Duration>,
     ) -> Result<(String, Duration), Fault> {
-        let (commands, wait) = (format!("position fen {position}\n{go}"), time_limit.unwrap_or(self.timeout));
-        let asked = Instant::now();
-        self.process.send(&commands)?;
-        while let Some(Reply { line, at }) = self.process.receive(asked + wait)? {
+        self.set_position(position)?;
+        let (mut watch, wait) = (Stopwatch::start(), time_limit.unwrap_or(self.timeout));
+        self.process.send(go)?;
+        while let Some((line, time)) = self.process.receive(&mut watch, wait)? {
             let mut words = line.split_whitespace();
             if words.next() == Some("bestmove") {
-                return Ok((
-                    words.next().unwrap_or_default().to_owned(),
-                    at.saturating_duration_since(asked),
-                ));
+                return Ok((words.next().unwrap_or_default().to_owned(), time));
             }
         }
         let offence = if time_limit.is_some() { Offence::Time } else { Offence::Hang };
@@ -106,15 +117,38 @@ impl Client {
 
     /// Sends `commands`, and returns the lines that came before `answer`.
     fn ask(&mut self, commands: &str, answer: &str) -> Result<Vec<String>, Fault> {
-        let (deadline, mut before) = (Instant::now() + self.timeout, Vec::new());
+        let (mut watch, mut before) = (Stopwatch::start(), Vec::new());
         self.process.send(commands)?;
-        while let Some(Reply { line, .. }) = self.process.receive(deadline)? {
+        while let Some((line, _)) = self.process.receive(&mut watch, self.timeout)? {
             if line.trim() == answer {
                 return Ok(before);
             }
             before.extend((before.len() < MAX_KEPT).then_some(line));
         }
         Err(Offence::Hang.because(format!("gave no {answer} within {} ms", self.timeout.as_millis())))
+    }
+}
+
+fn remarks_in(lines: &[String]) -> Vec<String> {
+    lines.iter().filter_map(|line| line.strip_prefix("info string ")).map(str::to_owned).collect()
+}
+
+/// Says which file was tried, which the command does not show if it has a `~`, a relative path or a bare name.
+fn not_run(program: &Path, error: &io::Error) -> String {
+    let is_bare = program.parent() == Some(Path::new(""));
+    let tried = if is_bare { which::which(program).ok() } else { std::path::absolute(program).ok() };
+    match tried {
+        Some(path) if path.is_file() && error.kind() == io::ErrorKind::NotFound => {
+            format!("cannot be run: {path:?} is there, but its interpreter is not")
+        }
+        Some(path) => format!("cannot be run: {path:?}: {error}"),
+        None if program.is_file() => {
+            format!(
+                "cannot be run: {program:?} is not on the PATH, and the file here is {:?}",
+                Path::new(".").join(program)
+            )
+        }
+        None => format!("cannot be run: {program:?} is not on the PATH"),
     }
 }
 

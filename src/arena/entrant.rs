@@ -1,9 +1,10 @@
 //! An engine as the command line gives it: settings, then a command.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::Limit;
+use crate::files::expand_home;
 use crate::notation::excerpt;
 
 const MAX_NAME_CHARS: usize = 200;
@@ -60,7 +61,7 @@ impl Entrant {
                 return Err("an option's value cannot hold a line break or another control character".into());
             }
             let name = key.strip_prefix("option.").unwrap_or(key).to_owned();
-            self.options.push(Setting { name, value: value.to_owned(), shared: false });
+            self.options.push(Setting { name, value: expanded(value), shared: false });
         }
         Ok(())
     }
@@ -87,21 +88,26 @@ impl FromStr for Entrant {
             words.next();
         }
         entrant.program = match words.next() {
-            Some(program) => program.into(),
+            Some(program) => expand_home(program),
             None => std::env::current_exe().map_err(|error| format!("cannot find this program: {error}"))?,
         };
-        entrant.arguments = words.collect();
+        entrant.arguments = words.map(|word| expanded(&word)).collect();
         Ok(entrant)
     }
 }
 
 /// Splits as a shell does, but runs none. The path of a file needs no second pair of quotes.
 fn words(text: &str) -> Result<Vec<String>, String> {
-    if Path::new(text).is_file() {
+    if expand_home(text).is_file() {
         return Ok(vec![text.to_owned()]);
     }
     let text = if cfg!(windows) { text.replace('\\', "/") } else { text.to_owned() };
     shlex::split(&text).ok_or_else(|| "a quote is never closed, or a backslash ends the text".into())
+}
+
+/// No shell has seen the word, as it stood in quotes.
+fn expanded(word: &str) -> String {
+    expand_home(word).to_string_lossy().into_owned()
 }
 
 fn setting(word: &str) -> Option<(&str, &str)> {

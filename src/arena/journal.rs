@@ -88,6 +88,11 @@ impl Journal {
                      choose another file with --out"
                 );
             };
+            if let Err(change) = plan.files.check(record.tag(tags::FILES).unwrap_or_default()) {
+                bail!(
+                    "{change} since game {number} was played: restore it, or choose another file with --out"
+                );
+            }
             if record.winner().is_some() && done.insert(slot) {
                 tally.add(&record)?;
             }

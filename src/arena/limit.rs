@@ -56,6 +56,13 @@ impl Limit {
         [self, shared].into_iter().find(|limit| *limit != Limit::default()).unwrap_or(usual)
     }
 
+    /// Whether it has several parts. UGI allows only one in a `go`.
+    pub fn is_mixed(&self) -> bool {
+        let parts =
+            [self.clock.is_some(), self.movetime.is_some(), self.depth.is_some(), self.nodes.is_some()];
+        parts.into_iter().filter(|&is_set| is_set).count() > 1
+    }
+
     pub fn clock(&self) -> Option<Clock> {
         self.clock
     }
@@ -66,8 +73,9 @@ impl Limit {
             // Engines expect both clocks, even when the other side plays without one.
             let other = other.unwrap_or(own);
             let (dark, light) = if side == Colour::Dark { (own, other) } else { (other, own) };
-            let [a, b, c, d] = [dark.remaining, light.remaining, dark.increment, light.increment]
-                .map(|time| time.as_millis());
+            // UGI has no empty clock, which a margin may leave.
+            let [a, b] = [dark, light].map(|clock| clock.remaining.as_millis().max(1));
+            let [c, d] = [dark, light].map(|clock| clock.increment.as_millis());
             format!("p1time {a} p2time {b} p1inc {c} p2inc {d}")
         });
         format!("go {}", self.words(clocks))

@@ -50,6 +50,15 @@ impl Openings {
         }
     }
 
+    /// A position on each board that is played on.
+    pub fn one_of_each_size(&self) -> Vec<Position> {
+        let mut sizes = HashSet::new();
+        match self {
+            Openings::Random { start, .. } => vec![*start],
+            Openings::Listed(all) => all.iter().filter(|start| sizes.insert(start.size())).copied().collect(),
+        }
+    }
+
     /// One opening for each round, without end, and the same ones on every run.
     pub fn games(&self) -> Box<dyn Iterator<Item = Result<Game, ResourceError>> + Send + '_> {
         match *self {

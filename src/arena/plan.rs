@@ -1,10 +1,8 @@
 //! Which games a match has.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
 
+use super::engine_files::{EngineFiles, checksum};
 use super::{Entrant, Openings, Timeouts, tags};
 use crate::engine::ResourceError;
 use crate::notation::Record;
@@ -13,7 +11,8 @@ use crate::rules::{Colour, Game};
 pub struct Plan {
     pub entrants: Vec<Entrant>,
     pub timeouts: Timeouts,
-    openings: Openings,
+    pub files: EngineFiles,
+    pub openings: Openings,
     pairings: Vec<(usize, usize)>,
     rounds: u64,
     id: String,
@@ -54,7 +53,7 @@ impl Plan {
         let pairings =
             firsts.flat_map(|first| (first + 1..count).map(move |second| (first, second))).collect();
         let id = fingerprint(&entrants, gauntlet, &openings);
-        Plan { entrants, timeouts, openings, pairings, rounds, id }
+        Plan { files: EngineFiles::of(&entrants), entrants, timeouts, openings, pairings, rounds, id }
     }
 
     /// The same for two runs if the games of one may stand in for those of the other.
@@ -109,14 +108,4 @@ fn fingerprint(entrants: &[Entrant], gauntlet: bool, openings: &Openings) -> Str
     add(&gauntlet.to_string());
     openings.description().for_each(|text| add(&text));
     format!("{:08x}", sum.finalize())
-}
-
-fn checksum(path: &Path) -> io::Result<u32> {
-    let (mut file, mut sum, mut buffer) = (File::open(path)?, crc32fast::Hasher::new(), [0; 1 << 16]);
-    loop {
-        match file.read(&mut buffer)? {
-            0 => return Ok(sum.finalize()),
-            count => sum.update(&buffer[..count]),
-        }
-    }
 }

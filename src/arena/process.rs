@@ -11,22 +11,21 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::fault::{Fault, Offence};
+use super::stopwatch::{Stopwatch, TICK};
 use crate::engine::Stop;
-use crate::notation::{LineError, Lines, excerpt};
+use crate::notation::{LineError, Lines, excerpt, printable};
 
 /// The output that may follow one command.
 const FLOOD_BYTES: usize = 32 << 20;
 /// A line counts as at least this, so that a flood of short ones is caught as soon.
 const MIN_LINE_BYTES: usize = 128;
-/// How often a wait looks whether the match is ending.
-const STOP_POLL: Duration = Duration::from_millis(50);
 /// How long a process gets to end in good order.
 const EXIT_WAIT: Duration = Duration::from_millis(500);
 
-pub struct Reply {
-    pub line: String,
+struct Reply {
+    line: String,
     /// Taken by the thread that read the line, so that the referee's own delay is charged to nobody.
-    pub at: Instant,
+    at: Instant,
 }
 
 /// Dropping it ends the process, and on Unix all that it started.
@@ -78,7 +77,7 @@ impl Process {
 
     /// Sends one or more lines in one write.
     pub fn send(&mut self, lines: &str) -> Result<(), Fault> {
-        lines.lines().for_each(|line| log::debug!("{} > {line}", self.child.id()));
+        lines.lines().for_each(|line| log::debug!("{} > {}", self.child.id(), printable(line)));
         self.volume.store(0, Ordering::Relaxed);
         match self.input.write_all(format!("{lines}\n").as_bytes()) {
             Ok(()) => Ok(()),
@@ -89,15 +88,32 @@ impl Process {
         }
     }
 
-    /// The next line, or `None` if none came by `deadline`.
-    pub fn receive(&mut self, deadline: Instant) -> Result<Option<Reply>, Fault> {
+    /// The next line and the time that it took, or `None` if none came within `wait`.
+    pub fn receive(
+        &mut self,
+        watch: &mut Stopwatch,
+        wait: Duration,
+    ) -> Result<Option<(String, Duration)>, Fault> {
+        // The pipe stays open after the process has ended, if a child of its own holds it.
+        let mut failed_at = None;
         while !self.stop.is_raised() {
-            let left = deadline.saturating_duration_since(Instant::now());
-            match self.output.recv_timeout(left.min(STOP_POLL)) {
-                Ok(reply) => return reply.map(|reply| (reply.at <= deadline).then_some(reply)),
+            let now = watch.elapsed();
+            match self.output.recv_timeout(wait.saturating_sub(now).min(TICK)) {
+                Ok(reply) => {
+                    let Reply { line, at } = reply?;
+                    return Ok(Some((line, watch.until(at))).filter(|&(_, time)| time <= wait));
+                }
                 Err(RecvTimeoutError::Disconnected) => return Err(self.crash()),
-                Err(RecvTimeoutError::Timeout) if left.is_zero() => return Ok(None),
-                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Timeout) => match self.has_succeeded() {
+                    None if now >= wait => return Ok(None),
+                    Some(_) if now >= wait => return Err(self.crash()),
+                    // Its last lines may still be on their way.
+                    Some(false) if now - *failed_at.get_or_insert(now) >= EXIT_WAIT => {
+                        return Err(self.crash());
+                    }
+                    // One that ends with success may be a launcher, whose child is the engine.
+                    _ => {}
+                },
             }
         }
         Err(Fault::Stopped)
@@ -108,6 +124,20 @@ impl Process {
         let deadline = Instant::now() + EXIT_WAIT;
         let left = || deadline.checked_duration_since(Instant::now());
         while left().is_some_and(|left| self.output.recv_timeout(left).is_ok()) {}
+    }
+
+    /// Whether the process has ended with success, if it has ended. It is not reaped, so its group stays ours.
+    #[cfg(unix)]
+    fn has_succeeded(&mut self) -> Option<bool> {
+        use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        let status = waitid(WaitId::Pid(Pid::from_child(&self.child)), options).ok()??;
+        Some(status.exit_status() == Some(0))
+    }
+
+    #[cfg(not(unix))]
+    fn has_succeeded(&mut self) -> Option<bool> {
+        Some(self.child.try_wait().ok()??.success())
     }
 
     fn crash(&mut self) -> Fault {
@@ -156,7 +186,8 @@ fn read_output(
         };
         let bytes = line.as_ref().map_or(FLOOD_BYTES, |line| line.len().max(MIN_LINE_BYTES));
         flooded = flooded || volume.fetch_add(bytes, Ordering::Relaxed) + bytes >= FLOOD_BYTES;
-        let reply = match line.filter(|_| !flooded).inspect(|line| log::debug!("{id} < {line}")) {
+        let reply = match line.filter(|_| !flooded).inspect(|line| log::debug!("{id} < {}", printable(line)))
+        {
             Some(line) if !wanted(&line) => continue,
             Some(line) => Ok(Reply { line, at }),
             None => Err(Offence::Flood.because("flooded its output")),
@@ -172,7 +203,7 @@ fn last_lines(id: u32, stderr: impl Read) -> VecDeque<String> {
     let mut last = VecDeque::new();
     let lines = Lines::new(BufReader::new(stderr)).take_while(|line| !matches!(line, Err(LineError::Io(_))));
     for (_, line) in lines.flatten().filter(|(_, line)| !line.trim().is_empty()) {
-        log::debug!("{id} ! {line}");
+        log::debug!("{id} ! {}", printable(&line));
         if last.len() == 4 {
             last.pop_front();
         }

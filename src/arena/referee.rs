@@ -116,6 +116,7 @@ impl<'a> Referee<'a> {
             values.push((tag.limit, entrant.limit.to_string()));
             values.push((tag.times, times::list(&times[side as usize])));
         }
+        values.extend(self.plan.files.tag().map(|checksums| (tags::FILES, checksums)));
         values.push((tags::OPENING_PLIES, opening_plies.to_string()));
         let termination = forfeit.as_ref().map_or("normal", |(_, offence, _)| offence.into());
         values.push((tags::TERMINATION, termination.into()));

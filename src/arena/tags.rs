@@ -6,6 +6,7 @@ use crate::notation::{Record, excerpt};
 use crate::rules::Colour;
 
 pub const MATCH: &str = "Match";
+pub const FILES: &str = "Files";
 pub const ROUND: &str = "Round";
 pub const LEG: &str = "Leg";
 pub const TERMINATION: &str = "Termination";

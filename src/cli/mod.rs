@@ -12,6 +12,7 @@ mod matches;
 mod perft;
 mod play;
 mod review;
+mod signals;
 mod solve;
 mod stdio;
 mod train;

@@ -180,6 +180,18 @@ impl Options {
         self.assign(name, value.trim()).map_err(|reason| OptionError::BadValue(name, reason))
     }
 
+    /// A warning, if the `Weights` file does not serve this board.
+    #[cfg(feature = "cli")]
+    pub(crate) fn weights_warning(&self, size: Size) -> Option<String> {
+        let file = self.weights.as_ref().filter(|file| !file.weights.spec.serves(size))?;
+        let served = match file.weights.spec.boards {
+            [least, most] if least == most => least.to_string(),
+            [least, most] => format!("{least} to {most}"),
+        };
+        let path = excerpt(&file.path);
+        Some(format!("warning: the weights '{path}' serve {served}, so {size} gets the built-in ones"))
+    }
+
     pub(super) fn clamp(&mut self) {
         let into = |number: usize, range: RangeInclusive<u64>| {
             (number as u64).clamp(*range.start(), *range.end()) as usize

@@ -25,7 +25,7 @@ use crate::engine::{Engine, Limits, Options};
 /// A session in the dialect of the `first` command, which is still to be pushed. A blank line opens none.
 pub fn open(options: &Options, first: &Line, output: Output) -> Option<Session> {
     (!first.is_blank()).then(|| match Engine::new(options.clone()) {
-        engine if ugi::is_greeting(first) => Session::new(ugi::Ugi { engine }, Connection::new(output)),
+        engine if ugi::is_greeting(first) => Session::new(ugi::Ugi::new(engine), Connection::new(output)),
         engine => Session::new(native::Native::new(engine), Connection::new(output)),
     })
 }

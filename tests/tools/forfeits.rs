@@ -1,9 +1,11 @@
 //! The runner against engines that misbehave.
 
 use konane::rules::Colour;
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
-use crate::stand_in::{assert_no_process_is_left, duel, stage};
+use crate::stand_in::{assert_no_process_is_left, duel, stage, wait_until};
+use crate::support::Run;
 
 /// The engine commits `fault` in the first of four games.
 fn assert_forfeits(fault: &str, settings: &str, flags: &str, offence: &str, reason: &str) {
@@ -30,6 +32,48 @@ fn a_crash_forfeits_with_its_last_words() {
         "crash",
         "ended (exit status: 3), saying: out of cheese",
     );
+}
+
+#[test]
+fn an_engine_that_exits_has_crashed_though_its_child_holds_the_pipe() {
+    let reason = "ended (exit status: 3), saying: out of cheese";
+    assert_forfeits("abandon", "", "--depth 1 --timeout 1000", "crash", reason);
+    assert_forfeits("leave", "", "--depth 1 --timeout 2", "crash", "ended (exit status: 0)");
+}
+
+#[test]
+fn a_launcher_may_exit_and_leave_the_pipes_to_its_engine() {
+    let folder = stage();
+    folder.write("launch", "exec 3<&0; sh stand_in.sh a <&3 &");
+    let run = folder.run("match 'sh launch' 'sh stand_in.sh b' --openings openings --games 2 --json");
+    assert_eq!(run.json()["pairings"][0]["pairs"], json!([0, 1, 0]));
+}
+
+#[test]
+fn the_time_for_which_a_match_is_suspended_is_charged_to_nobody() {
+    let folder = stage();
+    let runner = folder.command(&duel("clock=2", "wait 1", "--games 2 --depth 1 --json")).spawn().unwrap();
+    wait_until(|| folder.path("hanging").exists());
+    kill_process(Pid::from_child(&runner), Signal::STOP).unwrap();
+    folder.write("released", "");
+    std::thread::sleep(std::time::Duration::from_millis(2500));
+    kill_process(Pid::from_child(&runner), Signal::CONT).unwrap();
+    assert_eq!(Run::from(runner.wait_with_output().unwrap()).json()["engines"][0]["forfeits"], json!({}));
+}
+
+#[test]
+fn a_program_that_cannot_be_run_is_named_by_the_path_that_was_tried() {
+    let folder = stage();
+    let home = folder.path("home");
+    let run = |program: &str| {
+        Run::from(folder.command(&format!("match '{program}' ''")).env("HOME", &home).output().unwrap())
+    };
+    run("~/engine --ugi").assert_fails(1, &format!("cannot be run: {:?}: No such file", home.join("engine")));
+    run("stand_in.sh").assert_fails(1, "is not on the PATH, and the file here is \"./stand_in.sh\"");
+    run("./stand_in.sh").assert_fails(1, "/stand_in.sh\": Permission denied");
+    std::fs::create_dir(&home).unwrap();
+    folder.write("home/script", "exit 7");
+    run("sh ~/script").assert_fails(1, "ended (exit status: 7)");
 }
 
 #[test]

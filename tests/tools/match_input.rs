@@ -10,21 +10,37 @@ fn each_engine_gets_its_own_options_and_limits_and_a_full_fen() {
     let folder = stage();
     let settings = r#"CLOCK=60+500ms nodes=9 hash=2 "play-style=very bold" Book=x"#;
     let run = folder.run(&duel(settings, "", "--games 2 --hash 8 --threads 1 --movetime 2s --depth 3"));
-    assert!(run.text().contains("a against b") && run.err.contains("a says: no such book"), "{run:?}");
+    assert!(
+        run.text().contains("a against b") && run.err.contains(r"a says: no such book\u{202e}"),
+        "{run:?}"
+    );
+    assert!(run.err.contains("warning: a gets several limits"), "{run:?}");
     let session = |log: &str| folder.read(log).rsplit("start\n").next().unwrap().replace('\n', "; ");
     assert_eq!(
         session("a.log"),
         "ugi; setoption name Hash value 8; setoption name Hash value 2; \
          setoption name Play Style value very bold; setoption name Book value x; isready; \
-         uginewgame; isready; position fen xo. x; go p1time 60000 p2time 60000 p1inc 500 p2inc 500 nodes 9; \
+         uginewgame; isready; position fen xo. x; isready; go p1time 60000 p2time 60000 p1inc 500 p2inc 500 nodes 9; \
          uginewgame; isready; quit; "
     );
     assert_eq!(
         session("b.log"),
         "ugi; setoption name Hash value 8; isready; uginewgame; isready; \
-         uginewgame; isready; position fen xo. x; go movetime 2000 depth 3; quit; "
+         uginewgame; isready; position fen xo. x; isready; go movetime 2000 depth 3; quit; "
     );
     assert_eq!(folder.records("match.pgn")[0].tag("DarkLimit"), Some("clock 60+0.5 nodes 9"));
+}
+
+#[test]
+fn weights_that_do_not_serve_the_board_are_mentioned() {
+    let folder = stage();
+    folder.write("w", include_bytes!("../data/format-1.weights"));
+    let warning = "warning: the weights 'w' serve 5x5, so 4x4 gets the built-in ones";
+    let run =
+        |size| folder.run(&format!("match 'name=a Weights=w' '' --size {size} --games 2 --depth 1 --hash 1"));
+    assert!(run(4).err.contains(&format!("a says: {warning}")) && !run(5).err.contains("the weights"));
+    folder.write("game", "[Size \"4\"] a1 * [Size \"4\"] a1 *");
+    assert_eq!(folder.run("review game --weights w").err, format!("{warning}\n"));
 }
 
 #[test]

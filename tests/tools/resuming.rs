@@ -86,6 +86,47 @@ fn a_file_with_anything_else_in_it_is_refused_and_kept() {
 }
 
 #[test]
+fn a_match_does_not_go_on_with_another_script_or_other_weights() {
+    for (settings, fault, file) in
+        [("", "", "stand_in.sh"), ("Book=net", "", "net"), ("", "--net=net", "net")]
+    {
+        let (folder, longer) = (stage(), duel(settings, fault, FLAGS));
+        folder.write("net", "first");
+        folder.run(&longer.replace('8', "4")).json();
+        let (games, contents) = (folder.read("games.pgn"), folder.read(file));
+        folder.write(file, format!("{contents}# changed\n"));
+        folder.run(&longer).assert_fails(1, &format!("\"{file}\" has changed since game 1 was played"));
+        assert_eq!(folder.read("games.pgn"), games);
+        folder.write(file, contents);
+        folder.run(&longer).json();
+        assert_is_whole(&folder);
+    }
+}
+
+#[test]
+fn an_engines_log_does_not_keep_a_match_from_going_on() {
+    let folder = stage();
+    folder.write("a.log", "");
+    for games in ["2", "4", "8"] {
+        let run = folder.run(&duel("", "--log=a.log", &FLAGS.replace('8', games)));
+        assert!(run.code == Some(0) && !run.err.contains("changed"), "{run:?}");
+    }
+    assert_is_whole(&folder);
+}
+
+#[test]
+fn a_file_that_changes_during_a_match_is_mentioned() {
+    let folder = stage();
+    folder.write("net", "first");
+    let runner = folder.command(&duel("Book=net", "wait 3", FLAGS)).spawn().unwrap();
+    wait_until(|| folder.path("hanging").exists());
+    std::fs::remove_file(folder.path("net")).unwrap();
+    folder.write("released", "");
+    let run = Run::from(runner.wait_with_output().unwrap());
+    assert_eq!(run.err.matches("warning: \"net\" has changed").count(), 1, "{run:?}");
+}
+
+#[test]
 fn without_a_named_file_each_match_gets_a_new_one() {
     let folder = stage();
     for games in [2, 4] {

@@ -18,6 +18,9 @@ go() {
     fi
     case $fault in
         crash) echo 'out of cheese' >&2; exit 3 ;;
+        abandon) sleep 600 & echo $! >> pids; echo 'out of cheese' >&2; exit 3 ;;
+        leave) sleep 600 & echo $! >> pids; exit ;;
+        wait) : > hanging; until [ -f released ]; do sleep 0.01; done; echo bestmove a1-c1 ;;
         vanish) rm shell; exit ;;
         hang) hang ;;
         flood) yes 'info depth 1' ;;
@@ -41,7 +44,7 @@ while read -r line; do
             echo 'option name Play Style type combo default very bold var very bold var meek'
             echo 'option name Book type string default'
             echo ugiok ;;
-        'setoption name Book'*) echo 'info string no such book' ;;
+        'setoption name Book'*) printf 'info string no such book\342\200\256\n' ;;
         isready) echo readyok ;;
         go*) go ;;
         quit) [ "$fault" = linger ] && hang; exit ;;

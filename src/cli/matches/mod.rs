@@ -14,17 +14,16 @@ use clap::{Args, value_parser};
 use self::progress::Progress;
 use super::flags::EngineFlags;
 use super::input::PositionReader;
+use super::signals::{exit_interrupted, stop_on_signals};
 use super::{input, json, say};
 use crate::arena::{
-    self, Client, Entrant, Hypotheses, Journal, Limit, Openings, Plan, Sprt, Tally, Timeouts,
+    self, Client, Entrant, Fault, Hypotheses, Journal, Limit, Openings, Plan, Sprt, Tally, Timeouts,
 };
 use crate::engine::{Options, Stop};
 use crate::notation::excerpt;
 use crate::rules::Opening;
 
 const MAX_GAMES: u64 = 10_000_000;
-/// What a shell reports for a program that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -125,6 +124,7 @@ impl Match {
                 journal.append(record)?;
                 tally.add(record)?;
                 progress.show(record, &tally);
+                progress.note_changes(plan.files.changed());
                 Ok(if is_over(&tally) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
             })?;
         } else {
@@ -132,8 +132,7 @@ impl Match {
         }
         self.print(&tally)?;
         if !is_over(&tally) {
-            say(&format!("interrupted: the same command with --out {file} resumes the match"));
-            std::process::exit(INTERRUPTED);
+            exit_interrupted(&format!("the same command with --out {file} resumes the match"));
         }
         Ok(())
     }
@@ -162,10 +161,18 @@ impl Match {
     fn try_engines(&self, plan: &Plan, stop: &Stop) -> anyhow::Result<()> {
         let mut threads = 1;
         for entrant in &plan.entrants {
-            let name = excerpt(&entrant.name);
-            let client =
-                Client::start(entrant, self.timeout, stop).map_err(|fault| fault.blame(&entrant.name))?;
-            client.remarks().iter().for_each(|remark| say(&format!("{name} says: {remark}")));
+            let (name, blame) = (excerpt(&entrant.name), |fault: Fault| fault.blame(&entrant.name));
+            let mut client = Client::start(entrant, self.timeout, stop).map_err(blame)?;
+            let mut remarks = client.remarks().to_vec();
+            // Only now can it tell that its weights do not serve a board, say.
+            client.new_game().map_err(blame)?;
+            for position in plan.openings.one_of_each_size() {
+                remarks.extend(client.set_position(&position).map_err(blame)?);
+            }
+            remarks.iter().for_each(|remark| say(&format!("{name} says: {remark}")));
+            if entrant.limit.is_mixed() && !client.is_konane() {
+                say(&format!("warning: {name} gets several limits in one go, and UGI lets it heed only one"));
+            }
             threads = client.threads().max(threads);
             client.quit();
         }
@@ -214,18 +221,4 @@ fn even_count(text: &str) -> Result<u64, String> {
 
 fn risk(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|&risk| 0.0 < risk && risk < 0.5).ok_or("give a chance above 0 and below 0.5")
-}
-
-/// A signal that Ctrl-C, a plain `kill` and a closed terminal raise. The games in progress are then dropped.
-fn stop_on_signals() -> io::Result<Stop> {
-    use signal_hook::{consts, flag};
-    let stop = Stop::new();
-    flag::register(consts::SIGINT, stop.flag())?;
-    flag::register(consts::SIGTERM, stop.flag())?;
-    // With no terminal there is none to close, and `nohup` must keep working.
-    #[cfg(unix)]
-    if io::IsTerminal::is_terminal(&io::stderr()) {
-        flag::register(consts::SIGHUP, stop.flag())?;
-    }
-    Ok(stop)
 }

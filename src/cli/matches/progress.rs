@@ -1,5 +1,7 @@
 //! What a match shows on stderr while it runs: a bar on a terminal, and a line now and then in a log.
 
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
@@ -15,6 +17,8 @@ pub struct Progress {
     bar: ProgressBar,
     test: Option<Sprt>,
     logged: Instant,
+    /// The engines' files that have been written to. `None` until a game has ended.
+    changed: Option<HashSet<PathBuf>>,
 }
 
 impl Progress {
@@ -35,7 +39,7 @@ impl Progress {
             .with_position(tally.games());
         bar.reset_eta();
         bar.tick();
-        Progress { bar, test, logged: Instant::now() }
+        Progress { bar, test, logged: Instant::now(), changed: None }
     }
 
     /// Takes in a game that has just been counted.
@@ -49,6 +53,18 @@ impl Progress {
         } else if self.logged.elapsed() >= LOG_INTERVAL {
             self.logged = Instant::now();
             say(format!("{} games  {}", tally.games(), self.standing(tally)).trim_end());
+        }
+    }
+
+    /// Warns of an engine's file that has changed, as a process that starts from now on reads the new one. Those that
+    /// change by the end of the first game are the engines' own output.
+    pub fn note_changes<'a>(&mut self, files: impl Iterator<Item = &'a Path>) {
+        let is_first_game = self.changed.is_none();
+        let known = self.changed.get_or_insert_default();
+        for path in files.filter(|path| known.insert(path.into()) && !is_first_game) {
+            self.bar.suspend(|| {
+                say(&format!("warning: {path:?} has changed, so later games may be another engine's"))
+            });
         }
     }
 

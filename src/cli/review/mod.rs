@@ -4,6 +4,7 @@ mod chart;
 mod json;
 mod text;
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -13,7 +14,7 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish};
 
 use super::flags::EngineFlags;
-use super::input;
+use super::{input, say};
 use crate::review::Judge;
 
 const EXAMPLES: &str = "\
@@ -43,14 +44,16 @@ pub struct Review {
 
 impl Review {
     pub fn run(self, flags: &EngineFlags) -> anyhow::Result<()> {
-        let (mut judge, mut out) = (Judge::new(flags.options()?, self.time), io::stdout().lock());
-        let mut number = 0;
+        let (options, mut number, mut sizes) = (flags.options()?, 0, HashSet::new());
+        let (mut judge, mut out) = (Judge::new(options.clone(), self.time), io::stdout().lock());
         for record in input::records(&self.file, flags)? {
             let record = record?;
             number += 1;
             if self.game.is_some_and(|wanted| wanted != number) {
                 continue;
             }
+            let size = record.game().start().size();
+            options.weights_warning(size).filter(|_| sizes.insert(size)).inspect(|warning| say(warning));
             let bar =
                 ProgressBar::new(record.game().moves().len() as u64).with_finish(ProgressFinish::AndClear);
             let review = judge.review(&record, move || bar.inc(1))?;

@@ -128,7 +128,7 @@ impl Record {
     /// variations, and the tags that do not tell of the old moves or their end.
     #[cfg(feature = "cli")]
     pub(crate) fn continued(&self, game: &Game) -> Record {
-        const OUTDATED: [&str; 10] = [
+        const OUTDATED: [&str; 11] = [
             "PlyCount",
             "Winner",
             "Loser",
@@ -136,6 +136,7 @@ impl Record {
             "Termination",
             "Reason",
             "Match",
+            "Files",
             "Leg",
             "DarkTimes",
             "LightTimes",

@@ -44,7 +44,7 @@ impl Message for Request {
 struct Player {
     engine: Engine,
     limits: Limits,
-    /// Hears why a line was refused, as the output is for moves alone.
+    /// Hears warnings, and why a line was refused, as the output is for moves alone.
     warn: fn(&str),
 }
 
@@ -61,6 +61,7 @@ pub fn open(
 ) -> anyhow::Result<Session> {
     let position = board::read(file, &options, size, side)
         .with_context(|| format!("cannot read '{}'", path_excerpt(&file.to_string_lossy())))?;
+    options.weights_warning(position.size()).inspect(|warning| warn(warning));
     let (mut engine, client) = (Engine::new(options), Connection::new(output));
     engine.set_position(position);
     client.inbox.enqueue(Request::Start, 0);

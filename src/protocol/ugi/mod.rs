@@ -15,7 +15,15 @@ use super::text::{self, joined};
 use crate::engine::{Engine, Report, Stop};
 
 pub struct Ugi {
-    pub engine: Engine,
+    engine: Engine,
+    /// The latest warning about the weights, which is not repeated for each position.
+    warned: Option<String>,
+}
+
+impl Ugi {
+    pub fn new(engine: Engine) -> Ugi {
+        Ugi { engine, warned: None }
+    }
 }
 
 impl Dialect for Ugi {
@@ -37,6 +45,10 @@ impl Dialect for Ugi {
             Ok(Command::Position(start, moves)) => {
                 let game = setup::game(start.as_deref().copied(), &moves, engine.options());
                 report(game.map(|game| *engine.game_mut() = game))?;
+                let warning = engine.options().weights_warning(engine.game().position().size());
+                if let Some(new) = warning.filter(|warning| Some(warning) != self.warned.as_ref()) {
+                    send(format!("info string {}", self.warned.insert(new)))?;
+                }
             }
             Ok(Command::Moves(moves)) => {
                 report(setup::play_on(engine.game().clone(), &moves).map(|game| *engine.game_mut() = game))?;
