@@ -100,11 +100,11 @@ def main() -> int:
 
 def _run(options: argparse.Namespace, store: Store) -> None:
     ladder = Ladder(options.size, options.colour)
-    # Before any build, so that a file which we must refuse is refused at once.
-    standing = store.read().standing(ladder)
     if options.status:
-        plain.say(str(standing))
+        plain.say(str(store.look().standing(ladder)))
         return
+    # Before any build, so that a file which we must refuse is refused at once.
+    store.read()
     request = Request(Seat(ladder, "practice" in options), getattr(options, "practice", None), options.seed)
     with closing(Engine(find_engine())) as engine:
         session = Session(store, engine, request)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import errno
 import os
+import secrets
+import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -44,11 +47,21 @@ def locked(path: Path) -> Iterator[None]:
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """Leaves the old content or the new, wherever it is interrupted. Call it under a lock."""
+    """Leaves the old content or the new, wherever it is interrupted. The file keeps its permissions."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = beside(path, ".tmp")
-    with draft.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    os.replace(draft, path)
+    mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else None
+    if mode is not None and not mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH):
+        raise PermissionError(errno.EACCES, "the file is read-only", str(path))
+    # A name of its own, so that no file of the user's is taken for the draft.
+    draft = beside(path, f".{secrets.token_hex(4)}.tmp")
+    file = draft.open("xb")
+    try:
+        with file:
+            if mode is not None:
+                draft.chmod(mode)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -14,7 +14,7 @@ from .errors import FatalError
 def find_engine() -> str:
     """`$KONANE`, or else the checkout's own engine, or else the one on the PATH."""
     if chosen := os.environ.get("KONANE"):
-        return chosen
+        return os.path.expanduser(chosen)
     checkout = Path(__file__).resolve().parents[2]
     if (checkout / "Cargo.toml").is_file():
         # A new rustup install is not on the PATH until the next login.

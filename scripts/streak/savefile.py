@@ -11,6 +11,7 @@ from .notation import Colour, Move, Size
 from .state import LARGEST_SEED, Game, Ladder, Seat, Standing, State
 
 VERSION = 1
+HEAD = f'{{"version":{VERSION},"ladders"'
 LARGEST_COUNT = 10**9
 KIND_NAMES = {dict: "an object", str: "text", int: "a whole number", bool: "true or false"}
 
@@ -55,6 +56,17 @@ def decode(data: bytes) -> State:
         seat = Seat(_ladder(name.removesuffix(" practice")), name.endswith(" practice"))
         state.games[seat] = _game(seat.ladder, fields)
     return state
+
+
+def is_damaged_save(data: bytes) -> bool:
+    """Whether what `decode` refuses was once a save file, as its first keys show."""
+    try:
+        top = json.loads(data)
+    except (ValueError, RecursionError):
+        # After a power cut, zeros may stand in place of what was written.
+        text = "".join(data[:200].decode(json.detect_encoding(data), "replace").rstrip("\0").split()).lower()
+        return bool(text) and (text.startswith(HEAD) or HEAD.startswith(text))
+    return isinstance(top, dict) and {"version", "ladders"} <= {key.lower() for key in top}
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:

@@ -1,23 +1,23 @@
 //! `konane train`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, ensure};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::flags::EngineFlags;
-use crate::engine::Stop;
-use crate::eval::file::FileError;
-use crate::eval::spec::Goal;
+use super::signals::{exit_interrupted, stop_on_signals};
+use crate::eval::spec::{Goal, PatternSpec};
 use crate::eval::weights::Weights;
+use crate::files::{self, expand_home};
 use crate::rules::Size;
 use crate::train::{Training, TrainingProgress};
 
 /// Learn weights from self-play, for the board of --size
 ///
-/// The same settings and --seed give the same file on any number of threads. A run that is killed goes on
+/// The same settings and --seed give the same file on any number of threads. A run that is interrupted goes on
 /// from FILE.checkpoint when it is started again. A finished one goes on too, if it is given more positions.
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -51,19 +51,10 @@ impl Train {
         if !self.windows.is_empty() {
             training.windows = self.windows;
         }
-        if self.file.metadata().is_ok_and(|old| old.len() > 0) {
-            match Weights::load(&self.file).map(|old| (old.spec.goal, old.spec.boards)) {
-                Ok(old) if old != (training.goal, training.boards) => {
-                    bail!(
-                        "will not replace {:?}: it has weights for other boards or another goal",
-                        self.file
-                    );
-                }
-                Ok(_) | Err(FileError::Damaged(_)) => {}
-                Err(error) => bail!("will not replace {:?}: {error}", self.file),
-            }
-        }
-        let mut checkpoint = self.file.clone().into_os_string();
+        let file = expand_home(&self.file);
+        let spec = training.spec().with_context(|| format!("cannot train {file:?}"))?;
+        check_replaceable(&file, &spec)?;
+        let mut checkpoint = file.clone().into_os_string();
         checkpoint.push(".checkpoint");
 
         let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} positions, {eta} left")?;
@@ -77,12 +68,35 @@ impl Train {
                 });
             }
         };
+        let stop = stop_on_signals()?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads).build()?;
-        let weights = pool.install(|| training.run(checkpoint.as_ref(), &Stop::new(), &mut progress));
+        let weights = pool.install(|| training.run(checkpoint.as_ref(), &stop, &mut progress));
         bar.finish_and_clear();
-        let weights = weights
-            .with_context(|| format!("cannot train {:?}", self.file))?
-            .context("training was stopped")?;
-        weights.save(&self.file).with_context(|| format!("cannot write {:?}", self.file))
+        let Some(weights) = weights.with_context(|| format!("cannot train {file:?}"))? else {
+            exit_interrupted(&format!(
+                "{checkpoint:?} holds the run so far, and the same command goes on from it"
+            ));
+        };
+        // Hours may have passed, and the checkpoint holds all the work.
+        check_replaceable(&file, &spec)?;
+        weights.save(&file).with_context(|| format!("cannot write {file:?}"))
     }
+}
+
+/// Only an empty file may be replaced, or whole weights of the design that is being trained.
+fn check_replaceable(file: &Path, spec: &PatternSpec) -> anyhow::Result<()> {
+    if files::has_contents(file) {
+        let old = Weights::load(file).with_context(|| format!("will not replace {file:?}"))?.spec;
+        ensure!(
+            (old.goal, old.boards) == (spec.goal, spec.boards),
+            "will not replace {file:?}: it has weights for other boards or another goal"
+        );
+        let windows: Vec<_> = old.shapes.iter().map(ToString::to_string).collect();
+        ensure!(
+            old == *spec,
+            "will not replace {file:?}: it has weights with --windows {}",
+            windows.join(",")
+        );
+    }
+    files::check_savable(file).with_context(|| format!("cannot write {file:?}"))
 }

@@ -8,7 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 #[cfg(feature = "cli")]
-pub use self::save::save_atomically;
+pub use self::save::{check_savable, save_atomically};
 
 /// The limit for games, weights and checkpoints.
 pub const SIZE_LIMIT: SizeLimit = SizeLimit { bytes: 1 << 30, name: "1 GiB" };
@@ -38,6 +38,12 @@ pub fn expand_home(path: impl AsRef<Path>) -> PathBuf {
 pub fn open(path: impl AsRef<Path>) -> io::Result<File> {
     let file = open_any_size(path.as_ref())?;
     SIZE_LIMIT.check(file.metadata()?.len()).map(|()| file)
+}
+
+/// Whether something at `path` would be lost if it were replaced.
+#[cfg(feature = "cli")]
+pub fn has_contents(path: &Path) -> bool {
+    path.metadata().is_ok_and(|about| about.len() > 0)
 }
 
 /// Opens only a regular file, as a pipe or a terminal could keep the caller waiting for ever.

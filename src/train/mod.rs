@@ -25,6 +25,7 @@ use crate::eval::file::FileError;
 use crate::eval::layout::Layout;
 use crate::eval::spec::{Goal, PatternSpec};
 use crate::eval::weights::Weights;
+use crate::files;
 use crate::parallel::Stop;
 use crate::rules::Size;
 
@@ -90,7 +91,7 @@ impl Training {
         progress: &mut dyn FnMut(TrainingProgress),
     ) -> Result<Option<Weights>, TrainingError> {
         let mut learner = Learner::new(self.spec()?);
-        if checkpoint.exists() {
+        if files::has_contents(checkpoint) {
             checkpoint::load(checkpoint, self, &mut learner)?;
         }
         // A path that cannot be written should fail now, and not after the first half minute.
@@ -121,7 +122,8 @@ impl Training {
         Ok((learner.positions >= self.positions).then_some(weights))
     }
 
-    fn spec(&self) -> Result<PatternSpec, TrainingError> {
+    /// The design of the weights that it makes.
+    pub fn spec(&self) -> Result<PatternSpec, TrainingError> {
         let spec = PatternSpec { goal: self.goal, boards: self.boards, shapes: self.windows.clone() };
         Err(TrainingError::Settings(match () {
             () if spec.sizes().next().is_none() => "the smallest board must fit inside the largest",

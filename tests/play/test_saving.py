@@ -3,11 +3,12 @@
 import json
 import resource
 import signal
+import subprocess
 import sys
 
 import pytest
 
-from support import PATIENCE, ROOT, read_until, send, typed
+from support import PATIENCE, PLAY, ROOT, read_until, send, typed
 
 # Runs the game, and kills it just before its Nth renaming of a new file over an old one.
 KILLED_IN_SAVE = """
@@ -95,23 +96,72 @@ def test_a_second_copy_cannot_take_back_a_move(player, referee):
 @pytest.mark.parametrize(
     "damage",
     [
-        b"",
         b'{"version": 1, "ladd',
-        b"\xff\x00\xfe",
-        b"[" * 100_000,
+        b'{\n  "version": 1,\n  "ladders": {\xff\x00\xfe',
+        b'{"version": 1, "ladders": ' + b"[" * 100_000,
         b'{"version": 1, "ladders": {"6x6 dark": {"streak": -1, "best": 0}}, "games": {}}',
         b'{"version": 1, "ladders": {"6x6 dark": {"streak": true, "best": 1}}, "games": {}}',
     ],
-    ids=["empty", "cut", "binary", "deep", "negative", "mistyped"],
+    ids=["cut", "binary", "deep", "negative", "mistyped"],
 )
 def test_a_damaged_file_is_set_aside_and_never_overwritten(player, damage):
     earlier = player.home / "streak.json.damaged-1"
     earlier.write_text("earlier")
     player.file.write_bytes(damage)
+    assert "is damaged" in player.run((), "--status", code=1)
+    assert sorted(player.home.iterdir()) == [player.file, earlier]
     assert "streak.json.damaged-2" in player.run(["c3"])
     assert (player.home / "streak.json.damaged-2").read_bytes() == damage
     assert earlier.read_text() == "earlier"
     assert player.saved_moves()[0] == "c3"
+
+
+@pytest.mark.parametrize("arguments", [(), ("--status",)])
+@pytest.mark.parametrize(
+    "contents",
+    [
+        b'{"name": "package", "version": "1.0.0"}',
+        b'{"version": 1}',
+        b"my notes",
+        b"\0\0",
+        b"\xff\0\xfe",
+        b"[" * 100_000,
+    ],
+    ids=["package", "versioned", "text", "zeros", "binary", "deep"],
+)
+def test_a_foreign_file_is_refused_and_left_alone(player, contents, arguments):
+    player.file.write_bytes(contents)
+    assert "is not a save file" in player.run(["c3"], *arguments, code=1)
+    assert (list(player.home.iterdir()), player.file.read_bytes()) == ([player.file], contents)
+
+
+def test_anything_in_the_games_own_place_is_a_damaged_save(player):
+    own = player.home / "konane" / "streak.json"
+    own.parent.mkdir()
+    own.write_bytes(b"\0\0")
+    environment = player.environment | {"XDG_STATE_HOME": str(player.home)}
+    subprocess.run(PLAY, input=b"c3\n", env=environment, capture_output=True, check=True, timeout=PATIENCE)
+    assert own.with_name("streak.json.damaged-1").read_bytes() == b"\0\0"
+
+
+def test_a_save_keeps_the_permissions_and_the_files_beside_it(player):
+    neighbour = player.home / "streak.json.tmp"
+    neighbour.write_text("mine")
+    player.file.touch()
+    player.file.chmod(0o640)
+    player.run(["c3"])
+    assert (player.saved_moves()[0], player.file.stat().st_mode & 0o777) == ("c3", 0o640)
+    assert [path.read_text() for path in player.home.glob("*.tmp")] == ["mine"]
+    player.file.chmod(0o440)
+    assert "read-only" in player.run((), "--new", code=1)
+
+
+def test_a_game_that_ends_twice_keeps_both_records(player, referee):
+    game = referee.won_game(3)
+    for last in (game[-1], "resign"):
+        player.save(streak=2, moves=game[:-1])
+        player.run([last])
+    assert [path.name for path in player.records()] == ["old-2.pgn", "old.pgn"]
 
 
 def test_an_illegal_saved_game_is_set_aside_and_the_streak_kept(player):
