@@ -2,6 +2,7 @@
 
 mod bench;
 mod boards;
+mod cases;
 mod foreign_games;
 #[cfg(unix)]
 mod forfeits;
