@@ -36,7 +36,7 @@ pub struct EngineFlags {
     /// Memory for all tables together [default: 64]
     #[arg(long, global = true, value_name = "MIB", value_parser = option("Hash"))]
     hash: Option<Setting>,
-    /// Whether stored results may be used: true or false [default: true]
+    /// Whether stored results may be used: true or false [default: true, but false under UGI and UCI]
     #[arg(long, global = true, value_name = "BOOL", value_parser = option("OwnBook"))]
     own_book: Option<Setting>,
     /// How many moves an analysis scores [default: 1]

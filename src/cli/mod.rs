@@ -91,7 +91,7 @@ pub fn run() -> ExitCode {
         Some(Command::Solve(solve)) => solve.run(&cli.engine),
         Some(Command::Book(book)) => book.run(),
         Some(Command::Train(train)) => train.run(&cli.engine),
-        None => cli.engine.options().map_err(Into::into).and_then(|options| stdio::speak(&options)),
+        None => stdio::speak(&cli.engine),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -4,18 +4,17 @@ use std::io::{self, BufReader, Write};
 use std::sync::Arc;
 use std::thread;
 
-use crate::engine::Options;
+use super::flags::EngineFlags;
 use crate::protocol::{self, Line, Session};
 
 /// Answers commands until the input ends, in the dialect of the first one.
-pub fn speak(options: &Options) -> anyhow::Result<()> {
+pub fn speak(flags: &EngineFlags) -> anyhow::Result<()> {
     let mut lines = lines();
-    while let Some(first) = lines.next().transpose()? {
-        if let Some(session) = protocol::open(options, &first, Arc::new(send)) {
-            return serve(session, std::iter::once(Ok(first)).chain(lines));
-        }
-    }
-    Ok(())
+    let is_blank = |line: &io::Result<Line>| line.as_ref().is_ok_and(Line::is_blank);
+    let Some(first) = lines.find(|line| !is_blank(line)).transpose()? else { return Ok(()) };
+    let options = flags.over(protocol::default_options(&first))?;
+    let session = protocol::open(&options, &first, Arc::new(send)).expect("the line is not blank");
+    serve(session, std::iter::once(Ok(first)).chain(lines))
 }
 
 /// Feeds `lines` to a session until it is over. The threads end with the process, as a read cannot be interrupted.

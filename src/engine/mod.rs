@@ -89,6 +89,11 @@ impl Engine {
         self.resources.forget();
     }
 
+    /// Forgets what earlier searches found, and keeps the game.
+    pub fn clear_hash(&mut self) {
+        self.resources.forget();
+    }
+
     /// Starts a game from `position`, under the `Opening` option. What earlier searches found stays.
     pub fn set_position(&mut self, position: Position) {
         self.game = Game::new(position.with_opening(self.options.opening));

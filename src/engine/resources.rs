@@ -1,6 +1,7 @@
 //! The threads, the table memory and the size cache, which are made on first use and kept between searches.
 
 use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::size_cache::SizeCache;
 use super::tables::{TableOwner, Tables, Workload};
@@ -44,6 +45,13 @@ pub struct SearchResources<'a> {
 impl<'a> SearchResources<'a> {
     pub fn table<const N: usize>(&self) -> Table<'a, N> {
         Table::new(self.words, self.age, EntryKind::Search)
+    }
+
+    /// Samples the first slots, of which each is a header that is 0 until it is used, and a bitboard.
+    pub fn permille_full<const N: usize>(&self) -> u16 {
+        const SAMPLE: usize = 250;
+        let headers = self.words.iter().step_by(N + 1).take(SAMPLE);
+        (headers.filter(|header| header.load(Relaxed) != 0).count() * 1000 / SAMPLE) as u16
     }
 
     pub fn proofs<const N: usize>(&self) -> ProofTable<'a, N> {

@@ -76,13 +76,7 @@ impl Engine {
         progress: Progress,
     ) -> Result<Report, ResourceError> {
         let (started, position, options) = (Instant::now(), self.game.position(), &self.options);
-        let reporter = Reporter::new(started, request.report_interval, progress);
-        let (progress, on_poll) =
-            (&mut |report: &Report| reporter.publish(report), |nodes| reporter.repeat_if_due(nodes));
         let budget = search::budget(&request.limits, position, options.move_overhead);
-        let control =
-            &SearchControl::new(handle, started, budget, request.limits.nodes).with_poll_listener(&on_poll);
-
         let thread_time = budget.hard.map(|time| time.saturating_mul(options.threads as u32));
         self.resources.age();
         let resources = self.resources.acquire(
@@ -90,6 +84,13 @@ impl Engine {
             position.size(),
             thread_time.map_or(Workload::Unbounded, Workload::Time),
         )?;
+        let hash_full = || with_words!(position.size(), N => resources.permille_full::<N>());
+        let reporter = Reporter::new(started, request.report_interval, progress);
+        let progress =
+            &mut |report: &Report| reporter.publish(Report { hash_full: hash_full(), ..report.clone() });
+        let on_poll = |nodes| reporter.repeat_if_due(nodes);
+        let control =
+            &SearchControl::new(handle, started, budget, request.limits.nodes).with_poll_listener(&on_poll);
         let report = with_words!(position.size(), N => with_cpu!(self.tier, cpu => {
             let (grid, root) = position.unpack::<N>();
             let context = SearchContext {
@@ -112,6 +113,6 @@ impl Engine {
             }
         }));
         log::debug!("searched {position} to depth {} in {} nodes", report.depth, report.nodes);
-        Ok(report)
+        Ok(Report { hash_full: hash_full(), ..report })
     }
 }

@@ -22,6 +22,11 @@ use self::session::Connection;
 pub use self::session::{Output, Session};
 use crate::engine::{Engine, Limits, Options};
 
+/// The options that the dialect of the `first` command starts with. UGI asks for `OwnBook` to be false.
+pub fn default_options(first: &Line) -> Options {
+    Options { own_book: !ugi::is_greeting(first), ..Options::default() }
+}
+
 /// A session in the dialect of the `first` command, which is still to be pushed. A blank line opens none.
 pub fn open(options: &Options, first: &Line, output: Output) -> Option<Session> {
     (!first.is_blank()).then(|| match Engine::new(options.clone()) {

@@ -52,6 +52,8 @@ pub struct Report {
     pub nodes: u64,
     /// The time since the search was asked for.
     pub time: Duration,
+    /// The thousandths of the table that hold an entry, by a sample.
+    pub hash_full: u16,
     /// The best moves, best first. Empty only if the game is over.
     pub lines: Vec<Line>,
 }

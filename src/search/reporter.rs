@@ -22,9 +22,9 @@ impl<'a> Reporter<'a> {
         Reporter { started, interval, latest: Mutex::new((progress, Report::default())) }
     }
 
-    pub fn publish(&self, report: &Report) {
+    pub fn publish(&self, report: Report) {
         let (progress, latest) = &mut *lock(&self.latest);
-        latest.clone_from(report);
+        *latest = report;
         progress(latest);
     }
 

@@ -131,3 +131,20 @@ fn a_tilde_is_the_home_folder() {
         .for_each(|line| drop(engine.ok(line)));
     assert!(home.path().join("game").is_file());
 }
+
+#[test]
+fn loadsgf_stops_before_a_move_and_sets_the_size() {
+    let mut engine = Konane::start(&[]);
+    fs::write(engine.folder().join("game"), "(;SZ[4];B[ad];W[ac];B[ab])").unwrap();
+    let full = "oxox/xoxo/oxox/xoxo x";
+    for (command, board) in [
+        ("loadsgf game", "oxox/xoxo/.xox/.oxo x"),
+        ("loadsgf game 99", "oxox/xoxo/.xox/.oxo x"),
+        ("loadsgf game 2", "oxox/xoxo/oxox/.oxo o"),
+        ("clear_board", full),
+        ("loadsgf game 1", full),
+    ] {
+        assert_eq!((engine.ok(command).as_str(), engine.ok("getboard").as_str()), ("", board), "{command}");
+    }
+    assert!(engine.ask("loadsgf absent").starts_with("? cannot load file"));
+}

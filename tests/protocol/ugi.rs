@@ -62,3 +62,40 @@ fn an_infinite_search_ends_when_no_stop_could_be_read() {
     let output = script(&[], format!("ugi\ngo infinite\n{}query result\n", "debug off\n".repeat(200_000)));
     assert!(output.contains("\nbestmove ") && output.ends_with("\nresponse none\n"));
 }
+
+#[test]
+fn the_book_starts_off_unless_its_flag_is_given() {
+    for (flags, value) in [(&[][..], "false"), (&["--own-book", "true"], "true")] {
+        assert!(script(flags, "\nugi").contains(&format!("OwnBook type check default {value}\n")));
+    }
+}
+
+#[test]
+fn mate_counts_plies_in_ugi_and_moves_in_uci() {
+    for (position, plies, moves) in [("xo./.../xo./.../.../ox. x", 3, 2), ("xo./.../.../ox. x", -2, -1)] {
+        for (greeting, count) in [("ugi", plies), ("uci", moves)] {
+            let output =
+                script(&["--style", "classic"], format!("{greeting}\nposition fen {position}\ngo depth 9"));
+            assert!(output.contains(&format!(" score mate {count} ")), "{output}");
+        }
+    }
+}
+
+#[test]
+fn the_table_fills_and_can_be_cleared() {
+    let mut engine = Konane::ugi(&["--size", "8", "--threads", "1", "--hash", "1"]);
+    let mut search = |before: &str| {
+        engine.send(format!("{before}\nposition startpos moves d4 d5\ngo nodes 200000"));
+        let lines = engine.until("bestmove");
+        let value = |line: &str, key| -> u32 {
+            line.split(' ').skip_while(|&word| word != key).nth(1).unwrap().parse().unwrap()
+        };
+        let infos = lines.iter().filter(|line| line.starts_with("info"));
+        infos.map(|line| ["depth", "seldepth", "hashfull"].map(|key| value(line, key))).collect::<Vec<_>>()
+    };
+    let fresh = search("");
+    assert!(fresh.iter().all(|[depth, deepest, _]| deepest >= depth));
+    assert!(fresh[0][2] == 0 && (1..=1000).contains(&fresh.last().unwrap()[2]), "{fresh:?}");
+    assert_ne!(search(""), fresh);
+    assert_eq!(search("setoption name Clear Hash"), fresh);
+}

@@ -5,7 +5,7 @@ use std::time::Duration;
 use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::{opt, recognize, value, verify};
-use nom::multi::many1_count;
+use nom::multi::{many1, many1_count};
 use nom::sequence::{preceded, terminated};
 
 use super::clocks::Period;
@@ -38,6 +38,11 @@ pub enum Command {
     Save(String),
     /// A file, and the number of a game in it.
     Load(String, usize),
+    /// A file, and how many of its moves to play.
+    LoadSgf(String, usize),
+    /// Stones by GoGui's names for their squares.
+    Setup(Vec<(Colour, Square)>),
+    SetupPlayer(Colour),
     Komi,
     Quit,
     Ask(Question),
@@ -47,6 +52,8 @@ pub enum Command {
 #[derive(Clone, Debug)]
 pub enum Question {
     Hint,
+    /// What `genmove` would reply.
+    NextMove(Option<Colour>),
     /// How many moves to score.
     Analyze(Option<usize>),
     Solve(Option<Duration>),
@@ -112,6 +119,11 @@ pub const COMMANDS: &[Spec<Command>] = &[
     Spec("final_score", |i| ask(i, Question::FinalScore)),
     Spec("time_settings MAIN PERIOD MOVES", time_settings),
     Spec("time_left COLOUR SECONDS MOVES", time_left),
+    Spec("reg_genmove [COLOUR]", |i| opt(word_as).map(Question::NextMove).map(Command::Ask).parse(i)),
+    Spec("loadsgf FILE [MOVE]", load_sgf),
+    Spec("gogui-setup COLOUR POINT...", setup),
+    Spec("gogui-setup_player COLOUR", |i| word_as.map(Command::SetupPlayer).parse(i)),
+    Spec("gogui-rules_setup COLOUR POINT...", setup),
     Spec("gogui-interrupt", |i| ask(i, Question::GoGui(Query::Interrupt))),
     Spec("gogui-analyze_commands", |i| ask(i, Question::GoGui(Query::AnalyzeCommands))),
     Spec("gogui-rules_game_id", |i| ask(i, Question::GoGui(Query::GameId))),
@@ -252,6 +264,16 @@ fn load(input: &str) -> Parsed<'_, Command> {
     (file, opt(number(1..=u32::MAX.into())))
         .map(|(path, game)| Command::Load(path, game.unwrap_or(1)))
         .parse(input)
+}
+
+fn load_sgf(input: &str) -> Parsed<'_, Command> {
+    (file, opt(number(1..=u32::MAX.into())))
+        .map(|(path, before)| Command::LoadSgf(path, before.unwrap_or(usize::MAX) - 1))
+        .parse(input)
+}
+
+fn setup(input: &str) -> Parsed<'_, Command> {
+    many1((word_as, word_as)).map(Command::Setup).parse(input)
 }
 
 fn komi(input: &str) -> Parsed<'_, Command> {

@@ -72,6 +72,13 @@ pub fn square(written: Square) -> Result<Square, Failure> {
     Ok(Square::new(file as u8, written.rank()))
 }
 
+/// A board with just these stones, and dark to move.
+pub fn position(size: Size, stones: &[(Colour, Square)]) -> Result<Position, Failure> {
+    let stones = stones.iter().map(|&(side, written)| Ok((square(written)?, side)));
+    let stones = stones.collect::<Result<Vec<_>, Failure>>()?;
+    Position::new(size, &stones, Colour::Dark).map_err(|cause| Failure::Syntax(cause.to_string()))
+}
+
 fn name(side: Colour) -> &'static str {
     match side {
         Colour::Dark => "Black",

@@ -1,5 +1,7 @@
 //! Carries out native commands. One that fails changes nothing.
 
+use std::fmt::{self, Display, Formatter};
+
 use super::clicks::Clicks;
 use super::clocks::Clocks;
 use super::command::{COMMANDS, Command, Question, Whose};
@@ -24,6 +26,30 @@ pub struct Native {
     last_search: Option<String>,
 }
 
+/// What `genmove` does. It prints as the reply.
+#[derive(Clone, Copy)]
+enum Step {
+    Pass,
+    Resign,
+    Play(Move),
+    /// The first click of this jump.
+    Select(Move),
+    /// A removal, or the second click of a jump.
+    Click(Square),
+}
+
+impl Display for Step {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Step::Pass => f.write_str("pass"),
+            Step::Resign => f.write_str("resign"),
+            Step::Play(best) => best.fmt(f),
+            Step::Select(jump) => f.write_str(&gogui::vertex(jump.from())),
+            Step::Click(square) => f.write_str(&gogui::vertex(*square)),
+        }
+    }
+}
+
 impl Native {
     pub fn new(engine: Engine) -> Native {
         let (limits, clocks) = (Limits::default(), Clocks::default());
@@ -37,10 +63,10 @@ impl Native {
             Command::Ask(question) => return self.ask(question, stop),
             Command::NewGame(size) => self.new_game(size)?,
             Command::BoardSide(square) => self.new_game(Some(self.meant_by(square)))?,
-            Command::SetBoard(position) => {
-                self.engine.set_position(*position);
-                self.forget_game();
-            }
+            Command::SetBoard(position) => self.set_board(*position),
+            Command::Setup(stones) => self.set_up(gogui::position(self.position().size(), &stones)?),
+            Command::SetupPlayer(side) => self.set_up(self.position().with_turn(side)),
+            Command::LoadSgf(path, plies) => return self.load_up_to(&path, plies),
             Command::Load(path, number) => return self.load(&path, number),
             Command::Save(path) => {
                 files::save(&path, self.engine.game(), self.loaded.as_ref(), self.engine.options())?
@@ -70,6 +96,7 @@ impl Native {
         let position = *self.position();
         Ok(match question {
             Question::Hint => self.choose(stop)?.map_or("resign".into(), |best| best.to_string()),
+            Question::NextMove(side) => self.next_step(side, stop)?.to_string(),
             Question::Analyze(lines) => {
                 findings::analysis(&self.analyse(lines.unwrap_or(self.engine.options().multi_pv), stop)?)
             }
@@ -106,9 +133,7 @@ impl Native {
     }
 
     fn new_game(&mut self, size: Option<Size>) -> Result<(), Failure> {
-        if let Some(size) = size {
-            text::set_option(&mut self.engine, "Size", &size.to_string()).map_err(Failure::Option)?;
-        }
+        size.map_or(Ok(()), |size| self.set_size(size))?;
         self.engine.new_game();
         if self.last_search.is_some() {
             // The tables are in use, and clearing them now spares the first move's time. If the memory
@@ -137,6 +162,30 @@ impl Native {
             .insert(record)
             .warning()
             .map_or(String::new(), |warning| format!("warning: {warning}")))
+    }
+
+    /// As in GTP, the file's board is that of the next game too.
+    fn load_up_to(&mut self, path: &str, plies: usize) -> Result<String, Failure> {
+        let warning = self.load(path, 1)?;
+        while self.engine.game().moves().len() > plies {
+            self.engine.game_mut().undo();
+        }
+        self.set_size(self.position().size()).map(|()| warning)
+    }
+
+    fn set_size(&mut self, size: Size) -> Result<(), Failure> {
+        text::set_option(&mut self.engine, "Size", &size.to_string()).map_err(Failure::Option)
+    }
+
+    fn set_board(&mut self, position: Position) {
+        self.engine.set_position(position);
+        self.forget_game();
+    }
+
+    /// As every command of GoGui's, it turns clicks on.
+    fn set_up(&mut self, position: Position) {
+        self.clicks = Some(Clicks::default());
+        self.set_board(position);
     }
 
     /// Drops what belonged to a game that has been replaced.
@@ -179,29 +228,38 @@ impl Native {
     }
 
     fn generate(&mut self, side: Option<Colour>, stop: &Stop) -> Result<String, Failure> {
+        let (mover, started) = (self.position().turn(), Instant::now());
+        let step = self.next_step(side, stop)?;
+        // A client counts every reply as a move of its byo-yomi, a click and a pass too.
+        self.clocks.spend(side.unwrap_or(mover), started.elapsed());
+        match step {
+            Step::Pass | Step::Resign => {}
+            Step::Play(best) => self.play(side, &best.into())?,
+            Step::Select(jump) => self.clicks.get_or_insert_default().begin(self.engine.game(), jump),
+            Step::Click(square) => self.click(side, square)?,
+        }
+        Ok(step.to_string())
+    }
+
+    fn next_step(&mut self, side: Option<Colour>, stop: &Stop) -> Result<Step, Failure> {
         if self.must_wait(side) {
-            return Ok("pass".into());
+            return Ok(Step::Pass);
         }
         self.expect_turn(side)?;
-        let (mover, started) = (self.position().turn(), Instant::now());
         if let Some(landing) = self.clicks.as_ref().and_then(|clicks| clicks.planned(self.engine.game())) {
-            return self.click(side, landing).map(|()| gogui::vertex(landing));
+            return Ok(Step::Click(landing));
         }
         let selected = self.selected();
         let best = match selected {
             Some(stone) => self.best_jump_of(stone, stop)?,
             None => self.choose(stop)?,
         };
-        let Some(best) = best else { return Ok("resign".into()) };
-        self.clocks.spend(mover, started.elapsed());
-        match &mut self.clicks {
-            None => self.play(side, &best.into()).map(|()| best.to_string()),
-            Some(clicks) if selected.is_none() && !best.is_removal() => {
-                clicks.begin(self.engine.game(), best);
-                Ok(gogui::vertex(best.from()))
-            }
-            Some(_) => self.click(side, best.to()).map(|()| gogui::vertex(best.to())),
-        }
+        Ok(match best {
+            None => Step::Resign,
+            Some(best) if self.clicks.is_none() => Step::Play(best),
+            Some(best) if selected.is_none() && !best.is_removal() => Step::Select(best),
+            Some(best) => Step::Click(best.to()),
+        })
     }
 
     /// Finishes a jump that the client began.

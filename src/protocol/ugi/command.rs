@@ -18,10 +18,10 @@ use crate::rules::{Colour, Position};
 
 #[derive(Clone, Debug)]
 pub enum Command {
-    /// Holds the word that ends the reply.
-    Greet(&'static str),
+    Greet(Flavour),
     IsReady,
     SetOption(String, String),
+    ClearHash,
     NewGame,
     /// The start, unless it is the full board, and the moves. Those stay text, which takes the least memory.
     Position(Option<Box<Position>>, String),
@@ -31,6 +31,13 @@ pub enum Command {
     Debug,
     Stop,
     Quit,
+}
+
+/// The protocol that the client asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flavour {
+    Ugi,
+    Uci,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -87,8 +94,8 @@ impl Go {
 }
 
 const COMMANDS: &[Spec<Command>] = &[
-    Spec("ugi", |i| Ok((i, Command::Greet("ugiok")))),
-    Spec("uci", |i| Ok((i, Command::Greet("uciok")))),
+    Spec("ugi", |i| Ok((i, Command::Greet(Flavour::Ugi)))),
+    Spec("uci", |i| Ok((i, Command::Greet(Flavour::Uci)))),
     Spec("isready", |i| Ok((i, Command::IsReady))),
     Spec("setoption name NAME value VALUE", set_option),
     Spec("uginewgame", |i| Ok((i, Command::NewGame))),
@@ -144,6 +151,9 @@ fn set_option(input: &str) -> Parsed<'_, Command> {
         true => opt(preceded(keyword("value"), alt((words::quoted, rest.map(str::trim))))).parse(input)?,
         false => opt(preceded(keyword("value"), alt((words::quoted, phrase)))).parse(input)?,
     };
+    if name.replace([' ', '\t', '-', '_'], "").eq_ignore_ascii_case("ClearHash") {
+        return Ok((input, Command::ClearHash));
+    }
     Ok((input, Command::SetOption(name.into(), value.unwrap_or("").into())))
 }
 

@@ -8,7 +8,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
 pub use self::command::is_greeting;
-use self::command::{Command, Go, Request};
+use self::command::{Command, Flavour, Go, Request};
 use super::session::{Answered, Connection, Dialect};
 use super::setup;
 use super::text::{self, joined};
@@ -16,13 +16,14 @@ use crate::engine::{Engine, Report, Stop};
 
 pub struct Ugi {
     engine: Engine,
+    flavour: Flavour,
     /// The latest warning about the weights, which is not repeated for each position.
     warned: Option<String>,
 }
 
 impl Ugi {
     pub fn new(engine: Engine) -> Ugi {
-        Ugi { engine, warned: None }
+        Ugi { engine, flavour: Flavour::Ugi, warned: None }
     }
 }
 
@@ -35,12 +36,16 @@ impl Dialect for Ugi {
             |outcome: Result<(), String>| outcome.or_else(|reason| send(replies::error(line, &reason)));
         match command {
             Err(reason) => report(Err(reason))?,
-            Ok(Command::Greet(last_word)) => send(replies::greeting(engine.options(), last_word))?,
+            Ok(Command::Greet(flavour)) => {
+                self.flavour = flavour;
+                send(replies::greeting(engine.options(), flavour))?;
+            }
             Ok(Command::IsReady) => {
                 report(engine.prepare().map_err(|error| format!("cannot search: {error}")))?;
                 send("readyok".into())?;
             }
             Ok(Command::SetOption(name, value)) => report(text::set_option(engine, &name, &value))?,
+            Ok(Command::ClearHash) => engine.clear_hash(),
             Ok(Command::NewGame) => engine.new_game(),
             Ok(Command::Position(start, moves)) => {
                 let game = setup::game(start.as_deref().copied(), &moves, engine.options());
@@ -55,7 +60,7 @@ impl Dialect for Ugi {
             }
             Ok(Command::Go(go)) => {
                 report(go.fault.as_ref().map_or(Ok(()), |fault| Err(format!("syntax error: {fault}"))))?;
-                search(engine, &go, line, stop, client)?;
+                search(engine, &go, self.flavour, line, stop, client)?;
             }
             Ok(Command::Query(query)) => send(replies::response(query, engine.game().position()))?,
             // The inbox has stopped the searches.
@@ -70,6 +75,7 @@ impl Dialect for Ugi {
 fn search(
     engine: &mut Engine,
     go: &Go,
+    flavour: Flavour,
     line: usize,
     stop: &Stop,
     client: &Connection<Request>,
@@ -90,7 +96,7 @@ fn search(
     let mut nodes_shown = None;
     let progress = |report: &Report| {
         nodes_shown = Some(report.nodes);
-        if !report.lines.is_empty() && send(joined(replies::info(report, numbered), "\n")).is_err() {
+        if !report.lines.is_empty() && send(joined(replies::info(report, numbered, flavour), "\n")).is_err() {
             stop.raise();
         }
     };
@@ -103,7 +109,7 @@ fn search(
     });
     let (mut lines, best) = match outcome {
         Ok(report) if nodes_shown == Some(report.nodes) => (Vec::new(), report.best_move()),
-        Ok(report) => (replies::info(&report, numbered).collect(), report.best_move()),
+        Ok(report) => (replies::info(&report, numbered, flavour).collect(), report.best_move()),
         Err(error) => {
             let reason = replies::error(line, &format!("cannot search: {error}"));
             (vec![reason], position.legal_moves().first().copied())
