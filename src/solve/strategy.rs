@@ -85,8 +85,8 @@ struct Expansion<'p, 'a, const N: usize, C> {
 
 impl<const N: usize, C: Cpu> Prover<'_, N, C> {
     /// The strategy from `root`, where the mover wins by `winning_move`, or else loses. It has at least the
-    /// root's move and the defences to it. What an interruption leaves undone is open. `on_lines` hears how
-    /// many lines there are so far.
+    /// root's move and the defences to it. After an interruption it goes on only as far as the facts do.
+    /// `on_lines` hears how many lines there are so far.
     pub fn strategy(
         &self,
         root: &Position,
@@ -97,11 +97,11 @@ impl<const N: usize, C: Cpu> Prover<'_, N, C> {
         let (grid, state) = root.unpack::<N>();
         let winning_move =
             grid.moves(state).into_iter().find(|&mv| winning_move == Some(grid.to_move(state, mv)));
-        let (most_lines, only_facts) = match extent {
-            Extent::Lines(lines) => (lines, false),
+        let (most_lines, mut may_search) = match extent {
+            Extent::Lines(lines) => (lines, true),
             Extent::Natural => {
                 let Costs { loss, win } = self.estimator.full_costs(state, 1);
-                (USUAL_LINES, loss.min(win) > MOST_NODES)
+                (USUAL_LINES, loss.min(win) <= MOST_NODES)
             }
         };
         let winner = if winning_move.is_some() { root.turn() } else { !root.turn() };
@@ -111,14 +111,15 @@ impl<const N: usize, C: Cpu> Prover<'_, N, C> {
         expansion
             .add(&expansion.new_defences(winning_move.map_or(state, |mv| self.estimator.after(state, mv))));
 
-        let mut goes_on = true;
+        let mut has_room = true;
         while let Some((_, state)) = expansion.waiting.pop() {
             let mut chosen = None;
-            if goes_on && (!only_facts || expansion.has_stored_move(state)) {
+            if has_room && (may_search || expansion.has_stored_move(state)) {
                 match expansion.choose(state) {
                     Outcome::Win(mv) => {
                         let defences = expansion.new_defences(self.estimator.after(state, mv));
-                        if 1 + expansion.listed.len() + defences.len() <= most_lines {
+                        has_room = 1 + expansion.listed.len() + defences.len() <= most_lines;
+                        if has_room {
                             expansion.add(&defences);
                             chosen = Some(mv);
                         }
@@ -127,7 +128,7 @@ impl<const N: usize, C: Cpu> Prover<'_, N, C> {
                     Outcome::Interrupted => {}
                 }
                 on_lines(1 + expansion.listed.len());
-                goes_on = chosen.is_some() && !self.workers.control.expired();
+                may_search &= !self.workers.control.expired();
             }
             strategy.push(state, chosen);
         }
@@ -157,8 +158,19 @@ impl<const N: usize, C: Cpu> Expansion<'_, '_, N, C> {
     fn add(&mut self, defences: &[State<N>]) {
         for &state in defences {
             self.listed.insert(self.image(state));
-            self.waiting.push((self.cost_to_win(state), state));
+            self.waiting.push((self.urgency(state), state));
         }
+    }
+
+    /// What it would cost to leave a position open. Where the move that looks cheapest is not the one that was
+    /// found to win, it may well lose, and then a solver pays for the other.
+    fn urgency(&self, state: State<N>) -> i16 {
+        let estimator = &self.prover.estimator;
+        let (grid, facts) = (&estimator.evaluator.grid, &estimator.proofs.facts);
+        let is_lost = |after| facts.get(grid, after).is_some_and(|fact| !fact.mover_wins);
+        let children = if facts.may_have(state) { estimator.children(state) } else { Vec::new() };
+        let winning = children.iter().filter(|child| is_lost(estimator.after(state, child.mv)));
+        winning.map(|child| child.score).min().unwrap_or_else(|| self.cost_to_win(state))
     }
 
     fn cost_to_win(&self, state: State<N>) -> i16 {

@@ -34,6 +34,17 @@ fn a_proof_that_is_far_too_large_has_what_is_stored_and_says_what_it_rests_on() 
 }
 
 #[test]
+fn a_proof_that_runs_out_of_time_still_has_all_that_is_stored() {
+    let folder = Folder::new();
+    folder.run("solve 7 --threads 1 --checkpoint saved.txt").text();
+    folder.run("solve 7 --checkpoint saved.txt --proof proof.txt --proof-lines 100000 --time 1").text();
+    let (proof, saved) = (folder.read("proof.txt"), folder.read("saved.txt"));
+    let open: Vec<_> = proof.lines().filter(|line| line.contains(" proof open ")).collect();
+    let is_stored = |line: &&str| saved.contains(&format!("{} move ", line.split(" proof").next().unwrap()));
+    assert!(!open.is_empty() && !open.iter().any(is_stored), "{proof}");
+}
+
+#[test]
 fn a_wrong_known_result_gives_no_proof() {
     let folder = Folder::new();
     folder.write("known.txt", "oxox/xoxo/oxox/xoxo x winner dark move a1 format 1");
