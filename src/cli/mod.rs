@@ -55,6 +55,7 @@ struct Cli {
 enum Command {
     Play(play::Play),
     Solve(solve::Solve),
+    Compact(solve::Compact),
     Book(solve::MakeBook),
     Bench(bench::Bench),
     Match(Box<matches::Match>),
@@ -89,6 +90,7 @@ pub fn run() -> ExitCode {
         Some(Command::Course(course)) => course.run(&cli.engine),
         Some(Command::Completions(completions)) => completions.run(),
         Some(Command::Solve(solve)) => solve.run(&cli.engine),
+        Some(Command::Compact(compact)) => compact.run(&cli.engine),
         Some(Command::Book(book)) => book.run(),
         Some(Command::Train(train)) => train.run(&cli.engine),
         None => stdio::speak(&cli.engine),

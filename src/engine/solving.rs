@@ -67,7 +67,7 @@ impl Engine {
         observer: Option<&dyn Observer>,
     ) -> Result<Solution, ResourceError> {
         let started = Instant::now();
-        let workload = Workload::Nodes(self.expected_nodes()?);
+        let workload = Workload::Nodes(self.expected_nodes(u32::MAX.into())?);
         let time = time.map(|time| time.saturating_sub(started.elapsed()));
         let ((winner, winning_move), nodes) = self.run_prover(&Solve, workload, time, stop, observer)?;
         log::debug!("solved {} in {nodes} nodes: {winner:?}", self.game.position());
@@ -105,14 +105,14 @@ impl Engine {
     }
 
     /// A guess at the nodes that [`Engine::solve`] would take. It can be out by a factor of ten, and by more
-    /// on large boards.
-    fn expected_nodes(&mut self) -> Result<u64, ResourceError> {
+    /// on large boards. One that is far above `ceiling` is rougher and quicker.
+    pub(crate) fn expected_nodes(&mut self, ceiling: u64) -> Result<u64, ResourceError> {
         let root = self.game.position();
         let resources = self.resources.acquire(&self.options, root.size(), Workload::Nodes(0))?;
         Ok(with_words!(root.size(), N => {
             let (grid, state) = root.unpack::<N>();
             let evaluator = &resources.cache.evaluator(Goal::Proof, Portable, grid);
-            Estimator { evaluator, proofs: resources.proofs() }.nodes(state, u64::from(u32::MAX))
+            Estimator { evaluator, proofs: resources.proofs() }.nodes(state, ceiling)
         }))
     }
 }

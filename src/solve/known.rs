@@ -41,10 +41,24 @@ impl KnownResults {
         self.complete(false, 0).map(drop)
     }
 
+    /// The fewest lines that say as much: the lost positions, the wins that do not follow from those, and the
+    /// latest attempts that are still open.
+    pub fn into_lines(self) -> Result<Vec<ResultLine>, Contradiction> {
+        let mut lines = Vec::new();
+        for (size, (store, mut positions)) in self.0 {
+            complete(size, None, &store, &mut positions, 0).map_err(Contradiction::AmongKnown)?;
+            let (canonicalizer, kept) = (Canonicalizer::new(size), FactStore::new(size));
+            let facts = Facts { store: Some(&store), ..Facts::none(&canonicalizer) };
+            let needed = positions.into_iter().filter_map(|position| needed_line(facts, position));
+            lines.extend(needed.filter(|line| kept.add(line, drop) == Ok(true)));
+        }
+        Ok(lines)
+    }
+
     fn complete(self, own_book: bool, room: usize) -> Result<HashMap<Size, FactStore>, Contradiction> {
-        let complete = |(size, (store, positions))| {
+        let complete = |(size, (store, mut positions)): (_, (_, Vec<_>))| {
             let book = Book::built_in(size).filter(|_| own_book);
-            complete(size, book, &store, positions, room).map_err(Contradiction::AmongKnown)?;
+            complete(size, book, &store, &mut positions, room).map_err(Contradiction::AmongKnown)?;
             Ok((size, store))
         };
         self.0.into_iter().map(complete).collect()
@@ -55,7 +69,7 @@ fn complete(
     size: Size,
     book: Option<Book>,
     store: &FactStore,
-    mut positions: Vec<Position>,
+    positions: &mut [Position],
     mut room: usize,
 ) -> Result<(), Box<Position>> {
     let facts = Facts { canonicalizer: &Canonicalizer::new(size), book, store: Some(store) };
@@ -72,6 +86,18 @@ fn complete(
     }))
 }
 
+fn needed_line(facts: Facts, position: Position) -> Option<ResultLine> {
+    with_words!(position.size(), N => {
+        let (grid, state) = position.unpack::<N>();
+        let Some(fact) = facts.get(&grid, state) else {
+            return Some(ResultLine::trying(position, grid.to_move(state, facts.attempt(&grid, state)?)));
+        };
+        let follows = fact.mover_wins && facts.verdict_by_moves(&grid, state).is_some_and(|by| by.fact == fact);
+        let winner = if fact.mover_wins { position.turn() } else { !position.turn() };
+        (!follows).then(|| ResultLine::solved(position, winner, None, fact.source))
+    })
+}
+
 impl FactStore {
     /// The winner, if the store has the position.
     pub fn winner(&self, position: &Position) -> Option<Colour> {
@@ -82,13 +108,16 @@ impl FactStore {
         Some(if mover_wins { position.turn() } else { !position.turn() })
     }
 
-    /// Keeps all that a line says, tells `on_new` each position with a new fact, and says whether anything was
-    /// news. The error is a position for which the store has the opposite result.
+    /// Keeps all that a line says, tells `on_new` each position with news, and says whether there was
+    /// any. The error is a position for which the store has the opposite result.
     pub fn add(&self, line: &ResultLine, mut on_new: impl FnMut(Position)) -> Result<bool, Box<Position>> {
         with_words!(line.position.size(), N => {
             let (grid, state) = line.position.unpack::<N>();
             let tried = grid.moves(state).into_iter().find(|&mv| line.trying == Some(grid.to_move(state, mv)));
             let mut is_news = tried.is_some_and(|mv| self.set_attempt(&grid, state, mv));
+            if is_news {
+                on_new(line.position);
+            }
             for (position, mover_wins) in line.results() {
                 let fact = Fact { mover_wins, source: line.source };
                 if self.insert(&grid, position.unpack().1, fact).map_err(|_| position)? {

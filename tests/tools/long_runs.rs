@@ -147,6 +147,41 @@ fn trust_stays_with_what_a_checkpoint_gets_from_it() {
 }
 
 #[test]
+fn a_compacted_checkpoint_says_as_much_in_fewer_lines() {
+    let (folder, command) = (Folder::new(), "solve 7 --threads 1 --checkpoint");
+    let whole = folder.run(&format!("{command} saved.txt"));
+    let (saved, compact) = (folder.read("saved.txt"), folder.run("compact saved.txt saved.txt").out);
+    assert!(compact.lines().count() < saved.lines().count() && !compact.contains(" move "), "{compact}");
+    folder.write("compact.txt", &compact);
+    assert_eq!(folder.run("compact compact.txt").text(), compact);
+    let wins = saved.lines().filter(|line| line.contains(" move "));
+    folder.write("wins.txt", wins.collect::<Vec<_>>().join("\n"));
+    let again = folder.run("solve wins.txt --checkpoint compact.txt");
+    assert!(again.text().lines().all(|line| line.contains(" move ") && nodes(line) == 0), "{again:?}");
+
+    let few = folder.run("compact saved.txt --keep 3").out;
+    assert_eq!(few.lines().filter(|line| line.contains("format") && !line.contains("trying")).count(), 3);
+    folder.write("few.txt", few);
+    assert!(nodes(folder.run(&format!("{command} few.txt")).text()) < nodes(whole.text()));
+}
+
+#[test]
+fn compacting_keeps_trust_bare_wins_and_the_latest_open_attempt() {
+    let folder = Folder::new();
+    let kept = [
+        "..xo.. o winner light trusted yes format 1\n",
+        "xo...... x winner dark format 1\n",
+        "xo.o. x winner unknown trying a1-c1-e1 format 1\n",
+    ];
+    let dropped = "xo.o. x winner unknown trying a1-c1 format 1\n\
+        xo...... x winner unknown trying a1-c1 format 1\n";
+    folder.write("saved.txt", format!("{HEADER}{dropped}{}xo.o. x win\0\0", kept.concat()));
+    assert_eq!(folder.run("compact saved.txt").text(), format!("{HEADER}{}", kept.concat()));
+    folder.write("other.txt", "......ox x winner light");
+    folder.run("compact saved.txt other.txt").assert_fails(1, "both sides the win");
+}
+
+#[test]
 fn the_log_tells_how_much_is_done() {
     let run: Run = Folder::new()
         .command("solve 9 --threads 1 --time 1500")

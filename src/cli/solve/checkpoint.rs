@@ -14,7 +14,7 @@ use crate::files::{self, SIZE_LIMIT};
 use crate::parallel::lock;
 use crate::solve::{KnownResults, ResultLine, Source};
 
-const HEADER: &str = "# konane solve checkpoint";
+pub const HEADER: &str = "# konane solve checkpoint";
 /// The most work that a power cut should cost. To sync each line would slow a proof down.
 const SYNC_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -69,12 +69,16 @@ impl Checkpoint {
     }
 
     pub fn sync_if_due(&self) -> anyhow::Result<()> {
-        let due = lock(&self.unsynced_since).take_if(|since| since.elapsed() >= SYNC_INTERVAL);
-        due.map_or(Ok(()), |_| self.sync())
+        self.sync_after(SYNC_INTERVAL)
     }
 
     pub fn sync(&self) -> anyhow::Result<()> {
-        self.file.sync_data().with_context(|| self.failure())
+        self.sync_after(Duration::ZERO)
+    }
+
+    fn sync_after(&self, wait: Duration) -> anyhow::Result<()> {
+        let due = lock(&self.unsynced_since).take_if(|since| since.elapsed() >= wait);
+        due.map_or(Ok(()), |_| self.file.sync_data()).with_context(|| self.failure())
     }
 
     fn failure(&self) -> String {

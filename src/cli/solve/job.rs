@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use super::attempts::Attempts;
 use super::checkpoint::Checkpoint;
 use super::progress::Progress;
 use crate::engine::{Engine, Observer, Options, Solution, Stop};
@@ -27,6 +28,7 @@ pub struct Job {
 struct Recorder<'a> {
     store: &'a FactStore,
     checkpoint: Option<&'a Checkpoint>,
+    attempts: Attempts,
     progress: Progress,
     stop: Stop,
     failure: OnceLock<anyhow::Error>,
@@ -98,8 +100,8 @@ impl Job {
     }
 
     /// Puts the last lines of the checkpoint on the disk.
-    pub fn finish(self) -> anyhow::Result<()> {
-        self.checkpoint.map_or(Ok(()), |checkpoint| checkpoint.sync())
+    pub fn sync(&self) -> anyhow::Result<()> {
+        self.checkpoint.as_ref().map_or(Ok(()), Checkpoint::sync)
     }
 
     fn source(&self, position: &Position) -> Source {
@@ -129,6 +131,7 @@ impl Job {
         let recorder = Recorder {
             store: self.stores.entry(position.size()).or_insert_with(|| FactStore::new(position.size())),
             checkpoint: self.checkpoint.as_ref(),
+            attempts: Attempts::default(),
             progress: Progress::new(self.label.clone()),
             stop: Stop::new(),
             failure: OnceLock::new(),
@@ -159,10 +162,12 @@ impl Observer for Recorder<'_> {
     }
 
     fn found(&self, line: &ResultLine) {
-        match self.store.add(line, |_| {}) {
-            Ok(true) => self.write(|checkpoint| checkpoint.add(line)),
-            Ok(false) => {}
-            Err(position) => self.fail(Contradiction::WithProof(position).into()),
+        for line in self.attempts.due(line) {
+            match self.store.add(&line, drop) {
+                Ok(true) => self.write(|checkpoint| checkpoint.add(&line)),
+                Ok(false) => {}
+                Err(position) => self.fail(Contradiction::WithProof(position).into()),
+            }
         }
     }
 

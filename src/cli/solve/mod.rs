@@ -1,7 +1,9 @@
 //! `konane solve`.
 
+mod attempts;
 mod book;
 mod checkpoint;
+mod compact;
 mod job;
 mod progress;
 mod proof_file;
@@ -18,6 +20,7 @@ use clap::Args;
 
 pub use self::book::MakeBook;
 use self::checkpoint::{Checkpoint, Unchanged};
+pub use self::compact::Compact;
 use self::job::Job;
 use self::proof_file::ProofFile;
 use super::flags::EngineFlags;
@@ -106,7 +109,7 @@ impl Solve {
             job.label = format!("{number}/{}", positions.len());
             self.serve(&mut job, position, proof.as_ref())?;
         }
-        job.finish()
+        job.sync()
     }
 
     /// Reads all that is known. The checkpoint is changed only if none of it is refused.

@@ -12,6 +12,8 @@ use crate::parallel::lock;
 const TICK_MILLISECONDS: u64 = 250;
 /// The pauses between the log's lines double up to this.
 const LONGEST_PAUSE: Duration = Duration::from_secs(300);
+/// The proof gets this many times as long as it takes to find out how much of it is done.
+const WORK_PER_READING: u32 = 100;
 const BAR_STEPS: f64 = 1000.0;
 
 pub struct Progress {
@@ -26,6 +28,7 @@ pub struct Progress {
 struct Shown {
     bar: ProgressBar,
     next_line: Duration,
+    next_reading: Duration,
     /// The first reading. What a resumed proof had done before says nothing of its pace.
     first: Option<Reading>,
 }
@@ -54,12 +57,18 @@ impl Progress {
 
     pub fn show(&self, nodes: u64, share_done: &dyn Fn() -> Option<f64>) {
         let (mut shown, time) = (lock(&self.shown), self.started.elapsed());
-        let shown = shown.get_or_insert_with(|| Shown { bar: self.bar(), next_line: time, first: None });
+        let shown = shown.get_or_insert_with(|| Shown {
+            bar: self.bar(),
+            next_line: time,
+            next_reading: time,
+            first: None,
+        });
         let logs = log::log_enabled!(log::Level::Info) && time >= shown.next_line;
-        if shown.bar.is_hidden() && !logs {
+        if !logs && (shown.bar.is_hidden() || time < shown.next_reading) {
             return;
         }
         let now = share_done().map(|share| Reading { time, share });
+        shown.next_reading = time + (self.started.elapsed() - time) * WORK_PER_READING;
         shown.first = shown.first.or(now);
         let done = shown.first.zip(now).map(|(first, now)| describe(first, now)).unwrap_or_default();
         let text = format!("{done}{} nodes in {}", HumanCount(nodes), FormattedDuration(time));
