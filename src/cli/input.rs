@@ -87,7 +87,7 @@ impl PositionReader {
         self.stream(path, counted)?.collect()
     }
 
-    /// The positions of a file, each as soon as its line or its grid has come. It ends at the first error.
+    /// The positions of a file, each as soon as its line or its grid has come. It goes on after a faulty one.
     pub fn stream<'a, C: FnMut(&Position) -> anyhow::Result<()>>(
         &'a self,
         path: &Path,

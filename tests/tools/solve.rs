@@ -1,9 +1,13 @@
 //! `konane solve`.
 
+use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{Folder, config, full_board, windows_forms};
+use crate::support::{Folder, Run, config, full_board, windows_forms};
 
 fn rows(table: &str) -> Vec<(&str, &str)> {
     table
@@ -68,6 +72,43 @@ fn a_list_may_give_positions_by_their_moves() {
         folder.write("list.txt", text);
         let run = folder.run("solve list.txt");
         assert!(run.text().starts_with("oxoxox/xoxoxo/oxoxox/x.x..o/oxoxox/xoxoxo o winner"), "{run:?}");
+    }
+}
+
+#[test]
+fn a_pipe_gets_each_answer_before_its_next_line() {
+    let folder = Folder::new();
+    let mut child = folder.command("solve -").stdin(Stdio::piped()).spawn().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    for text in ["xo. x", "what?\nx.. o", "startpos moves c3 b3"] {
+        writeln!(child.stdin.as_ref().unwrap(), "{text}").unwrap();
+        assert_eq!(value(&answers.next().unwrap().unwrap(), "winner"), "dark");
+    }
+    Run::from(child.wait_with_output().unwrap()).assert_fails(1, "1 of the 4 positions got no answer");
+}
+
+#[test]
+fn a_bad_entry_in_a_pipe_costs_no_other_its_answer() {
+    let (folder, long) = (Folder::new(), "x".repeat(2 << 20));
+    for bad in [
+        &b"oxq/xo. x"[..],
+        b"xx. x",
+        b"xo./ox.",
+        b"startpos moves c3 f6",
+        b"c3 f6 z99",
+        b"1-0",
+        b"\xff\xfe?",
+        long.as_bytes(),
+        b"xoxo\no?.x\nxoxo\noxox\nx",
+        b"xoxo\nx..x\nxoxo\noxox\nx",
+    ] {
+        folder.write("given", [b"xo. x\n", bad, b"\nxo.o. x\n", bad, b"\n\nxo\n..\nx\n"].concat());
+        let given = File::open(folder.path("given")).unwrap();
+        let run = Run::from(folder.command("solve -").stdin(given).output().unwrap());
+        let answered: Vec<_> = run.out.lines().map(|line| line.split(" winner").next().unwrap()).collect();
+        assert_eq!(answered, ["xo. x", "xo.o. x", "xo/.. x"], "{run:?}");
+        run.assert_fails(1, "standard input: line ");
+        run.assert_fails(1, "2 of the 5 positions");
     }
 }
 

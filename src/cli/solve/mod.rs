@@ -12,7 +12,7 @@ mod target;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
@@ -25,6 +25,7 @@ use self::job::Job;
 use self::proof_file::ProofFile;
 use super::flags::EngineFlags;
 use super::input::{self, PositionReader};
+use super::say;
 use crate::engine::Options;
 use crate::rules::Position;
 use crate::solve::{Breadth, Extent, KnownResults, Source};
@@ -83,33 +84,73 @@ pub struct Solve {
     every_move: bool,
 }
 
+/// What one argument stands for.
+enum Input {
+    Listed(Vec<Position>),
+    /// Standard input, where each position is answered as it comes.
+    Pipe,
+}
+
+impl Input {
+    fn count(&self) -> Option<usize> {
+        match self {
+            Input::Listed(positions) => Some(positions.len()),
+            Input::Pipe => None,
+        }
+    }
+}
+
 impl Solve {
     pub fn run(mut self, flags: &EngineFlags) -> anyhow::Result<()> {
         let options = flags.options()?;
         if self.positions.is_empty() {
             self.positions.push(options.size.to_string());
         }
-        // All input is read first, so that a typing error does not wait behind hours of work.
-        let (reader, mut positions) = (PositionReader::new(flags, self.turn)?, Vec::new());
-        for argument in &self.positions {
-            positions.extend(reader.argument(argument)?);
+        let reader = PositionReader::new(flags, self.turn)?;
+        let check = |position: &Position| self.split.map_or(Ok(()), |plies| check_split(position, plies));
+        // All but a pipe is read first, so that a typing error does not wait behind hours of work.
+        let read = |argument: &String| {
+            if argument == "-" && self.proof.is_none() {
+                return Ok(Input::Pipe);
+            }
+            let positions = reader.argument(argument)?;
+            positions.iter().try_for_each(check).map(|()| Input::Listed(positions))
+        };
+        let inputs = self.positions.iter().map(read).collect::<anyhow::Result<Vec<_>>>()?;
+        let total: Option<usize> = inputs.iter().map(Input::count).sum();
+        if let Some(total) = total.filter(|_| self.proof.is_some()) {
+            ensure!(total == 1, "a proof is of one position, not {total}");
         }
-        if let Some(plies) = self.split {
-            positions.iter().try_for_each(|position| check_split(position, plies))?;
-        }
-        ensure!(
-            self.proof.is_none() || positions.len() == 1,
-            "a proof is of one position, not {}",
-            positions.len()
-        );
         let mut job = self.job(options)?;
         let proof = self.proof.clone().map(ProofFile::claim).transpose()?;
 
-        for (position, number) in positions.iter().zip(1..) {
-            job.label = format!("{number}/{}", positions.len());
+        let (mut number, mut faults) = (0, 0);
+        let mut serve = |position: &Position| {
+            number += 1;
+            job.label = total.map_or(number.to_string(), |total| format!("{number}/{total}"));
             self.serve(&mut job, position, proof.as_ref())?;
+            // A pipe's next line may be long in coming.
+            if total.is_none() { job.sync() } else { Ok(()) }
+        };
+        for input in inputs {
+            match input {
+                Input::Listed(positions) => positions.iter().try_for_each(&mut serve)?,
+                Input::Pipe => {
+                    for position in reader.stream(Path::new("-"), check)? {
+                        match position {
+                            Ok(position) => serve(&position)?,
+                            Err(error) => {
+                                say(&format!("error: {error:#}"));
+                                faults += 1;
+                            }
+                        }
+                    }
+                }
+            }
         }
-        job.sync()
+        job.sync()?;
+        ensure!(faults == 0, "{faults} of the {} positions got no answer", number + faults);
+        Ok(())
     }
 
     /// Reads all that is known. The checkpoint is changed only if none of it is refused.

@@ -58,13 +58,10 @@ pub fn starts_board(line: &str, expected: Expected) -> bool {
 /// Reads the board that starts on the current line.
 pub fn read<R: BufRead>(scanner: &mut Scanner<R>, expected: Expected) -> Result<Setup, RecordError> {
     let line = uncommented(scanner.rest());
-    // `x o` is a whole FEN, unless the side is known to come from elsewhere.
-    let may_be_row = expected.turn.is_some() && line.split_whitespace().all(|word| word.len() == 1);
-    let setup = match (read_setup_for(line, None), expected.grid_line(line)) {
-        (Ok(setup), drawn) if drawn.is_none() || !may_be_row => Ok(setup),
-        (_, Some(_)) => return Ok((Some(read_grid(scanner, expected)?), String::new())),
-        (_, None) => read_setup_for(line, expected.turn),
-    };
+    if drawn(line, expected).is_some() {
+        return Ok((Some(read_grid(scanner, expected)?), String::new()));
+    }
+    let setup = read_setup_for(line, None).or_else(|_| read_setup_for(line, expected.turn));
     let (start, moves) = setup.map_err(|fault| match fault {
         ParseError::NoSide => scanner.fault(Cause::NoSide),
         other => scanner.fault(other.into()),
@@ -72,6 +69,33 @@ pub fn read<R: BufRead>(scanner: &mut Scanner<R>, expected: Expected) -> Result<
     let moves = moves.split(';').next().unwrap_or_default().to_owned();
     scanner.skip_line();
     Ok((start, moves))
+}
+
+/// The line as part of a drawn board, unless it is a whole position.
+fn drawn(line: &str, expected: Expected) -> Option<GridLine> {
+    // `x o` is a whole FEN, unless the side is known to come from elsewhere.
+    let may_be_row = expected.turn.is_some() && line.split_whitespace().all(|word| word.len() == 1);
+    expected.grid_line(line).filter(|_| may_be_row || read_setup_for(line, None).is_err())
+}
+
+/// Passes over line `number`, and the rest of any drawn board that it is in, which would read as a smaller one.
+pub fn skip_faulty<R: BufRead>(
+    scanner: &mut Scanner<R>,
+    number: usize,
+    expected: Expected,
+) -> Result<(), RecordError> {
+    if scanner.number != number {
+        // The fault showed only once its entry had been read to the end.
+        return Ok(());
+    }
+    let mut goes_on = !scanner.rest().is_empty() && !scanner.rest().contains('/');
+    scanner.skip_line();
+    while goes_on && scanner.fill_within(0)? {
+        let Some(line) = drawn(uncommented(scanner.rest()), expected) else { break };
+        goes_on = !matches!(line, GridLine::Side(_));
+        scanner.skip_line();
+    }
+    Ok(())
 }
 
 /// Reads a last rank that the side to move follows, as in a FEN whose slashes are line breaks.

@@ -19,6 +19,10 @@ impl RecordError {
         self.line
     }
 
+    pub(super) fn is_io(&self) -> bool {
+        matches!(self.cause, Cause::Io(_))
+    }
+
     /// The fault without its line, for a text that has only one.
     #[cfg(feature = "cli")]
     pub(crate) fn cause(&self) -> impl std::fmt::Display {

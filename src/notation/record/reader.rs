@@ -34,14 +34,29 @@ pub struct Records<R> {
     is_list: bool,
     /// The later games of an SGF text, which is read whole.
     waiting: std::vec::IntoIter<Draft>,
-    failed: bool,
+    state: State,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum State {
+    Reading,
+    /// A list had a fault on this line, and goes on after it.
+    AfterFault(usize),
+    Ended,
 }
 
 impl<R: BufRead> Records<R> {
     /// Reads nothing yet.
     pub fn new(source: R) -> Records<R> {
         let (assumed, boards, waiting) = Default::default();
-        Records { scanner: Scanner::new(source), assumed, boards, is_list: false, waiting, failed: false }
+        Records {
+            scanner: Scanner::new(source),
+            assumed,
+            boards,
+            is_list: false,
+            waiting,
+            state: State::Reading,
+        }
     }
 
     /// Plays the games that name no size on this one.
@@ -157,7 +172,7 @@ fn starts_another_list(draft: &Draft, mut line: &str) -> bool {
 #[cfg(feature = "cli")]
 impl<R: BufRead> Records<R> {
     /// Takes the text as a list of positions, such as a book of openings. A board is given as soon as it is whole,
-    /// with `turn` to move if it names no side.
+    /// with `turn` to move if it names no side. A faulty entry gives an error, and the later ones are still read.
     pub(crate) fn listing_positions(mut self, turn: Option<Colour>) -> Records<R> {
         (self.is_list, self.boards) = (true, board::Expected { turn, is_likely: true, is_alone: false });
         self
@@ -193,10 +208,18 @@ impl<R: BufRead> Iterator for Records<R> {
     type Item = Result<Record, RecordError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.failed {
-            return None;
-        }
-        let record = self.read_game().and_then(|draft| draft.map(Draft::finish).transpose());
-        record.inspect_err(|_| self.failed = true).transpose()
+        let skipped = match self.state {
+            State::Reading => Ok(()),
+            State::AfterFault(line) => board::skip_faulty(&mut self.scanner, line, self.boards),
+            State::Ended => return None,
+        };
+        let draft = skipped.and_then(|()| self.read_game());
+        let record = draft.and_then(|draft| draft.map(Draft::finish).transpose());
+        self.state = match &record {
+            Ok(_) => State::Reading,
+            Err(error) if self.is_list && !error.is_io() => State::AfterFault(error.line()),
+            Err(_) => State::Ended,
+        };
+        record.transpose()
     }
 }
