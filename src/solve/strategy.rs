@@ -20,6 +20,8 @@ const MOST_NODES: f64 = 1e8;
 
 /// From this on, a proof that is at hand is better than a search for a shorter one.
 const COSTLY: i16 = 1100;
+/// A position whose move is stored has proved to cost about this much, or more, whatever was predicted.
+const STORED: i16 = 1300;
 /// A move is a candidate if it is predicted to cost no more than this above the cheapest.
 const SLACK: i16 = 200;
 
@@ -170,7 +172,7 @@ impl<const N: usize, C: Cpu> Expansion<'_, '_, N, C> {
         let is_lost = |after| facts.get(grid, after).is_some_and(|fact| !fact.mover_wins);
         let children = if facts.may_have(state) { estimator.children(state) } else { Vec::new() };
         let winning = children.iter().filter(|child| is_lost(estimator.after(state, child.mv)));
-        winning.map(|child| child.score).min().unwrap_or_else(|| self.cost_to_win(state))
+        winning.map(|child| child.score.max(STORED)).min().unwrap_or_else(|| self.cost_to_win(state))
     }
 
     fn cost_to_win(&self, state: State<N>) -> i16 {

@@ -266,6 +266,20 @@ fn search_with(book: Book, position: Position, nodes: u64) -> Report {
 }
 
 #[test]
+fn a_book_of_one_opening_has_its_answer_in_every_corner_and_claims_no_more() {
+    let after =
+        |position: Position, text: &str| position.after(position.check(&text.parse().unwrap()).unwrap());
+    let (corner, mut builder) = (after(start("8"), "a1"), BookBuilder::new(start("8").size()).unwrap());
+    builder.add_lost(&after(corner, "a2"));
+    let bytes = builder.bytes();
+    let score = |position| search_with(Book::read(&bytes).unwrap(), position, 1000).lines[0].score;
+    assert!(images(corner).all(|image| score(image) == Score::Win(None)));
+    for open in [start("8"), after(start("8"), "d4")] {
+        assert!(!matches!(score(open), Score::Win(_) | Score::Loss(_)), "{open}");
+    }
+}
+
+#[test]
 fn on_a_larger_board_the_winner_plays_from_the_book_at_once_and_the_loser_still_searches() {
     let (root, mut builder) = (start("7"), BookBuilder::new(start("7").size()).unwrap());
     let witness = Witness::new(root.size(), &[], u64::MAX);
