@@ -20,8 +20,8 @@ const MOST_NODES: f64 = 1e8;
 
 /// From this on, a proof that is at hand is better than a search for a shorter one.
 const COSTLY: i16 = 1100;
-/// A position whose move is stored has proved to cost about this much, or more, whatever was predicted.
-const STORED: i16 = 1300;
+/// The usual prediction for a proof that is just large enough to be stored. One that was stored costs no less.
+const STORED: i16 = 1600;
 /// A move is a candidate if it is predicted to cost no more than this above the cheapest.
 const SLACK: i16 = 200;
 
