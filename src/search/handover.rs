@@ -52,7 +52,10 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
             return verdicts.report.counted_by(control);
         }
 
-        let mut expected = self.estimator.nodes(root, share.affordable).max(LEAST_NODES);
+        // On a large board the estimate alone takes longer than a last-moment move may.
+        let may_prove = always_solved || share.affordable >= LEAST_NODES;
+        let estimate = if may_prove { self.estimator.nodes(root, share.affordable) } else { u64::MAX };
+        let mut expected = estimate.max(LEAST_NODES);
         if always_solved || expected <= share.affordable {
             expected = expected.min(share.affordable / 4).max(LEAST_NODES);
             control.within(share.time, share.nodes, |control| {

@@ -109,9 +109,12 @@ impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
             };
             let (best_moves, efforts) = &mut *lock(&shared);
             efforts[root_move.rank] = worker.nodes - before;
-            best_moves.extend(value.map(|value| Scored { value, rank: root_move.rank, mv: root_move.mv }));
-            best_moves.sort_by_key(|best| (Reverse(best.value), best.rank));
-            best_moves.truncate(self.lines);
+            if let Some(value) = value {
+                let key = (Reverse(value), root_move.rank);
+                let place = best_moves.partition_point(|best| (Reverse(best.value), best.rank) < key);
+                best_moves.insert(place, Scored { value, rank: root_move.rank, mv: root_move.mv });
+                best_moves.truncate(self.lines);
+            }
             Some(())
         };
         let finished = job(worker, &self.moves[0])
@@ -119,7 +122,9 @@ impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
             .is_some();
 
         let (best_moves, efforts) = std::mem::take(&mut *lock(&shared));
-        let place = |root_move: &RootMove| best_moves.iter().position(|best| best.rank == root_move.rank);
+        let mut places = vec![None; self.moves.len()];
+        best_moves.iter().enumerate().for_each(|(place, best)| places[best.rank] = Some(place));
+        let place = |root_move: &RootMove| places[root_move.rank];
         for root_move in &mut self.moves {
             root_move.effort = efforts[root_move.rank];
             root_move.values[depth as usize % 2] = place(root_move).map(|place| best_moves[place].value);
@@ -141,7 +146,7 @@ impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
         let state = self.tree.grid().play(self.state, root_move.mv);
         let mut search = |alpha, beta| {
             let query = Query { depth, ply: 0, alpha, beta }.child();
-            self.tree.value(worker, Node { state, query, split }).map(|value| -value)
+            self.tree.value_below_root(worker, root_move.mv, Node { state, query, split }).map(|value| -value)
         };
         let mut guess = root_move.values[depth as usize % 2].or(root_move.values[!depth as usize % 2]);
         if let Some(alpha) = to_beat() {

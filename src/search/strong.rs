@@ -43,6 +43,7 @@ const DEFICIT_PER_PLY: i32 = 9;
 
 pub struct Strong<'a, const N: usize, C> {
     evaluator: &'a Evaluator<'a, N, C>,
+    root: State<N>,
     table: Table<'a, N>,
     workers: WorkerPool<'a, Scratch>,
 }
@@ -52,6 +53,8 @@ pub struct Strong<'a, const N: usize, C> {
 pub struct Scratch {
     stack: EvalStack,
     lists: ListPool,
+    /// The root is on the stack, where nothing overwrites it.
+    has_root: bool,
 }
 
 impl<const N: usize> Node<'_, N> {
@@ -67,9 +70,10 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         context: SearchContext<'a, N>,
         progress: Progress,
     ) -> Report {
-        let SearchContext { table, threads, control, .. } = context;
+        let SearchContext { root, table, threads, control, .. } = context;
         let tree = |split_threads| Strong {
             evaluator,
+            root,
             table,
             workers: WorkerPool::new(control, split_threads, POLL_INTERVAL / N as u64),
         };
@@ -78,6 +82,17 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
             threads.install(|| deepen(&tree(threads.count()), context, 1, progress))
         } else {
             deepen(&tree(1), context, threads.count(), progress)
+        }
+    }
+
+    /// The value of a node that is on the stack, at any depth.
+    fn node_or_leaf(&self, worker: &mut Worker<Scratch>, node: Node<N>) -> Option<i32> {
+        if node.query.depth > 0 {
+            self.node(worker, node)
+        } else if self.grid().can_jump(node.state) || !self.grid().moves(node.state).is_empty() {
+            Some(self.evaluator.score(&worker.scratch.stack, node.frame()))
+        } else {
+            Some(lost_at(node.query.ply))
         }
     }
 
@@ -291,14 +306,25 @@ impl<const N: usize, C: Cpu> Tree<N> for Strong<'_, N, C> {
             self.table.store(state, Entry { value: 0, bound: Bound::Exact, depth: query.depth, mv });
             return Some(value);
         }
-        let frame = self.evaluator.enter(&mut worker.scratch.stack, query.ply as usize, state);
-        if query.depth > 0 {
-            self.node(worker, node)
-        } else if self.grid().can_jump(state) || !self.grid().moves(state).is_empty() {
-            Some(self.evaluator.score(&worker.scratch.stack, frame))
-        } else {
-            Some(lost_at(query.ply))
+        self.evaluator.enter(&mut worker.scratch.stack, query.ply as usize, state);
+        self.node_or_leaf(worker, node)
+    }
+
+    /// Entering each child afresh would take milliseconds on a large board, even for a move with no time.
+    fn value_below_root(&self, worker: &mut Worker<Scratch>, mv: PackedMove, node: Node<N>) -> Option<i32> {
+        if self.grid().in_opening(self.root.stones) {
+            return self.value(worker, node);
         }
+        worker.nodes += 1;
+        let Scratch { stack, has_root, .. } = &mut worker.scratch;
+        if !std::mem::replace(has_root, true) {
+            self.evaluator.enter(stack, 0, self.root);
+        }
+        self.evaluator.cpu.run(
+            #[inline(always)]
+            || self.evaluator.descend(stack, Frame { state: self.root, ply: 0 }, mv),
+        );
+        self.node_or_leaf(worker, node)
     }
 
     fn pv_move(&self, _: &mut Worker<Scratch>, state: State<N>, depth: i32) -> Option<PackedMove> {

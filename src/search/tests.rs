@@ -175,3 +175,26 @@ fn only_the_chosen_root_moves_are_searched_or_proven() {
         assert!(report.lines.iter().all(|line| matches!(line.score, Score::Estimate(_)) != use_solver));
     }
 }
+
+#[test]
+fn a_search_among_a_thousand_moves_ends_soon_after_its_limit_or_a_stop() {
+    let position: Position = include_str!("../../tests/data/cases/many-moves.fen").parse().unwrap();
+    let moves = position.legal_moves().len() as u64;
+    for (style, lines) in
+        [Style::Classic, Style::Strong].into_iter().flat_map(|style| [(style, 1), (style, usize::MAX)])
+    {
+        let mut engine = Engine::new(Options { style, threads: 1, hash: 4, ..Options::default() });
+        engine.set_position(position);
+        // A node's children are scored in one go, and there are a few more of them in some nodes.
+        for limit in [5_000, 50_000, 500_000] {
+            let report =
+                engine.analyse(&Limits::default().with_nodes(limit), lines, &Stop::new(), |_| {}).unwrap();
+            assert!(report.nodes < limit + 3 * moves, "{style} {lines}: {} of {limit}", report.nodes);
+        }
+        let stop = Stop::new();
+        stop.raise();
+        let report = engine.analyse(&Limits::default(), lines, &stop, |_| {}).unwrap();
+        assert!(report.nodes < 3 * moves, "{style} {lines}: {}", report.nodes);
+        assert_eq!(report.lines.len(), lines.min(moves as usize));
+    }
+}

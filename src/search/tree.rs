@@ -79,6 +79,16 @@ pub trait Tree<const N: usize>: Sync {
     /// at depth 0.
     fn value(&self, worker: &mut Worker<Self::Scratch>, node: Node<N>) -> Option<i32>;
 
+    /// As [`Tree::value`], for the `node` that `mv` leads to from the root.
+    fn value_below_root(
+        &self,
+        worker: &mut Worker<Self::Scratch>,
+        _mv: PackedMove,
+        node: Node<N>,
+    ) -> Option<i32> {
+        self.value(worker, node)
+    }
+
     /// The best move in a position of the line that was just searched, with `depth` plies to go.
     fn pv_move(&self, worker: &mut Worker<Self::Scratch>, state: State<N>, depth: i32) -> Option<PackedMove>;
 

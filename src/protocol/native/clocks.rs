@@ -21,13 +21,15 @@ pub struct Clocks {
     off: bool,
     /// What dark and light have left.
     left: [Option<Period>; 2],
+    /// That is our own reckoning, as the side has moved since the client last gave its time.
+    is_reckoned: [bool; 2],
 }
 
 impl Clocks {
     pub fn new(main: Duration, byo_yomi: Period) -> Clocks {
         let off = byo_yomi.moves == 0 && !byo_yomi.time.is_zero();
         let byo_yomi = Some(byo_yomi).filter(|period| period.moves > 0 && !period.time.is_zero());
-        let mut clocks = Clocks { main: (!off).then_some(main), byo_yomi, off, left: [None; 2] };
+        let mut clocks = Clocks { main: (!off).then_some(main), byo_yomi, off, ..Clocks::default() };
         clocks.reset();
         clocks
     }
@@ -35,25 +37,33 @@ impl Clocks {
     /// Winds both clocks back for a new game.
     pub fn reset(&mut self) {
         self.left = [self.main.map(|time| Period { time, moves: 0 }); 2];
+        self.is_reckoned = [false; 2];
     }
 
     pub fn set_left(&mut self, side: Colour, left: Period) {
         self.left[side as usize] = (!self.off).then_some(left);
+        self.is_reckoned[side as usize] = false;
     }
 
     pub fn clock(&self, side: Colour) -> Option<Clock> {
         let left = self.left(side)?;
-        if left.moves > 0 {
-            return Some(Clock::new(left.time, Duration::ZERO).with_moves_to_go(left.moves));
-        }
-        // Byo-yomi to come is as good as an increment: a move that overruns the main time starts on it.
-        let each = self.byo_yomi.map_or(Duration::ZERO, |period| period.time / period.moves);
-        Some(Clock::new(left.time + each, each))
+        let each = self.byo_yomi.map(|period| period.time / period.moves);
+        let period = |time, moves| Clock::new(time, Duration::ZERO).with_moves_to_go(moves);
+        Some(match each {
+            // Byo-yomi to come is as good as an increment: a move that overruns the main time starts on it.
+            _ if left.moves == 0 => {
+                Clock::new(left.time + each.unwrap_or_default(), each.unwrap_or_default())
+            }
+            // The client's periods may have begun a few moves after ours. An even pace is safe wherever they end.
+            Some(each) if self.is_reckoned[side as usize] => period(each.min(left.time / left.moves), 1),
+            _ => period(left.time, left.moves),
+        })
     }
 
     /// Charges one move to `side`.
     pub fn spend(&mut self, side: Colour, mut time: Duration) {
         let Some(mut left) = self.left(side) else { return };
+        self.is_reckoned[side as usize] = true;
         if let Some(byo_yomi) = self.byo_yomi.filter(|_| left.moves == 0 && time > left.time) {
             (time, left) = (time - left.time, byo_yomi);
         }
@@ -90,11 +100,20 @@ mod tests {
     #[test]
     fn main_time_runs_into_byo_yomi_which_is_refilled() {
         let clocks = Clocks::new(Duration::from_secs(10), period(30, 3));
-        let wanted = [(14, 10, None), (28, 0, Some(2)), (20, 0, Some(1)), (30, 0, Some(3))];
-        assert_eq!(readings(clocks, &[6, 6, 8, 19]), wanted);
+        let wanted = [(14, 10, None), (10, 0, Some(1)), (7, 0, Some(1)), (10, 0, Some(1))];
+        assert_eq!(readings(clocks, &[6, 6, 21, 6]), wanted);
         let sudden_death = Clocks::new(Duration::from_secs(10), period(0, 0));
         assert_eq!(readings(sudden_death, &[6, 6]), [(4, 0, None), (0, 0, None)]);
         assert_eq!(readings(Clocks::new(Duration::ZERO, period(5, 1)), &[4]), [(5, 0, Some(1))]);
+    }
+
+    #[test]
+    fn a_period_that_the_client_has_given_is_planned_as_a_whole() {
+        let mut clocks = Clocks::new(Duration::ZERO, period(30, 3));
+        clocks.spend(Colour::Dark, Duration::from_secs(1));
+        clocks.set_left(Colour::Dark, period(28, 2));
+        let wanted = Clock::new(Duration::from_secs(28), Duration::ZERO).with_moves_to_go(2);
+        assert_eq!(clocks.clock(Colour::Dark), Some(wanted));
     }
 
     #[test]

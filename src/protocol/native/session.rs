@@ -230,8 +230,9 @@ impl Native {
     fn generate(&mut self, side: Option<Colour>, stop: &Stop) -> Result<String, Failure> {
         let (mover, started) = (self.position().turn(), Instant::now());
         let step = self.next_step(side, stop)?;
-        // A client counts every reply as a move of its byo-yomi, a click and a pass too.
-        self.clocks.spend(side.unwrap_or(mover), started.elapsed());
+        // A client counts every reply as a move of its byo-yomi, a click and a pass too, and its clock also
+        // runs while the reply is on its way.
+        self.clocks.spend(side.unwrap_or(mover), started.elapsed() + self.engine.options().move_overhead);
         match step {
             Step::Pass | Step::Resign => {}
             Step::Play(best) => self.play(side, &best.into())?,

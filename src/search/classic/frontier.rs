@@ -1,13 +1,13 @@
 //! The last two plies of a classic search, where nearly all of its time goes. They use no table, and score
 //! four positions at a time.
 
-use crate::parallel::Worker;
+use crate::parallel::{Worker, WorkerPool};
 use crate::rules::batch::{Batch, LANES, count_jumps};
 use crate::rules::bitboard::Bitboard;
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::{Grid, State};
 use crate::search::score::{INFINITE, lost_at};
-use crate::search::tree::Query;
+use crate::search::tree::{Node, Query};
 
 /// A thread's lists for the positions of the last two plies.
 pub struct Frontier<const N: usize> {
@@ -54,34 +54,48 @@ fn count_both<const N: usize>(
     (count_jumps(cpu, grid, group, side), count_jumps(cpu, grid, group, side ^ 1))
 }
 
-/// The value of a position at depth 1 or 2.
+/// The value of a position at depth 1 or 2, or `None` if the search was cut short.
 #[inline(always)]
 pub fn value<const N: usize>(
     cpu: impl Cpu,
     grid: &Grid<N>,
+    workers: &WorkerPool<Frontier<N>>,
     worker: &mut Worker<Frontier<N>>,
-    state: State<N>,
-    query: Query,
-) -> i32 {
+    Node { state, query, split }: Node<N>,
+) -> Option<i32> {
     debug_assert!((1..=2).contains(&query.depth));
-    let (nodes, frontier) = (&mut worker.nodes, &mut worker.scratch);
     if query.depth == 1 {
-        return last_ply(cpu, grid, &mut frontier.leaves, nodes, state, query);
+        return polled_last_ply(cpu, grid, workers, worker, Node { state, query, split });
     }
-    *nodes += 1;
-    let count = frontier.rate_children(cpu, grid, state).len();
-    let (keys, mut best) = (&mut frontier.order_keys[..count], lost_at(query.ply));
+    worker.nodes += 1;
+    let (count, mut best) = (worker.scratch.rate_children(cpu, grid, state).len(), lost_at(query.ply));
     for _ in 0..count {
+        let keys = &mut worker.scratch.order_keys[..count];
         let index = keys.iter().fold(i32::MIN, |most, &key| most.max(key)) as u16 as usize;
         keys[index] = i32::MIN;
-        let child = State { stones: frontier.children.positions()[index], side: state.side ^ 1 };
-        let query_child = query.raised_to(best).child();
-        best = best.max(-last_ply(cpu, grid, &mut frontier.leaves, nodes, child, query_child));
+        let state = State { stones: worker.scratch.children.positions()[index], side: state.side ^ 1 };
+        let child = Node { state, query: query.raised_to(best).child(), split };
+        best = best.max(-polled_last_ply(cpu, grid, workers, worker, child)?);
         if best >= query.beta {
             break;
         }
     }
-    best
+    Some(best)
+}
+
+/// On a large board two plies can hold a million positions. On a board of one word they take microseconds.
+#[inline(always)]
+fn polled_last_ply<const N: usize>(
+    cpu: impl Cpu,
+    grid: &Grid<N>,
+    workers: &WorkerPool<Frontier<N>>,
+    worker: &mut Worker<Frontier<N>>,
+    node: Node<N>,
+) -> Option<i32> {
+    if N > 1 {
+        workers.poll(worker, node.split)?;
+    }
+    Some(last_ply(cpu, grid, &mut worker.scratch.leaves, &mut worker.nodes, node.state, node.query))
 }
 
 #[inline(always)]

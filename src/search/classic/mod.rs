@@ -49,10 +49,10 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
     fn node(&self, worker: &mut Worker<Frontier<N>>, node: Node<N>) -> Option<i32> {
         debug_assert!(node.query.depth > 0 && !self.grid.in_opening(node.state.stones));
         if node.query.depth <= 2 {
-            Some(self.cpu.run(
+            self.cpu.run(
                 #[inline(always)]
-                move || frontier::value(self.cpu, &self.grid, worker, node.state, node.query),
-            ))
+                move || frontier::value(self.cpu, &self.grid, &self.workers, worker, node),
+            )
         } else {
             self.cpu.run(
                 #[inline(always)]
@@ -242,7 +242,11 @@ impl<const N: usize, C: Cpu> Tree<N> for Classic<'_, N, C> {
         if query.depth > 0 {
             return self.opening_search(worker, node).map(|best| best.value);
         }
-        let [own, other] = [state, state.passed()].map(|state| self.grid.moves(state).len() as i32);
+        let count = |state: State<N>| match self.grid.in_opening(state.stones) {
+            true => self.grid.moves(state).len() as i32,
+            false => self.grid.count_jumps(state) as i32,
+        };
+        let (own, other) = (count(state), count(state.passed()));
         Some(if own == 0 { lost_at(query.ply) } else { own - other })
     }
 
@@ -256,6 +260,10 @@ impl<const N: usize, C: Cpu> Tree<N> for Classic<'_, N, C> {
         // The table has neither of these kinds of node. It does have the children of a removal.
         let query = Query { depth, ply: 0, alpha: -INFINITE, beta: INFINITE }.child();
         let split = &SplitPoint::default();
+        // With a thousand moves, the lines take as long as their iteration did.
+        if N > 1 {
+            self.workers.poll(worker, split)?;
+        }
         let mut value = |mv| self.value(worker, Node { state: self.grid.play(state, mv), query, split });
         let values: Option<Vec<_>> =
             self.grid.moves(state).into_iter().map(|mv| Some((value(mv)?, mv))).collect();
