@@ -45,7 +45,7 @@ pub struct EngineFlags {
     /// Chooses among equal moves; 0 takes the first [default: 0]
     #[arg(long, global = true, value_name = "N", value_parser = option("Seed"))]
     seed: Option<Setting>,
-    /// Time held back from a clock for the runner's delay [default: 10]
+    /// Time held back from a clock for the runner's delay, for each move [default: 10]
     #[arg(long, global = true, value_name = "MS", value_parser = option("MoveOverhead"))]
     move_overhead: Option<Setting>,
     /// A file from `konane train`, used on the boards that it serves [default: built-in]

@@ -85,7 +85,7 @@ pub struct Options {
     pub multi_pv: usize,
     /// Chooses among the best moves that score the same. 0 takes the first legal one.
     pub seed: u64,
-    /// The time held back from a clock for the runner's delay.
+    /// The time held back from a clock for the runner's delay, for each move that may remain.
     pub move_overhead: Duration,
     /// Weights that replace the built-in ones on the boards that they serve.
     pub(crate) weights: Option<WeightsFile>,

@@ -54,11 +54,11 @@ pub fn budget(limits: &Limits, position: &Position, overhead: Duration) -> Budge
 const LEAST_TIME_A_SQUARE: Duration = Duration::from_micros(1);
 
 /// The mover's turns that need thought. Between strong players a game ends with about a sixth of the squares still
-/// full, and a search sees that end 23 stones before it. A move by each side captures 32/15 stones.
+/// full, and a search sees that end 23 stones before it. A move by each side captures up to 9/4 stones.
 fn moves_to_plan_for(position: &Position) -> u32 {
     let area = position.size().area();
     let (settled, margin) = (area / 6 + 23, 4 + area / 100);
-    (position.stone_count().saturating_sub(settled) * 15 / 32 + margin) as u32
+    (position.stone_count().saturating_sub(settled) * 4 / 9 + margin) as u32
 }
 
 /// The mover's turns in the longest of games, where each move captures one stone until a twelfth of the squares is full.
@@ -98,7 +98,7 @@ mod tests {
     #[test]
     fn a_move_gets_its_share_and_never_the_whole_clock() {
         let none = Limits::default();
-        assert_eq!(budget(none.with_clock(clock(18_010, 0))), (750, 2500));
+        assert_eq!(budget(none.with_clock(clock(17_010, 0))), (750, 2500));
         assert_eq!(budget(none.with_clock(clock(110, 5000))).1, 50);
         assert_eq!(budget(none.with_clock(clock(5, 5000))).1, 0);
         assert_eq!(budget(none.with_clock(clock(1010, 0).with_moves_to_go(1))), (750, 900));

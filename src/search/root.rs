@@ -94,6 +94,10 @@ impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
 
         let split = SplitPoint::below(parent);
         let job = |worker: &mut Worker<T::Scratch>, root_move: &RootMove| {
+            // A quick refutation counts few nodes, but may touch a fresh page of the table, which takes a millisecond.
+            if depth > 1 && self.tree.workers().control.expired() {
+                return None;
+            }
             // To enter a full list a move must beat the last, or tie with it and rank before it.
             let to_beat = || {
                 lock(&shared)
