@@ -7,7 +7,6 @@ use std::time::Duration;
 use super::solving::{Observer, Task};
 use super::tables::Workload;
 use super::{Engine, ResourceError, Stop};
-use crate::eval::spec::Goal;
 use crate::rules::bitboard::with_words;
 use crate::rules::cpu::{Cpu, Portable};
 use crate::rules::grid::State;
@@ -62,10 +61,10 @@ impl Engine {
         let resources = self.resources.acquire(&self.options, root.size(), Workload::Nodes(0))?;
         Ok(with_words!(root.size(), N => {
             let (grid, state) = root.unpack::<N>();
-            let evaluator = &resources.cache.evaluator(Goal::Proof, Portable, grid);
-            let mut estimator = Estimator { evaluator, proofs: resources.proofs() };
-            estimator.proofs.facts.store = Some(store);
-            estimator.jobs(state, plies, breadth).into_iter().map(|job| root.with_state(job)).collect()
+            let jobs = resources.with_estimator(Portable, &grid, Some(store), |estimator| {
+                estimator.jobs(state, plies, breadth)
+            });
+            jobs.into_iter().map(|job| root.with_state(job)).collect()
         }))
     }
 }

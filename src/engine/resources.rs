@@ -10,7 +10,9 @@ use crate::eval::spec::Goal;
 use crate::parallel::table::{EntryKind, Table};
 use crate::platform::Threads;
 use crate::rules::Size;
-use crate::solve::{Book, Facts, ProofTable};
+use crate::rules::cpu::Cpu;
+use crate::rules::grid::Grid;
+use crate::solve::{Book, Estimator, FactStore, Facts, ProofTable};
 
 /// The system refused something that a search needs.
 #[derive(Debug, thiserror::Error)]
@@ -54,13 +56,23 @@ impl<'a> SearchResources<'a> {
         (headers.filter(|header| header.load(Relaxed) != 0).count() * 1000 / SAMPLE) as u16
     }
 
-    pub fn proofs<const N: usize>(&self) -> ProofTable<'a, N> {
+    /// Lends `work` the solver's view of a board.
+    pub fn with_estimator<const N: usize, C: Cpu, R>(
+        &self,
+        cpu: C,
+        grid: &Grid<N>,
+        store: Option<&FactStore>,
+        work: impl FnOnce(Estimator<N, C>) -> R,
+    ) -> R {
+        let [evaluator, odds] =
+            &[Goal::Proof, Goal::Play].map(|goal| self.cache.evaluator(goal, cpu, grid.clone()));
         let canonicalizer = &self.cache.canonicalizer;
-        ProofTable {
+        let proofs = ProofTable {
             table: Table::new(self.words, self.age, EntryKind::Proof),
             canonicalizer,
-            facts: Facts { book: self.book, ..Facts::none(canonicalizer) },
-        }
+            facts: Facts { canonicalizer, book: self.book, store },
+        };
+        work(Estimator { evaluator, odds, proofs })
     }
 }
 

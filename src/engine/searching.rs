@@ -8,7 +8,6 @@ use crate::platform::Instant;
 use crate::rules::bitboard::with_words;
 use crate::rules::cpu::with_cpu;
 use crate::search::{self, Classic, Handover, Progress, Reporter, SearchContext, Strong};
-use crate::solve::Estimator;
 
 impl Engine {
     /// Finds a move to play, and scores as many as the `MultiPV` option says. It does not play the move.
@@ -102,14 +101,12 @@ impl Engine {
                 threads: resources.threads,
                 control,
             };
-            let evaluator = |goal| resources.cache.evaluator(goal, cpu, grid.clone());
             match options.style {
                 Style::Classic => Classic::search(cpu, grid, context, progress),
-                Style::Strong if request.use_solver => {
-                    let estimator = Estimator { evaluator: &evaluator(Goal::Proof), proofs: resources.proofs() };
-                    Handover { context, evaluator: &evaluator(Goal::Play), estimator }.run(progress)
-                }
-                Style::Strong => Strong::search(&evaluator(Goal::Play), context, progress),
+                Style::Strong if request.use_solver => resources.with_estimator(cpu, &grid, None, |estimator| {
+                    Handover { context, estimator }.run(progress)
+                }),
+                Style::Strong => Strong::search(&resources.cache.evaluator(Goal::Play, cpu, grid), context, progress),
             }
         }));
         log::debug!("searched {position} to depth {} in {} nodes", report.depth, report.nodes);

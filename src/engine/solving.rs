@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use super::tables::Workload;
 use super::{Engine, ResourceError};
-use crate::eval::spec::Goal;
 use crate::parallel::{Budget, SearchControl, SearchHandle, Stop};
 use crate::platform::Instant;
 use crate::rules::bitboard::with_words;
@@ -88,19 +87,18 @@ impl Engine {
         let resources = self.resources.acquire(&self.options, root.size(), workload)?;
         Ok(with_words!(root.size(), N => with_cpu!(self.tier, cpu => {
             let (grid, state) = root.unpack::<N>();
-            let evaluator = &resources.cache.evaluator(Goal::Proof, cpu, grid);
-            let mut estimator = Estimator { evaluator, proofs: resources.proofs() };
-            estimator.proofs.facts.store = observer.map(Observer::store);
             let listener = |state, event| {
-                observer.inspect(|observer| observer.found(&line(root, &evaluator.grid, state, event, observer.store())));
+                observer.inspect(|observer| observer.found(&line(root, &grid, state, event, observer.store())));
             };
-            let on_poll = |nodes| {
-                observer.inspect(|observer| observer.poll(nodes, &|| task.share_done(&estimator, state)));
-            };
-            let budget = Budget { soft: None, hard: time };
-            let control = &SearchControl::new(&handle, started, budget, None).with_poll_listener(&on_poll);
-            let prover = Prover::new(estimator, control, resources.threads.count(), &listener);
-            (resources.threads.install(|| task.run(&prover, root)), control.nodes())
+            resources.with_estimator(cpu, &grid, observer.map(Observer::store), |estimator| {
+                let on_poll = |nodes| {
+                    observer.inspect(|observer| observer.poll(nodes, &|| task.share_done(&estimator, state)));
+                };
+                let budget = Budget { soft: None, hard: time };
+                let control = &SearchControl::new(&handle, started, budget, None).with_poll_listener(&on_poll);
+                let prover = Prover::new(estimator, control, resources.threads.count(), &listener);
+                (resources.threads.install(|| task.run(&prover, root)), control.nodes())
+            })
         })))
     }
 
@@ -111,8 +109,7 @@ impl Engine {
         let resources = self.resources.acquire(&self.options, root.size(), Workload::Nodes(0))?;
         Ok(with_words!(root.size(), N => {
             let (grid, state) = root.unpack::<N>();
-            let evaluator = &resources.cache.evaluator(Goal::Proof, Portable, grid);
-            Estimator { evaluator, proofs: resources.proofs() }.nodes(state, ceiling)
+            resources.with_estimator(Portable, &grid, None, |estimator| estimator.nodes(state, ceiling))
         }))
     }
 }

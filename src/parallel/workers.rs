@@ -50,7 +50,7 @@ pub struct Worker<S> {
 /// The workers of one search.
 pub struct WorkerPool<'a, S> {
     pub control: &'a SearchControl<'a>,
-    threads: usize,
+    pub threads: usize,
     /// The nodes between two checks of the limits.
     poll_interval: u64,
     idle: Mutex<Vec<Worker<S>>>,

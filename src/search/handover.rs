@@ -5,7 +5,6 @@ use std::time::Duration;
 use super::strong::Strong;
 use super::verdicts::Verdicts;
 use super::{Progress, Report, SearchContext};
-use crate::eval::Evaluator;
 use crate::parallel::{Budget, SearchControl};
 use crate::rules::cpu::Cpu;
 use crate::solve::{Estimator, Prover, is_always_solved};
@@ -23,7 +22,6 @@ const LEAST_NODES: u64 = 1000;
 
 pub struct Handover<'a, const N: usize, C> {
     pub context: SearchContext<'a, N>,
-    pub evaluator: &'a Evaluator<'a, N, C>,
     pub estimator: Estimator<'a, N, C>,
 }
 
@@ -39,7 +37,7 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
     pub fn run(&self, progress: Progress) -> Report {
         let SearchContext { root, control, .. } = self.context;
         let mut verdicts = Verdicts::new(self.context, &self.estimator, progress);
-        let always_solved = is_always_solved(self.evaluator.grid.size);
+        let always_solved = is_always_solved(self.estimator.odds.grid.size);
         let share = self.solver_share(if always_solved { SMALL_BOARD_EIGHTHS } else { USUAL_EIGHTHS });
 
         let is_book_loss = self.consult_book(&mut verdicts);
@@ -86,7 +84,7 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
     /// Gives `verdicts` what the book has for the root's moves, which heeds no limit as it takes microseconds.
     /// Returns whether the book says that the root is lost.
     fn consult_book(&self, verdicts: &mut Verdicts<N, C>) -> bool {
-        let (SearchContext { root, moves, control, .. }, grid) = (self.context, &self.evaluator.grid);
+        let (SearchContext { root, moves, control, .. }, grid) = (self.context, &self.estimator.odds.grid);
         let mover_wins = |state| Some(self.estimator.proofs.verdict(grid, state)?.fact.mover_wins);
         match mover_wins(root) {
             None => false,
@@ -121,9 +119,9 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
     fn prove(&self, control: &SearchControl, in_order: bool, verdicts: &mut Verdicts<N, C>) {
         let SearchContext { root, moves, threads, .. } = self.context;
         let prover = Prover::new(self.estimator, control, threads.count(), &|_, _| {});
-        for mv in if in_order { moves.to_vec() } else { self.estimator.cheapest_first(root) } {
+        for mv in if in_order { moves.to_vec() } else { prover.cheapest_first(root).unwrap_or_default() } {
             if !verdicts.are_enough() && verdicts.is_open(mv) {
-                let Some(reply_wins) = prover.wins(self.evaluator.grid.play(root, mv)) else { return };
+                let Some(reply_wins) = prover.wins(self.estimator.odds.grid.play(root, mv)) else { return };
                 verdicts.add(mv, !reply_wins);
             }
         }
@@ -135,6 +133,6 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
             return verdicts.merge(&Report::default().counted_by(control));
         }
         let context = SearchContext { moves: &moves, lines, control, ..self.context };
-        Strong::search(self.evaluator, context, &mut |found| verdicts.merge(found));
+        Strong::search(self.estimator.odds, context, &mut |found| verdicts.merge(found));
     }
 }

@@ -9,15 +9,17 @@ use crate::rules::packed::PackedMove;
 
 /// The weights predict the size of a proof as a tree. Transpositions make the real one smaller, by more the
 /// larger it is: the nodes are about this power of the prediction.
-const SHARING: f64 = 0.9;
+const SHARING: f64 = 0.85;
 
-/// The predicted cost of a proof that takes some milliseconds.
-const LARGE: i16 = 1000;
+/// The most that a move's risk adds to its cost.
+const MOST_RISK: f64 = 800.0;
 
 /// Guesses at proofs, helped by what is already proven.
 #[derive(Clone, Copy)]
 pub struct Estimator<'a, const N: usize, C> {
     pub evaluator: &'a Evaluator<'a, N, C>,
+    /// The search's weights, which know better than the solver's who will win.
+    pub odds: &'a Evaluator<'a, N, C>,
     pub proofs: ProofTable<'a, N>,
 }
 
@@ -36,6 +38,19 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
         children
     }
 
+    /// Raises the costs of rated moves by the chance that they lose, as the best order is that of the cost
+    /// over the chance of success.
+    #[inline(never)]
+    pub(super) fn add_risk(&self, stack: &mut EvalStack, state: State<N>, children: &mut [Child]) {
+        let frame = self.odds.enter(stack, 0, state);
+        for child in children {
+            let mut rated = [*child];
+            self.odds.rate_all(stack, frame, &mut rated);
+            let odds_of_failure = (0.01 * f64::from(rated[0].score)).exp();
+            child.score += (100.0 * odds_of_failure.ln_1p()).min(MOST_RISK) as i16;
+        }
+    }
+
     pub(super) fn after(&self, state: State<N>, mv: PackedMove) -> State<N> {
         self.evaluator.grid.play(state, mv)
     }
@@ -45,25 +60,8 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
         self.proofs.peek(&self.evaluator.grid, state)
     }
 
-    fn is_known_win(&self, state: State<N>, child: &Child) -> bool {
+    pub(super) fn is_known_win(&self, state: State<N>, child: &Child) -> bool {
         child.replies == 0 || self.peek(self.after(state, child.mv)) == Some(false)
-    }
-
-    /// The moves of any position, in the order in which to look for a win among them.
-    pub fn cheapest_first(&self, state: State<N>) -> Vec<PackedMove> {
-        let mut children = self.children(state);
-        // The choice at the root matters most, so a large proof looks ahead for it.
-        if N == 1 && children.iter().all(|child| child.score >= LARGE) {
-            let plies = if self.evaluator.grid.in_opening(state.stones) { 3 } else { 1 };
-            for child in &mut children {
-                child.score = (100.0 * self.costs(self.after(state, child.mv), plies).loss.ln()) as i16;
-            }
-        }
-        let attempt = self.proofs.facts.attempt(&self.evaluator.grid, state);
-        children.sort_by_cached_key(|child| {
-            (child.replies > 0, !self.is_known_win(state, child), Some(child.mv) != attempt, child.score)
-        });
-        children.iter().map(|child| child.mv).collect()
     }
 
     /// A winning move, followed by good defence and winning answers for as long as those are known.

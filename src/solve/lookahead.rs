@@ -4,7 +4,7 @@
 //! are already proven cost nothing, so this also steers a proof into parts that it has done before.
 
 use super::moves::open_moves;
-use super::prover::{Node, Prover, Scratch};
+use super::prover::{Prover, Scratch};
 use crate::eval::Frame;
 use crate::parallel::{SplitPoint, Worker};
 use crate::rules::children::Child;
@@ -12,13 +12,22 @@ use crate::rules::cpu::Cpu;
 
 /// The cost of proving what is known to be false. Its exponential still fits an `f64`.
 const HOPELESS: i16 = 30_000;
-/// A proof that costs this much more pays for one more round, a move of each side.
-const ROUND_COST: i32 = 400;
-const MOST_ROUNDS: i32 = 3;
+/// From these costs on, a choice is worth one round of lookahead, which is a move of each side, and two.
+/// More rounds choose no better.
+pub(super) const LOOK_FROM: i32 = 550;
+const TWO_ROUNDS_FROM: i32 = 950;
 /// Parts that cost this much less than the whole are taken as predicted.
 const NEGLIGIBLE: i32 = 600;
-/// A move is looked into if it is predicted to cost no more than this above the best so far.
-const SLACK: i32 = 50;
+/// A move is looked into if it is predicted to cost no more than this above the best so far. It is
+/// wide because only a look shows how much of a move's proof is in the table already.
+const SLACK: i32 = 130;
+
+/// Allows for the defences that a cut leaves unseen.
+const UNSEEN: f64 = 1.6;
+
+fn work(cost: i16) -> f64 {
+    (0.01 * f64::from(cost)).exp()
+}
 
 /// How far to look.
 #[derive(Clone, Copy)]
@@ -30,25 +39,21 @@ struct Horizon<'s> {
 }
 
 impl<const N: usize, C: Cpu> Prover<'_, N, C> {
-    /// Sorts a node's sorted `children` again, by sharper costs. `surplus` is how much more the proof costs
-    /// than the least that is worth looking ahead for.
+    /// Sorts the sorted `children` of a position again, by sharper costs.
     #[inline(never)]
     pub(super) fn look_ahead(
         &self,
         worker: &mut Worker<Scratch>,
-        node: Node<N>,
+        frame: Frame<N>,
         children: &mut [Child],
-        surplus: i32,
+        split: &SplitPoint,
     ) -> Option<()> {
         #[cfg(test)]
         self.reached.lookahead.store(true, std::sync::atomic::Ordering::Relaxed);
-        let horizon = Horizon {
-            rounds: MOST_ROUNDS.min(1 + surplus / ROUND_COST),
-            least_cost: i32::from(children[0].score) - NEGLIGIBLE,
-            slack: SLACK,
-            split: node.split,
-        };
-        self.sharpen(worker, node.frame, children, horizon)?;
+        let cheapest = i32::from(children[0].score);
+        let rounds = if cheapest < TWO_ROUNDS_FROM { 1 } else { 2 };
+        let horizon = Horizon { rounds, least_cost: cheapest - NEGLIGIBLE, slack: SLACK, split };
+        self.sharpen(worker, frame, children, horizon)?;
         children.sort_unstable_by_key(|child| child.score);
         Some(())
     }
@@ -76,6 +81,8 @@ impl<const N: usize, C: Cpu> Prover<'_, N, C> {
                         self.defence_cost(
                             worker,
                             after,
+                            child.score,
+                            least,
                             Horizon { rounds: horizon.rounds - 1, slack: 0, ..horizon },
                         )
                     },
@@ -86,22 +93,35 @@ impl<const N: usize, C: Cpu> Prover<'_, N, C> {
         Some(least)
     }
 
-    /// The cost to prove that the mover loses.
+    /// The cost to prove that the mover loses, in place of the `predicted` one. Above `bound` it is only rough.
     #[inline(always)]
-    fn defence_cost(&self, worker: &mut Worker<Scratch>, frame: Frame<N>, horizon: Horizon) -> Option<i16> {
-        let (evaluator, mut total) = (self.estimator.evaluator, 1.0);
+    fn defence_cost(
+        &self,
+        worker: &mut Worker<Scratch>,
+        frame: Frame<N>,
+        predicted: i16,
+        bound: i16,
+        horizon: Horizon,
+    ) -> Option<i16> {
+        let (evaluator, mut total, bound) = (self.estimator.evaluator, 1.0, work(bound));
         let (mut defences, mut answers) = (worker.scratch.lists.take(), worker.scratch.lists.take());
         evaluator.grid.each_jump(
             frame.state,
             #[inline(always)]
-            |mv| defences.push(Child::new(mv)),
+            |mv| {
+                self.estimator.proofs.table.prefetch(evaluator.cpu, evaluator.grid.play(frame.state, mv));
+                defences.push(Child::new(mv));
+            },
         );
-        worker.nodes += 1 + defences.len() as u64;
+        worker.nodes += 1;
         for defence in &defences {
+            worker.nodes += 1;
             let after = evaluator.descend(&mut worker.scratch.stack, frame, defence.mv);
             answers.clear();
             let wins = match self.estimator.proofs.get(after.state) {
-                None => open_moves(self.estimator, &mut worker.scratch.stack, after, &mut answers),
+                None => {
+                    open_moves(self.estimator, &mut worker.scratch, after, predicted.into(), &mut answers)
+                }
                 known => known,
             };
             let cost = match wins {
@@ -109,7 +129,11 @@ impl<const N: usize, C: Cpu> Prover<'_, N, C> {
                 Some(false) => HOPELESS,
                 None => self.sharpen(worker, after, &mut answers, horizon)?,
             };
-            total += (0.01 * f64::from(cost)).exp();
+            total += work(cost);
+            if total > bound {
+                total *= UNSEEN;
+                break;
+            }
         }
         worker.scratch.lists.give_back(answers);
         worker.scratch.lists.give_back(defences);

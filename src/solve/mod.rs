@@ -21,6 +21,7 @@ mod reserves;
 mod result_line;
 #[cfg(feature = "cli")]
 mod retrograde;
+mod root;
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program fills a store"))]
 mod store;
 #[cfg(feature = "cli")]
@@ -35,6 +36,8 @@ pub use fact::{Fact, Solution, Source};
 pub use facts::{Facts, Verdict};
 pub use proof_table::ProofTable;
 pub use prover::{Event, Outcome, Prover};
+#[cfg(feature = "cli")]
+pub use reserves::has_decisive_move;
 pub use result_line::ResultLine;
 pub use store::FactStore;
 #[cfg(feature = "cli")]

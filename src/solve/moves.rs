@@ -1,35 +1,35 @@
 //! The moves of a position that a proof still has to try.
 
 use super::Estimator;
-use super::reserves::mover_runs_out;
-use crate::eval::{EvalStack, Frame};
+use super::prover::Scratch;
+use super::reserves::has_decisive_move;
+use crate::eval::Frame;
 use crate::rules::children::Child;
 use crate::rules::cpu::Cpu;
-use crate::rules::grid::{Grid, State};
 
-/// Safe moves hardly ever outlast a side that has more moves than this.
-const MOST_REPLIES: u16 = 3;
-
-/// Whether a counted move wins on safe moves alone.
-#[inline(always)]
-fn is_decisive<const N: usize>(grid: &Grid<N>, state: State<N>, child: &Child) -> bool {
-    let likely = child.replies <= MOST_REPLIES.min(child.own);
-    likely && mover_runs_out(grid, grid.play(state, child.mv))
-}
+/// A proof that is predicted to cost less than this rates only the likely moves.
+const SMALL_PROOF: i32 = 450;
+/// A move is likely if its counts are within this of the best, in quarters of a reply.
+const LIKELY_WITHIN: i32 = 6;
+/// From this cost on, the chance that a move loses is worth a second rating.
+const RISK_FROM: i32 = 700;
+/// The cost of a move that was not worth a rating. It is above any rating, which puts the move after the others.
+const UNRATED: i16 = 25_000;
 
 /// Whether the mover wins, if that takes no search. If it does, `children` gets the moves that are not known
-/// to lose, cheapest first.
+/// to lose, cheapest first. `cost` is that of the proof that this position is a part of.
 #[inline(always)]
 pub fn open_moves<const N: usize>(
-    Estimator { evaluator, proofs }: Estimator<N, impl Cpu>,
-    stack: &mut EvalStack,
+    estimator: Estimator<N, impl Cpu>,
+    scratch: &mut Scratch,
     frame: Frame<N>,
+    cost: i32,
     children: &mut Vec<Child>,
 ) -> Option<bool> {
-    let state = frame.state;
+    let (Estimator { evaluator, proofs, .. }, state) = (estimator, frame.state);
     debug_assert!(children.is_empty() && !evaluator.grid.in_opening(state.stones));
 
-    // 1. A move that leaves no reply wins. Meanwhile the table's entries are on their way from memory.
+    // 1. Count the moves after each. Meanwhile the table's entries are on their way from memory.
     evaluator.grid.each_jump(
         state,
         #[inline(always)]
@@ -39,15 +39,8 @@ pub fn open_moves<const N: usize>(
         },
     );
     evaluator.grid.count_moves(evaluator.cpu, state, children);
-    if children.iter().any(|child| child.replies == 0) {
+    if has_decisive_move(evaluator.cpu, &evaluator.grid, state, children) {
         return Some(true);
-    }
-
-    // So does one that leaves a safe move for each reply that could ever come.
-    for child in children.iter() {
-        if is_decisive(&evaluator.grid, state, child) {
-            return Some(true);
-        }
     }
 
     // 2. A move that is known to win spares all search, and one that is known to lose needs none.
@@ -58,11 +51,34 @@ pub fn open_moves<const N: usize>(
             None => {}
         }
     }
-
-    // 3. Rate the others.
-    for child in children.iter_mut() {
-        evaluator.rate(stack, frame, child);
+    if children.is_empty() {
+        return Some(false);
     }
-    children.sort_unstable_by_key(|child| child.score);
-    children.is_empty().then_some(false)
+
+    // 3. Rate the others. Ratings take half of all the time, so a small proof rates only the likely moves.
+    let likely = if cost < SMALL_PROOF { likely_first(children) } else { children.len() };
+    let rated = &mut children[..likely];
+    for child in rated.iter_mut() {
+        evaluator.rate(&mut scratch.stack, frame, child);
+    }
+    rated.sort_unstable_by_key(|child| child.score);
+    if i32::from(rated[0].score) >= RISK_FROM {
+        estimator.add_risk(&mut scratch.odds_stack, state, rated);
+        rated.sort_unstable_by_key(|child| child.score);
+    }
+    None
+}
+
+/// Puts first the moves whose counts are nearly the best, and returns how many they are.
+#[inline(always)]
+fn likely_first(children: &mut [Child]) -> usize {
+    let burden = |child: &Child| 4 * i32::from(child.replies) - i32::from(child.own);
+    let (most, mut likely) = (children.iter().map(burden).min().unwrap_or(0) + LIKELY_WITHIN, 0);
+    for index in 0..children.len() {
+        let child = Child { score: UNRATED, ..children[index] };
+        children[index] = children[likely];
+        children[likely] = child;
+        likely += usize::from(burden(&child) <= most);
+    }
+    likely
 }

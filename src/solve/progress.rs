@@ -19,22 +19,14 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
 
     /// What is done of the proof of `state`, whose share of the whole is `share`.
     fn done(&self, state: State<N>, share: f64, is_root: bool) -> f64 {
-        let grid = &self.evaluator.grid;
         if self.is_finished(state) {
             return share;
         }
-        // At a root the prover announces every move, whether or not it is expected to win.
-        let expects_win = || {
-            let Costs { loss, win } = self.full_costs(state, if N == 1 { 3 } else { 0 });
-            win <= loss
-        };
-        if let Some(mv) = self.proofs.facts.attempt(grid, state)
-            && (!is_root && !grid.in_opening(state.stones) || expects_win())
-        {
-            return self.done(self.after(state, mv), share, false);
+        if let Some(after) = self.answer(state, is_root) {
+            return self.done(after, share, false);
         }
         // All defences are needed, and mirror images only once.
-        let mut defences: Vec<_> = grid.moves(state).into_iter().map(|mv| self.after(state, mv)).collect();
+        let mut defences: Vec<_> = self.successors(state).collect();
         defences.sort_by_cached_key(|&after| self.proofs.canonicalizer.least_image(after));
         defences.dedup_by_key(|after| self.proofs.canonicalizer.least_image(*after));
         let cost = |&after: &State<N>| {
@@ -45,13 +37,54 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
         let share_of_a_node = share / costs.iter().sum::<f64>();
         let done = |(after, cost)| {
             let share = cost * share_of_a_node;
-            if share >= NEGLIGIBLE && self.proofs.facts.attempt(grid, after).is_some() {
+            if share >= NEGLIGIBLE && self.announced(after).is_some()
+                || share >= LARGE && self.answer(after, false).is_some()
+            {
                 self.done(after, share, false)
             } else {
                 if self.is_finished(after) { share } else { 0.0 }
             }
         };
         defences.into_iter().zip(costs).map(done).sum()
+    }
+
+    /// The position after the move that is being tried as the winner, unless the mover seems to lose.
+    fn answer(&self, state: State<N>, is_root: bool) -> Option<State<N>> {
+        if !is_root && !self.evaluator.grid.in_opening(state.stones) {
+            return self.announced(state).or_else(|| self.unannounced(state));
+        }
+        // Here the prover announces every move, so the work below tells which side it is proving to win.
+        let has_answer = |state| self.answer(state, false).is_some();
+        let expects_win = || {
+            let Costs { loss, win } = self.full_costs(state, if N == 1 { 3 } else { 0 });
+            win <= loss
+        };
+        self.announced(state)
+            .filter(|&after| !has_answer(after) && (self.successors(after).any(has_answer) || expects_win()))
+    }
+
+    fn announced(&self, state: State<N>) -> Option<State<N>> {
+        Some(self.after(state, self.proofs.facts.attempt(&self.evaluator.grid, state)?))
+    }
+
+    /// The prover announces no move where it expected a loss, but the answers to the replies give it away.
+    fn unannounced(&self, state: State<N>) -> Option<State<N>> {
+        let open: Vec<_> = self.successors(state).filter(|&after| !self.is_finished(after)).collect();
+        if open.iter().any(|&after| self.announced(after).is_some()) {
+            return None;
+        }
+        let is_answered =
+            |&reply: &State<N>| self.announced(reply).is_some() || self.peek(reply) == Some(true);
+        let counted =
+            open.into_iter().map(|after| (self.successors(after).filter(is_answered).count(), after));
+        counted
+            .filter(|&(answers, _)| answers > 0)
+            .max_by_key(|&(answers, _)| answers)
+            .map(|(_, after)| after)
+    }
+
+    fn successors(&self, state: State<N>) -> impl Iterator<Item = State<N>> {
+        self.evaluator.grid.moves(state).into_iter().map(move |mv| self.after(state, mv))
     }
 
     fn is_finished(&self, state: State<N>) -> bool {

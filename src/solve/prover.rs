@@ -5,6 +5,7 @@
 
 use std::sync::OnceLock;
 
+use super::lookahead::LOOK_FROM;
 use super::moves::open_moves;
 use super::{Estimator, Verdict};
 use crate::eval::{EvalStack, Evaluator, Frame};
@@ -24,17 +25,15 @@ const WORTH_KEEPING: u64 = 2;
 // The rest are predicted costs: natural logarithms of work, in hundredths.
 
 /// A position that is cheaper than this to prove lost nearly always is.
-const SURE_LOSS: i32 = 700;
+const SURE_LOSS: i32 = 350;
 /// From this on, other threads may help with a loss.
-const WORTH_SHARING: i32 = 800;
+const WORTH_SHARING: i32 = 700;
 /// They help once the loss is this much cheaper than a win. If a move wins after all, their work is wasted.
-const CLEARLY: i32 = 100;
-/// From this on, the choice of a winning move is worth a [lookahead](super::lookahead).
-const LOOK_FROM: i32 = 900;
+const CLEARLY: i32 = 150;
 /// From this on, a position is looked up among the facts.
-const CONSULT_FROM: i32 = 900;
+const CONSULT_FROM: i32 = 750;
 /// From this on, the listener hears which move is tried as the winner, so that a resumed proof tries it too.
-const ANNOUNCE_FROM: i32 = 1300;
+const ANNOUNCE_FROM: i32 = 1100;
 
 /// Hears of the large parts of a proof.
 pub type Listener<'a, const N: usize> = &'a (dyn Fn(State<N>, Event) + Sync);
@@ -80,6 +79,7 @@ pub struct Prover<'a, const N: usize, C> {
 #[derive(Default)]
 pub(super) struct Scratch {
     pub stack: EvalStack,
+    pub odds_stack: EvalStack,
     pub lists: ListPool,
 }
 
@@ -89,6 +89,8 @@ pub(super) struct Node<'s, const N: usize> {
     pub frame: Frame<N>,
     /// The predicted work to prove it lost, as a natural logarithm in hundredths.
     pub cost: i32,
+    /// The same for the position before it.
+    pub parent_cost: i32,
     pub split: &'s SplitPoint<'s>,
 }
 
@@ -125,7 +127,7 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
         self.workers.with_worker(|worker| {
             let frame = evaluator.enter(&mut worker.scratch.stack, 0, state);
             let cost = evaluator.score(&worker.scratch.stack, frame);
-            self.prove(worker, Node { frame, cost, split: &SplitPoint::default() })
+            self.prove(worker, Node { frame, cost, parent_cost: cost, split: &SplitPoint::default() })
         })
     }
 
@@ -140,7 +142,14 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
             return Outcome::Loss;
         }
         let is_large = self.estimator.nodes(state, 0) >= WORTH_REPORTING;
-        for mv in self.estimator.cheapest_first(state) {
+        let Some(moves) = self.cheapest_first(state) else { return Outcome::Interrupted };
+        let gaps = (self.estimator.evaluator.grid.all ^ state.stones).count();
+        if gaps == 1
+            && let Some(mv) = self.quick_win(state, &moves)
+        {
+            return Outcome::Win(mv);
+        }
+        for mv in moves {
             if is_large {
                 (self.listener)(state, Event::Trying(mv));
             }
@@ -201,7 +210,8 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
         if node.cost < SURE_LOSS {
             return self.has_winning_move_unrated(worker, node, children);
         }
-        if let Some(wins) = open_moves(self.estimator, &mut worker.scratch.stack, node.frame, children) {
+        let cost = node.cost.min(node.parent_cost);
+        if let Some(wins) = open_moves(self.estimator, &mut worker.scratch, node.frame, cost, children) {
             return Some(Proven::without_search(wins));
         }
         let (state, grid, proofs) =
@@ -216,7 +226,7 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
         let is_large_win = (ANNOUNCE_FROM..node.cost).contains(&cheapest);
         let attempt = if is_large_win { proofs.facts.attempt(grid, state) } else { None };
         if (LOOK_FROM..node.cost).contains(&cheapest) && children.len() > 1 {
-            self.look_ahead(worker, node, children, cheapest - LOOK_FROM)?;
+            self.look_ahead(worker, node.frame, children, node.split)?;
         }
         if let Some(index) = attempt.and_then(|mv| children.iter().position(|child| child.mv == mv)) {
             children[..=index].rotate_right(1);
@@ -268,7 +278,7 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
     #[inline(always)]
     fn reply_wins(&self, worker: &mut Worker<Scratch>, node: Node<N>, child: Child) -> Option<bool> {
         let frame = self.estimator.evaluator.descend(&mut worker.scratch.stack, node.frame, child.mv);
-        self.prove(worker, Node { frame, cost: child.score.into(), ..node })
+        self.prove(worker, Node { frame, cost: child.score.into(), parent_cost: node.cost, ..node })
     }
 
     /// Tries moves on several threads. The first that wins ends the others.

@@ -19,9 +19,9 @@ const MOST_NODES: f64 = 1e8;
 // Predicted costs: natural logarithms of work, in hundredths.
 
 /// From this on, a proof that is at hand is better than a search for a shorter one.
-const COSTLY: i16 = 1100;
+const COSTLY: i16 = 900;
 /// The usual prediction for a proof that is just large enough to be stored. One that was stored costs no less.
-const STORED: i16 = 1600;
+const STORED: i16 = 1400;
 /// A move is a candidate if it is predicted to cost no more than this above the cheapest.
 const SLACK: i16 = 200;
 

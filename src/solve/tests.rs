@@ -158,7 +158,8 @@ fn proofs_that_are_shared_and_look_ahead_agree_with_brute_force() {
     let states: Vec<_> =
         (0..12).map(|game| play_randomly(start, 4 + game % 3, &mut rng).unpack::<1>().1).collect();
     let expected: Vec<_> = states.iter().map(|&state| Some(!loses(&grid, state, &mut known))).collect();
-    let model = Model::new(Weights::choose(None, start.size(), Goal::Proof), start.size());
+    let models = [Goal::Proof, Goal::Play]
+        .map(|goal| Model::new(Weights::choose(None, start.size(), goal), start.size()));
     let (canonicalizer, handle) = (&Canonicalizer::new(start.size()), SearchHandle::default());
     for (threads, tier) in threads_and_tiers() {
         let words: Vec<_> = (0..1 << 16).map(|_| AtomicU64::new(0)).collect();
@@ -169,8 +170,9 @@ fn proofs_that_are_shared_and_look_ahead_agree_with_brute_force() {
         };
         let control = SearchControl::new(&handle, Instant::now(), Budget::default(), None);
         let (found, reached): (Vec<_>, _) = with_cpu!(tier, cpu => {
-            let evaluator = &Evaluator::new(cpu, grid.clone(), &model.weights, &model.layout);
-            let prover = Prover::new(Estimator { evaluator, proofs }, &control, threads, &|_, _| {});
+            let [evaluator, odds] =
+                &models.each_ref().map(|model| Evaluator::new(cpu, grid.clone(), &model.weights, &model.layout));
+            let prover = Prover::new(Estimator { evaluator, odds, proofs }, &control, threads, &|_, _| {});
             let prove = || states.iter().map(|&state| prover.wins(state)).collect();
             (Threads::start(threads).unwrap().install(prove), prover.reached)
         });

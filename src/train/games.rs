@@ -15,14 +15,15 @@ use crate::rules::children::Child;
 use crate::rules::cpu::{Cpu, Tier, with_cpu};
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
+use crate::solve::has_decisive_move;
 
 /// How much of a position's target comes from later in the game, as in TD(λ).
 const LAMBDA: f32 = 0.7;
 /// A move is random with this chance over the board's area. A search mostly sees what follows a bad move.
 const SLIPS: f64 = 5.6;
-/// The natural logarithm of the work that a proof is charged for a line that its own side loses. More would
-/// drown the cost of the lines that it wins.
-const FAILED_PROOF: f32 = 10.0;
+/// The natural logarithm of the work that a proof is charged for a line that its own side loses. More drowns
+/// the cost of the lines that it wins: with 10, proofs on 8×8 are half as large again.
+const FAILED_PROOF: f32 = 6.0;
 
 /// Plays games until about `indexes` window indexes are collected. Held-out games for [`Goal::Play`] have no
 /// slips after their opening, and their targets are their results.
@@ -49,6 +50,13 @@ pub fn play(
         }
         player.samples
     }))
+}
+
+/// What the prover has against a defence.
+enum Answer {
+    None,
+    Decisive,
+    Cheapest(Child),
 }
 
 struct Player<'a, const N: usize, C> {
@@ -97,6 +105,20 @@ impl<const N: usize, C: Cpu> Player<'_, N, C> {
         rated.iter().copied().min_by_key(|rated| (rated.replies > 0, rated.score))
     }
 
+    /// Lists the prover's moves in `rated`. Its lines end where the solver's do.
+    fn answer(&mut self, ply: usize, state: State<N>, rated: &mut Vec<Child>) -> Answer {
+        let Evaluator { cpu, ref grid, .. } = self.evaluator;
+        *rated = grid.children(cpu, state);
+        if cpu.run(
+            #[inline(always)]
+            || has_decisive_move(cpu, grid, state, rated),
+        ) {
+            return Answer::Decisive;
+        }
+        self.evaluator.rate_all(&mut self.stack, Frame { state, ply }, rated);
+        rated.iter().copied().min_by_key(|rated| rated.score).map_or(Answer::None, Answer::Cheapest)
+    }
+
     fn slips(&mut self) -> bool {
         self.rng.random_bool((SLIPS / self.evaluator.grid.size.area() as f64).min(0.2))
     }
@@ -142,14 +164,18 @@ impl<const N: usize, C: Cpu> Player<'_, N, C> {
             let Some(any) = moves.choose(self.rng) else { return };
             (state, ply) = (self.advance(ply, state, any.mv), ply + 1);
         }
-        while self.rate(ply, state, &mut moves).is_some() {
+        loop {
+            let defences = self.evaluator.grid.moves(state);
+            if defences.is_empty() {
+                return;
+            }
             costs.clear();
-            for defence in &moves {
-                let after = self.advance(ply, state, defence.mv);
-                costs.push(match self.rate(ply + 1, after, &mut answers) {
-                    None => FAILED_PROOF,
-                    Some(answer) if answer.replies == 0 => 0.0,
-                    Some(answer) => 0.01 * answer.score.max(0) as f32,
+            for &defence in &defences {
+                let after = self.advance(ply, state, defence);
+                costs.push(match self.answer(ply + 1, after, &mut answers) {
+                    Answer::None => FAILED_PROOF,
+                    Answer::Decisive => 0.0,
+                    Answer::Cheapest(answer) => 0.01 * answer.score.max(0) as f32,
                 });
             }
             let most = costs.iter().copied().fold(0.0, f32::max);
@@ -158,10 +184,10 @@ impl<const N: usize, C: Cpu> Player<'_, N, C> {
 
             // Most of a proof lies below the defender's best moves, so they are followed most.
             let mut noisy = |index: usize| costs[index] - (-self.rng.random::<f32>().ln()).ln();
-            let keys = (0..moves.len()).map(|index| (noisy(index), moves[index].mv));
+            let keys = (0..defences.len()).map(|index| (noisy(index), defences[index]));
             let Some((_, defence)) = keys.max_by(|a, b| a.0.total_cmp(&b.0)) else { return };
             state = self.advance(ply, state, defence);
-            let Some(best) = self.rate(ply + 1, state, &mut answers) else { return };
+            let Answer::Cheapest(best) = self.answer(ply + 1, state, &mut answers) else { return };
             let random = self.slips();
             let answer = answers.choose(self.rng).filter(|_| random).map_or(best.mv, |any| any.mv);
             (state, ply) = (self.advance(ply + 1, state, answer), ply + 2);

@@ -1,7 +1,7 @@
-//! Counts the jumps of four one-word positions in the lanes of a vector.
+//! Four one-word positions in the lanes of a vector, and the count of their jumps.
 
 use std::arch::x86_64::__m256i;
-use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr};
+use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use bytemuck::cast;
 
@@ -11,7 +11,7 @@ use crate::rules::cpu::Avx2;
 use crate::rules::grid::Grid;
 
 #[derive(Clone, Copy)]
-struct Four(Avx2, __m256i);
+pub struct Four(Avx2, __m256i);
 
 macro_rules! operator {
     ($name:ident, $method:ident, $intrinsic:ident) => {
@@ -31,10 +31,39 @@ operator!(BitXor, bitxor, _mm256_xor_si256);
 operator!(Shl, shl, _mm256_sllv_epi64);
 operator!(Shr, shr, _mm256_srlv_epi64);
 
-impl Four {
+impl Not for Four {
+    type Output = Four;
+
     #[inline(always)]
-    fn splat(cpu: Avx2, word: u64) -> Four {
+    fn not(self) -> Four {
+        self ^ Four::splat(self.0, u64::MAX)
+    }
+}
+
+impl PartialEq for Four {
+    #[inline(always)]
+    fn eq(&self, other: &Four) -> bool {
+        let difference = (*self ^ *other).1;
+        self.0.avx._mm256_testz_si256(difference, difference) != 0
+    }
+}
+
+impl Four {
+    /// The first word of each bitboard.
+    #[inline(always)]
+    pub fn new<const N: usize>(cpu: Avx2, group: &[Bitboard<N>; LANES]) -> Four {
+        Four(cpu, cast([group[0].0[0], group[1].0[0], group[2].0[0], group[3].0[0]]))
+    }
+
+    #[inline(always)]
+    pub fn splat(cpu: Avx2, word: u64) -> Four {
         Four(cpu, cast([word; LANES]))
+    }
+
+    /// The number of bits in each lane.
+    #[inline(always)]
+    pub fn counts(self) -> [u64; LANES] {
+        cast(self.0.avx2._mm256_sad_epu8(self.bits_in_bytes(), cast([0u64; LANES])))
     }
 
     /// The number of bits in each byte, by looking up its two halves.
@@ -54,7 +83,7 @@ pub fn count_jumps<const N: usize>(
     group: &[Bitboard<N>; LANES],
     side: usize,
 ) -> [u64; LANES] {
-    let stones = Four(cpu, cast([group[0].0[0], group[1].0[0], group[2].0[0], group[3].0[0]]));
+    let stones = Four::new(cpu, group);
     let empty = stones ^ Four::splat(cpu, grid.all.0[0]);
     let enemy = stones & Four::splat(cpu, grid.squares[!side & 1].0[0]);
     let (east, north) = (Four::splat(cpu, 1), Four::splat(cpu, grid.stride(1).into()));

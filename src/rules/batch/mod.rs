@@ -4,6 +4,9 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 
+#[cfg(target_arch = "x86_64")]
+pub use avx2::Four;
+
 use super::bitboard::Bitboard;
 use super::cpu::Cpu;
 use super::grid::{Grid, State};
