@@ -11,7 +11,7 @@ use super::process::Process;
 use super::stopwatch::Stopwatch;
 use crate::engine::Stop;
 use crate::notation::excerpt;
-use crate::rules::Position;
+use crate::rules::{self, Position};
 
 /// The most options and remarks that are kept from an engine's start.
 const MAX_KEPT: usize = 1000;
@@ -23,14 +23,32 @@ pub struct Client {
     options: Vec<Declared>,
     remarks: Vec<String>,
     is_konane: bool,
+    ponders: bool,
+    /// The position of a `go ponder` that is under way.
+    pondering: Option<Position>,
+}
+
+/// An engine's answer to `go`.
+pub struct BestMove {
+    pub written: String,
+    /// The reply that it would ponder on.
+    pub reply: Option<rules::Path>,
+    pub time: Duration,
 }
 
 impl Client {
     pub fn start(entrant: &Entrant, timeout: Duration, stop: &Stop) -> Result<Client, Fault> {
         let process = Process::start(&entrant.program, &entrant.arguments, is_wanted, stop)
             .map_err(|error| Fault::Unusable(not_run(&entrant.program, &error)))?;
-        let mut client =
-            Client { process, timeout, options: Vec::new(), remarks: Vec::new(), is_konane: false };
+        let mut client = Client {
+            process,
+            timeout,
+            options: Vec::new(),
+            remarks: Vec::new(),
+            is_konane: false,
+            ponders: false,
+            pondering: None,
+        };
         let greeting = client.ask("ugi", "ugiok")?;
         client.is_konane = greeting.iter().any(|line| line.starts_with("id name konane "));
         client.options = greeting.iter().filter_map(|line| Declared::parse(line)).collect();
@@ -64,6 +82,7 @@ impl Client {
 
     /// Waits until the engine has cleared its tables, so that no clock pays for that.
     pub fn new_game(&mut self) -> Result<(), Fault> {
+        self.stop_pondering()?;
         self.ask("uginewgame\nisready", "readyok").map(drop)
     }
 
@@ -72,20 +91,47 @@ impl Client {
         self.ask(&format!("position fen {position}\nisready"), "readyok").map(|said| remarks_in(&said))
     }
 
-    /// The engine's move as it wrote it, and the time that it took.
+    /// Whether its `Ponder` option has been turned on. An engine's own default does not count.
+    pub fn ponders(&self) -> bool {
+        self.ponders
+    }
+
+    /// Asks for a move. If the engine has pondered on this position, it goes on with that search.
     pub fn search(
         &mut self,
         position: &Position,
         go: &str,
         time_limit: Option<Duration>,
-    ) -> Result<(String, Duration), Fault> {
+    ) -> Result<BestMove, Fault> {
+        if self.pondering.take_if(|pondered| pondered == position).is_some() {
+            return self.best_move("ponderhit", time_limit);
+        }
+        self.stop_pondering()?;
         self.set_position(position)?;
+        self.best_move(&format!("go {go}"), time_limit)
+    }
+
+    /// Lets the engine think about a position that may come.
+    pub fn ponder(&mut self, position: &Position, go: &str) -> Result<(), Fault> {
+        self.pondering = Some(*position);
+        // The other side's clock must not wait for an answer to `isready`.
+        self.process.send(&format!("position fen {position}\ngo ponder {go}"))
+    }
+
+    fn stop_pondering(&mut self) -> Result<(), Fault> {
+        self.pondering.take().map_or(Ok(()), |_| self.best_move("stop", None).map(drop))
+    }
+
+    fn best_move(&mut self, command: &str, time_limit: Option<Duration>) -> Result<BestMove, Fault> {
         let (mut watch, wait) = (Stopwatch::start(), time_limit.unwrap_or(self.timeout));
-        self.process.send(go)?;
+        self.process.send(command)?;
         while let Some((line, time)) = self.process.receive(&mut watch, wait)? {
             let mut words = line.split_whitespace();
             if words.next() == Some("bestmove") {
-                return Ok((words.next().unwrap_or_default().to_owned(), time));
+                let written = words.next().unwrap_or_default().to_owned();
+                let reply =
+                    words.skip_while(|&word| word != "ponder").nth(1).and_then(|text| text.parse().ok());
+                return Ok(BestMove { written, reply, time });
             }
         }
         let offence = if time_limit.is_some() { Offence::Time } else { Offence::Hang };
@@ -103,6 +149,9 @@ impl Client {
         match self.options.iter_mut().find(|option| option.is_named(&setting.name)) {
             Some(option) => {
                 option.set(setting.value.trim())?;
+                if option.is_named("Ponder") {
+                    self.ponders = option.value.eq_ignore_ascii_case("true");
+                }
                 Ok(format!("setoption name {} value {}\n", option.name, option.value))
             }
             None if setting.shared => Ok(String::new()),

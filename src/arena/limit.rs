@@ -67,7 +67,7 @@ impl Limit {
         self.clock
     }
 
-    /// The `go` command for `side`, given its clock and the other side's as they stand.
+    /// The arguments of `go` for `side`, given its clock and the other side's as they stand.
     pub fn go(&self, side: Colour, own: Option<Clock>, other: Option<Clock>) -> String {
         let clocks = own.map(|own| {
             // Engines expect both clocks, even when the other side plays without one.
@@ -78,7 +78,7 @@ impl Limit {
             let [c, d] = [dark, light].map(|clock| clock.increment.as_millis());
             format!("p1time {a} p2time {b} p1inc {c} p2inc {d}")
         });
-        format!("go {}", self.words(clocks))
+        self.words(clocks)
     }
 
     /// The time after which a move is late, if a clock or a move time governs it.

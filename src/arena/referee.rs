@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::time::Duration;
 
+use super::client::BestMove;
 use super::fault::{Fault, Offence};
 use super::plan::Slot;
 use super::{Client, Plan, tags, times};
@@ -74,7 +75,8 @@ impl<'a> Referee<'a> {
         let limit = self.plan.entrants[index].limit;
         let go = limit.go(side, clock, live.clocks[!side as usize]);
         let time_limit = limit.time_limit(clock, self.plan.timeouts);
-        let (written, time) = self.client(index)?.search(live.game.position(), &go, time_limit)?;
+        let BestMove { written, reply, time } =
+            self.client(index)?.search(live.game.position(), &go, time_limit)?;
         let illegal = |reason: String| {
             Offence::Illegal.because(format!("played '{}', but {reason}", excerpt(&written)))
         };
@@ -84,7 +86,14 @@ impl<'a> Referee<'a> {
         if let Some(clock) = &mut live.clocks[side as usize] {
             clock.remaining = clock.remaining.saturating_sub(time) + clock.increment;
         }
-        Ok(())
+
+        let (client, position) = (self.client(index)?, live.game.position());
+        let expected = reply.and_then(|reply| position.check(&reply).ok()).map(|reply| position.after(reply));
+        match expected.filter(|expected| client.ponders() && expected.winner().is_none()) {
+            Some(expected) => client
+                .ponder(&expected, &limit.go(side, live.clocks[side as usize], live.clocks[!side as usize])),
+            None => Ok(()),
+        }
     }
 
     fn client(&mut self, index: usize) -> Result<&mut Client, Fault> {

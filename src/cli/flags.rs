@@ -51,6 +51,9 @@ pub struct EngineFlags {
     /// A file from `konane train`, used on the boards that it serves [default: built-in]
     #[arg(long, global = true, value_name = "FILE", value_parser = option("Weights"))]
     weights: Option<Setting>,
+    /// Whether to think on the opponent's time: true or false [default: false]
+    #[arg(long, global = true, value_name = "BOOL", value_parser = option("Ponder"))]
+    ponder: Option<Setting>,
 }
 
 impl EngineFlags {
@@ -84,6 +87,7 @@ impl EngineFlags {
             &self.seed,
             &self.move_overhead,
             &self.weights,
+            &self.ponder,
         ];
         given.into_iter().flatten().map(|setting| (setting.name, setting.value.as_str()))
     }

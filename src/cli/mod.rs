@@ -7,7 +7,6 @@ mod course;
 mod flags;
 mod heap;
 mod input;
-mod json;
 mod matches;
 mod perft;
 mod play;

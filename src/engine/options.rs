@@ -87,6 +87,8 @@ pub struct Options {
     pub seed: u64,
     /// The time held back from a clock for the runner's delay, for each move that may remain.
     pub move_overhead: Duration,
+    /// Whether the protocols think on the opponent's time. The library itself never does.
+    pub ponder: bool,
     /// Weights that replace the built-in ones on the boards that they serve.
     pub(crate) weights: Option<WeightsFile>,
 }
@@ -104,6 +106,7 @@ impl Default for Options {
             multi_pv: 1,
             seed: 0,
             move_overhead: Duration::from_millis(10),
+            ponder: false,
             weights: None,
         }
     }
@@ -168,15 +171,20 @@ impl Options {
             info("Seed", &self.seed, OptionKind::Number(SEED)),
             info("MoveOverhead", &self.move_overhead.as_millis(), OptionKind::Number(MOVE_OVERHEAD)),
             info("Weights", &self.weights.as_ref().map_or(BUILT_IN, |file| &file.path), OptionKind::Text),
+            info("Ponder", &self.ponder, OptionKind::Switch),
         ]
     }
 
-    /// Sets an option from text. The name may be in any case, with or without spaces, hyphens and
-    /// underscores. An error changes nothing.
-    pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+    /// One option. Its name may be in any case, with or without spaces, hyphens and underscores.
+    pub fn get(&self, name: &str) -> Result<OptionInfo, OptionError> {
         let plain = name.replace([' ', '-', '_'], "");
         let info = self.list().into_iter().find(|info| info.name.eq_ignore_ascii_case(&plain));
-        let name = info.ok_or_else(|| OptionError::Unknown(excerpt(name)))?.name;
+        info.ok_or_else(|| OptionError::Unknown(excerpt(name)))
+    }
+
+    /// Sets an option from text. It is named as for [`Options::get`]. An error changes nothing.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        let name = self.get(name)?.name;
         self.assign(name, value.trim()).map_err(|reason| OptionError::BadValue(name, reason))
     }
 
@@ -213,6 +221,7 @@ impl Options {
             "MultiPV" => self.multi_pv = number(value, MULTI_PV)? as usize,
             "Seed" => self.seed = number(value, SEED)?,
             "MoveOverhead" => self.move_overhead = Duration::from_millis(number(value, MOVE_OVERHEAD)?),
+            "Ponder" => self.ponder = choice(value, [true, false])?,
             "Weights" => self.weights = WeightsFile::named(value)?,
             _ => unreachable!("{name} is listed but cannot be set"),
         }

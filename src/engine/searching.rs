@@ -18,10 +18,14 @@ impl Engine {
         stop: &Stop,
         progress: impl FnMut(&Report) + Send,
     ) -> Result<Report, ResourceError> {
+        self.search(&self.move_request(limits), &SearchHandle::new(stop), progress)
+    }
+
+    /// What [`Engine::choose`] asks for.
+    pub(crate) fn move_request(&self, limits: &Limits) -> SearchRequest {
         let timed = limits.time.is_some() || limits.clock.is_some();
         let forced = timed && self.game.position().legal_moves().len() == 1;
-        let limits = if forced { limits.with_depth(1) } else { *limits };
-        self.analyse(&limits, self.options.multi_pv, stop, progress)
+        SearchRequest::of_lines(if forced { limits.with_depth(1) } else { *limits }, self.options.multi_pv)
     }
 
     /// Scores the best `lines` moves, or all if there are fewer. However early the search is stopped, it
@@ -33,9 +37,7 @@ impl Engine {
         stop: &Stop,
         progress: impl FnMut(&Report) + Send,
     ) -> Result<Report, ResourceError> {
-        let request =
-            SearchRequest { lines, use_solver: limits.depth.is_none(), ..SearchRequest::new(*limits) };
-        self.search(&request, &SearchHandle::new(stop), progress)
+        self.search(&SearchRequest::of_lines(*limits, lines), &SearchHandle::new(stop), progress)
     }
 
     /// As [`Engine::analyse`], for a search that is asked for in detail and can be steered while it runs.
@@ -104,7 +106,7 @@ impl Engine {
             match options.style {
                 Style::Classic => Classic::search(cpu, grid, context, progress),
                 Style::Strong if request.use_solver => resources.with_estimator(cpu, &grid, None, |estimator| {
-                    Handover { context, estimator }.run(progress)
+                    Handover { context, estimator, ranking_nodes: request.ranking_nodes }.run(progress)
                 }),
                 Style::Strong => Strong::search(&resources.cache.evaluator(Goal::Play, cpu, grid), context, progress),
             }

@@ -14,6 +14,8 @@
 mod error;
 mod fen;
 mod grid;
+#[cfg(feature = "cli")]
+pub(crate) mod json;
 mod lines;
 mod list;
 mod moves;

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::io;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use super::input::{Line, Message};
 use crate::engine::Stop;
@@ -20,6 +21,17 @@ pub enum Role {
     Stop,
     /// A search with no end of its own, which also ends when no `Stop` can come any more.
     Endless,
+    /// A search that the next message ends, whatever that is.
+    Live,
+}
+
+/// What ends the search of one message.
+#[derive(Clone)]
+pub struct Signals {
+    /// Raised by a later `Role::Stop`.
+    pub stop: Stop,
+    /// Raised by all that the message's role names.
+    pub interrupt: Stop,
 }
 
 /// Answers messages during a search. It is told whether each is next in turn, and returns whether it answered.
@@ -28,7 +40,7 @@ type Responder<M> = Box<dyn Fn(&M, bool) -> bool + Send>;
 struct Entry<M> {
     message: M,
     role: Role,
-    stop: Stop,
+    signals: Signals,
     bytes: usize,
 }
 
@@ -45,6 +57,8 @@ struct State<M> {
     /// The signal of the messages since the last `Role::Stop`, so a stop never reaches a later search.
     stop: Stop,
     endless_stop: Stop,
+    /// The signal that the next message raises, if anything waits for that.
+    live_stop: Option<Stop>,
     responder: Option<Responder<M>>,
     /// How the input ended, once it has.
     end: Option<io::Result<()>>,
@@ -74,6 +88,7 @@ impl<M: Message> Input for Inbox<M> {
         let mut state = lock(&self.state);
         state.end = Some(outcome);
         state.endless_stop.raise();
+        state.end_live_search();
         self.changed.notify_all();
     }
 
@@ -81,6 +96,7 @@ impl<M: Message> Input for Inbox<M> {
         let mut state = lock(&self.state);
         state.abandoned = true;
         state.stop_all();
+        state.end_live_search();
         self.changed.notify_all();
     }
 }
@@ -93,6 +109,7 @@ impl<M: Message> Inbox<M> {
             bytes: 0,
             stop: Stop::new(),
             endless_stop: Stop::new(),
+            live_stop: None,
             responder: None,
             end: None,
             abandoned: false,
@@ -103,15 +120,20 @@ impl<M: Message> Inbox<M> {
     /// Adds a message that was `bytes` long as text. Waits afterwards if the inbox is full.
     pub fn enqueue(&self, message: M, bytes: usize) {
         let (role, mut state) = (message.role(), lock(&self.state));
-        let wake = state.bytes == 0 || role == Role::Stop;
+        let wake = state.end_live_search() || state.bytes == 0 || role == Role::Stop;
         if role == Role::Stop {
             state.stop_all();
         }
-        let stop = if role == Role::Endless { state.endless_stop.clone() } else { state.stop.clone() };
+        let interrupt = match role {
+            Role::Plain | Role::Stop => state.stop.clone(),
+            Role::Endless => state.endless_stop.clone(),
+            Role::Live => state.live_stop.insert(Stop::new()).clone(),
+        };
+        let signals = Signals { stop: state.stop.clone(), interrupt };
         let bytes = bytes + size_of::<Entry<M>>();
         state.bytes += bytes;
-        state.incoming.push_back(Entry { message, role, stop, bytes });
-        state.offer_to_responder();
+        state.incoming.push_back(Entry { message, role, signals, bytes });
+        let wake = state.offer_to_responder() || wake;
         if state.bytes > READ_AHEAD {
             std::mem::take(&mut state.endless_stop).raise();
             self.changed.notify_all();
@@ -122,8 +144,8 @@ impl<M: Message> Inbox<M> {
         }
     }
 
-    /// Waits for the next message, and returns it with the signal for its search, or `None` at the end.
-    pub fn next(&self) -> io::Result<Option<(M, Stop)>> {
+    /// Waits for the next message, and returns it with the signals for its search, or `None` at the end.
+    pub fn next(&self) -> io::Result<Option<(M, Signals)>> {
         let mut state =
             self.wait(lock(&self.state), |state| state.bytes > 0 || state.end.is_some() || state.abandoned);
         if state.abandoned {
@@ -137,7 +159,7 @@ impl<M: Message> Inbox<M> {
         if was_full && state.bytes <= READ_AHEAD / 2 {
             self.changed.notify_all();
         }
-        Ok(Some((entry.message, entry.stop)))
+        Ok(Some((entry.message, entry.signals)))
     }
 
     /// Runs `search`, and meanwhile lets `responder` answer messages out of turn, up to the next stop.
@@ -159,9 +181,19 @@ impl<M: Message> Inbox<M> {
         result
     }
 
-    /// Waits until a signal from [`Inbox::next`] is raised.
-    pub fn wait_for(&self, stop: &Stop) {
-        drop(self.wait(lock(&self.state), |_| stop.is_raised()));
+    /// A signal that the next message raises, unless one waits already or none can come.
+    pub fn idle_signal(&self) -> Option<Stop> {
+        let mut state = lock(&self.state);
+        let is_idle = state.bytes == 0 && state.end.is_none() && !state.abandoned;
+        is_idle.then(|| state.live_stop.insert(Stop::new()).clone())
+    }
+
+    /// Waits up to `timeout` for something that a signal or the responder brings about. Returns whether it came.
+    pub fn wait_for(&self, event: impl Fn() -> bool, timeout: Duration) -> bool {
+        event() || {
+            drop(self.changed.wait_timeout_while(lock(&self.state), timeout, |_| !event()));
+            event()
+        }
     }
 
     fn wait<'a>(
@@ -179,9 +211,15 @@ impl<M> State<M> {
         std::mem::take(&mut self.endless_stop).raise();
     }
 
-    /// What follows a stop is left alone, so that it is answered after the search's own last word.
-    fn offer_to_responder(&mut self) {
-        let Some(responder) = &self.responder else { return };
+    /// Returns whether there was one.
+    fn end_live_search(&mut self) -> bool {
+        self.live_stop.take().inspect(Stop::raise).is_some()
+    }
+
+    /// Returns whether it answered any. What follows a stop is left alone, so that it is answered after the
+    /// search's own last word.
+    fn offer_to_responder(&mut self) -> bool {
+        let (Some(responder), waiting) = (&self.responder, self.bytes) else { return false };
         while self.incoming.front().is_some_and(|entry| entry.role != Role::Stop)
             && let Some(entry) = self.incoming.pop_front()
         {
@@ -191,5 +229,6 @@ impl<M> State<M> {
                 self.declined.push_back(entry);
             }
         }
+        self.bytes < waiting
     }
 }

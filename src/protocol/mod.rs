@@ -3,6 +3,7 @@
 //! A line goes one way: it is parsed into a typed command, the command waits its turn in the inbox, and a
 //! dialect carries it out on the engine and sends the reply. No dialect holds rules or search.
 
+mod analysis;
 pub mod course;
 mod inbox;
 mod input;

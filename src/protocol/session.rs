@@ -4,7 +4,7 @@ use std::io;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::inbox::{Inbox, Input};
+use super::inbox::{Inbox, Input, Signals};
 use super::input::Message;
 use crate::engine::Stop;
 
@@ -29,9 +29,16 @@ impl<M: Message> Connection<M> {
 pub trait Dialect: 'static {
     type Request: Message;
 
-    /// Carries out one request and sends its reply. `stop` is the signal for its search.
-    fn answer(&mut self, request: Self::Request, stop: &Stop, client: &Connection<Self::Request>)
-    -> Answered;
+    /// Carries out one request and sends its reply.
+    fn answer(
+        &mut self,
+        request: Self::Request,
+        signals: &Signals,
+        client: &Connection<Self::Request>,
+    ) -> Answered;
+
+    /// May use the time until the next request, which raises the signal.
+    fn idle(&mut self, _: &Stop) {}
 }
 
 /// A session in any dialect, as a driver sees it.
@@ -44,15 +51,19 @@ pub struct Session {
 impl Session {
     pub(super) fn new<D: Dialect>(mut dialect: D, client: Connection<D::Request>) -> Session {
         let input = Arc::clone(&client.inbox);
-        let answer_next = move || match client.inbox.next()? {
-            Some((request, stop)) => dialect.answer(request, &stop, &client),
-            None => Ok(ControlFlow::Break(())),
+        let answer_next = move || {
+            client.inbox.idle_signal().inspect(|signal| dialect.idle(signal));
+            match client.inbox.next()? {
+                Some((request, signals)) => dialect.answer(request, &signals, &client),
+                None => Ok(ControlFlow::Break(())),
+            }
         };
         Session { input, answer_next: Box::new(answer_next) }
     }
 
     /// Answers one request, and waits for it if none has come. So a driver with one thread calls this once
-    /// for each line that [`Input::push`] took. `go infinite` returns only once a `stop` has been pushed.
+    /// for each line that [`Input::push`] took. A search with no end returns only once the line that ends it
+    /// has been pushed.
     pub fn answer_next(&mut self) -> Answered {
         (self.answer_next)()
     }

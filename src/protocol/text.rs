@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::engine::{Engine, OptionError};
+use crate::engine::{Engine, OptionInfo, OptionKind, Options};
 use crate::notation::excerpt;
 
 /// The items, with `gap` between them.
@@ -37,10 +37,22 @@ pub fn path_excerpt(path: &str) -> String {
 
 /// Sets an option, or says why not.
 pub fn set_option(engine: &mut Engine, name: &str, value: &str) -> Result<(), String> {
-    engine.set_option(name, value).map_err(|error| match error {
-        OptionError::Unknown(_) => {
-            format!("unknown option: {}", unknown(name, engine.options().list().iter().map(|info| info.name)))
-        }
-        other => other.to_string(),
-    })
+    option(engine.options(), name)?;
+    engine.set_option(name, value).map_err(|error| error.to_string())
+}
+
+/// The option of this name, or why there is none.
+pub fn option(options: &Options, name: &str) -> Result<OptionInfo, String> {
+    let names = || options.list().into_iter().map(|info| info.name);
+    options.get(name).map_err(|_| format!("unknown option: {}", unknown(name, names())))
+}
+
+/// UGI's word for the type of an option.
+pub fn option_type(kind: &OptionKind) -> &'static str {
+    match kind {
+        OptionKind::Switch => "check",
+        OptionKind::Number(_) => "spin",
+        OptionKind::Choice(_) => "combo",
+        OptionKind::Text => "string",
+    }
 }

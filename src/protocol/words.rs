@@ -12,7 +12,7 @@ use nom::error::ErrorKind;
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
-use crate::notation::{ParseError, excerpt};
+use crate::notation::{ParseError, excerpt, is_steering};
 
 /// The longest time that a command may name: over thirty years.
 const MOST_SECONDS: i128 = 1_000_000_000;
@@ -120,7 +120,10 @@ pub fn milliseconds(input: &str) -> Parsed<'_, Duration> {
 }
 
 pub fn seconds(input: &str) -> Parsed<'_, Duration> {
-    number(0..=MOST_SECONDS).map(Duration::from_secs).parse(input)
+    let (input, text) = word(input)?;
+    let found = text.parse().ok().filter(|seconds| (0.0..=MOST_SECONDS as f64).contains(seconds));
+    let refusal = || bad(format!("'{}' is not a number of seconds from 0 to {MOST_SECONDS}", excerpt(text)));
+    Ok((input, Duration::from_secs_f64(found.ok_or_else(refusal)?)))
 }
 
 /// A reading of a clock, which a late player takes below zero. That counts as zero.
@@ -143,6 +146,17 @@ pub fn quoted(input: &str) -> Parsed<'_, &str> {
 pub fn path(input: &str) -> Parsed<'_, &str> {
     let bare = preceded(blanks, verify(take_till1(char::is_whitespace), |text: &str| text != "#"));
     alt((quoted, bare)).parse(input)
+}
+
+/// A value as a command takes it: in quotes, if it would otherwise be cut at a comment or lose its own.
+pub fn as_argument(value: &str) -> String {
+    // A path from the command line may hold anything.
+    let value = value.replace(is_steering, "?");
+    match value.split_whitespace().any(|word| word == "#" || word.starts_with(['"', '“'])) {
+        true if value.contains('"') => format!("“{value}”"),
+        true => format!("\"{value}\""),
+        false => value,
+    }
 }
 
 /// Whether the option `name` takes a file path, in which a `#` starts no comment.

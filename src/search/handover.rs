@@ -19,10 +19,14 @@ const SMALL_BOARD_EIGHTHS: u32 = 7;
 const OVERRUN: u64 = 16;
 /// The fewest nodes that an attempt is expected to take.
 const LEAST_NODES: u64 = 1000;
+/// The most nodes that go into playing proven lines out, which is about a second's worth.
+const MOST_ENDING_NODES: u64 = 1 << 21;
 
 pub struct Handover<'a, const N: usize, C> {
     pub context: SearchContext<'a, N>,
     pub estimator: Estimator<'a, N, C>,
+    /// As in [`SearchRequest`](super::SearchRequest).
+    pub ranking_nodes: u64,
 }
 
 /// The most that the solver's turns may take in all.
@@ -33,21 +37,39 @@ struct SolverShare {
     affordable: u64,
 }
 
+impl SolverShare {
+    fn is_endless(&self) -> bool {
+        self.time.is_none() && self.nodes > u64::MAX / 4
+    }
+}
+
 impl<const N: usize, C: Cpu> Handover<'_, N, C> {
     pub fn run(&self, progress: Progress) -> Report {
+        let mut verdicts = Verdicts::new(self.context, &self.estimator, self.is_ranking(), progress);
+        self.decide(&mut verdicts);
+        if self.is_ranking() && !verdicts.shown_proofs().is_empty() {
+            self.rank(&mut verdicts);
+        }
+        verdicts.report.counted_by(self.context.control)
+    }
+
+    fn is_ranking(&self) -> bool {
+        self.ranking_nodes > 0
+    }
+
+    /// Finds the best moves, with proofs if those can be had.
+    fn decide(&self, verdicts: &mut Verdicts<N, C>) {
         let SearchContext { root, control, .. } = self.context;
-        let mut verdicts = Verdicts::new(self.context, &self.estimator, progress);
         let always_solved = is_always_solved(self.estimator.odds.grid.size);
         let share = self.solver_share(if always_solved { SMALL_BOARD_EIGHTHS } else { USUAL_EIGHTHS });
 
-        let is_book_loss = self.consult_book(&mut verdicts);
+        let is_book_loss = self.consult_book(verdicts);
         if verdicts.report.is_certain() {
-            return verdicts.report.counted_by(control);
+            return;
         }
         if is_book_loss && !always_solved {
             // The opponent is unlikely to know this proof, so the best defence is worth the whole time.
-            self.search(control, &mut verdicts);
-            return verdicts.report.counted_by(control);
+            return self.search(control, verdicts);
         }
 
         // On a large board the estimate alone takes longer than a last-moment move may.
@@ -56,18 +78,20 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
         let mut expected = estimate.max(LEAST_NODES);
         if always_solved || expected <= share.affordable {
             expected = expected.min(share.affordable / 4).max(LEAST_NODES);
+            // A search that may be stopped at any moment cannot stake its time on a proof.
+            let (search_part, overrun) = if share.is_endless() { (1, 1) } else { (8, OVERRUN) };
             control.within(share.time, share.nodes, |control| {
                 // They take turns, each with more nodes, as the estimate may be far too low.
                 while !control.expired() && !verdicts.are_enough() {
                     // A short search has something to show meanwhile, and it can tell how soon the game ends.
-                    control.within(None, expected / 8, |turn| self.search(turn, &mut verdicts));
+                    control.within(None, expected / search_part, |turn| self.search(turn, verdicts));
                     if verdicts.report.is_certain() {
                         return;
                     }
                     // The order among equal wins is kept where that costs next to nothing.
                     let in_order = expected.saturating_mul(OVERRUN * OVERRUN) <= share.affordable;
-                    control.within(None, expected.saturating_mul(OVERRUN), |turn| {
-                        self.context.threads.install(|| self.prove(turn, in_order, &mut verdicts))
+                    control.within(None, expected.saturating_mul(overrun), |turn| {
+                        self.context.threads.install(|| self.prove(turn, in_order, verdicts))
                     });
                     expected = expected.saturating_mul(4);
                 }
@@ -76,9 +100,22 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
         if !verdicts.report.is_certain() {
             // In a lost position the search still picks the move that is hardest to refute, but briefly.
             let nodes = if verdicts.are_enough() { expected.saturating_mul(OVERRUN) } else { u64::MAX };
-            control.within(None, nodes, |turn| self.search(turn, &mut verdicts));
+            control.within(None, nodes, |turn| self.search(turn, verdicts));
         }
-        verdicts.report.counted_by(control)
+    }
+
+    /// Orders proven moves by the search's opinion of them, and plays their lines out.
+    fn rank(&self, verdicts: &mut Verdicts<N, C>) {
+        let SearchContext { root, control, threads, .. } = self.context;
+        let first = (self.ranking_nodes / 4).min(MOST_ENDING_NODES / 2);
+        control.within(None, first, |turn| self.search(turn, verdicts));
+        control.within(None, 2 * first, |turn| {
+            let (prover, proofs) = (self.prover(turn), verdicts.shown_proofs());
+            let endings = proofs.iter().map_while(|&(mv, wins)| prover.play_out(root, mv, wins));
+            threads.install(|| endings.for_each(|line| verdicts.add_ending(&line)));
+            verdicts.publish(turn);
+        });
+        control.within(None, self.ranking_nodes - 3 * first, |turn| self.search(turn, verdicts));
     }
 
     /// Gives `verdicts` what the book has for the root's moves, which heeds no limit as it takes microseconds.
@@ -97,7 +134,7 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
                 let winning: Vec<_> = winning.take(self.context.lines).collect();
                 winning.iter().for_each(|&&mv| verdicts.add(mv, true));
                 if winning.len() == self.context.lines.min(moves.len()) {
-                    verdicts.merge(&Report::default().counted_by(control));
+                    control.within(None, 0, |at_once| self.search(at_once, verdicts));
                 }
                 false
             }
@@ -116,13 +153,19 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
         SolverShare { time, nodes, affordable }
     }
 
+    fn prover<'p>(&'p self, control: &'p SearchControl) -> Prover<'p, N, C> {
+        Prover::new(self.estimator, control, self.context.threads.count(), &|_, _| {})
+    }
+
     fn prove(&self, control: &SearchControl, in_order: bool, verdicts: &mut Verdicts<N, C>) {
-        let SearchContext { root, moves, threads, .. } = self.context;
-        let prover = Prover::new(self.estimator, control, threads.count(), &|_, _| {});
+        let (SearchContext { root, moves, .. }, prover) = (self.context, self.prover(control));
         for mv in if in_order { moves.to_vec() } else { prover.cheapest_first(root).unwrap_or_default() } {
             if !verdicts.are_enough() && verdicts.is_open(mv) {
                 let Some(reply_wins) = prover.wins(self.estimator.odds.grid.play(root, mv)) else { return };
                 verdicts.add(mv, !reply_wins);
+                if self.is_ranking() {
+                    verdicts.publish(control);
+                }
             }
         }
     }

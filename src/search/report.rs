@@ -25,6 +25,9 @@ pub struct Line {
     pub score: Score,
     /// The mover's chance of winning, from 0 to 1. `classic` gives one only for a proven result.
     pub win_probability: Option<f64>,
+    /// For a proof that did not count its plies, the search's own [estimate](Score::Estimate), which ranks it
+    /// among others with the same result. It is given only if the request has `ranking_nodes`.
+    pub estimate: Option<i32>,
     /// The move, then the best replies. Never empty.
     pub moves: Vec<Move>,
 }
@@ -38,7 +41,7 @@ impl Line {
             Score::Win(_) => 1.0,
             Score::Loss(_) => 0.0,
         };
-        Line { score, win_probability: Some(chance), moves }
+        Line { score, win_probability: Some(chance), estimate: None, moves }
     }
 }
 

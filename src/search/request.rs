@@ -58,6 +58,9 @@ pub struct SearchRequest {
     pub root_moves: Vec<Move>,
     /// Whether `strong` may use the book and the solver. A depth does not limit a proof.
     pub use_solver: bool,
+    /// The most nodes that go into ranking proven moves and completing their lines, once the solver is done.
+    /// With none, a search ends as soon as it has its proofs.
+    pub ranking_nodes: u64,
     /// The latest result is reported again, with the current nodes and time, after this long without news.
     pub report_interval: Option<Duration>,
 }
@@ -65,6 +68,18 @@ pub struct SearchRequest {
 impl SearchRequest {
     /// A search for the best of all moves, with the solver, that reports only deeper results.
     pub fn new(limits: Limits) -> SearchRequest {
-        SearchRequest { limits, lines: 1, root_moves: Vec::new(), use_solver: true, report_interval: None }
+        SearchRequest {
+            limits,
+            lines: 1,
+            root_moves: Vec::new(),
+            use_solver: true,
+            ranking_nodes: 0,
+            report_interval: None,
+        }
+    }
+
+    /// A search for the best `lines` moves, with the solver unless there is a depth.
+    pub(crate) fn of_lines(limits: Limits, lines: usize) -> SearchRequest {
+        SearchRequest { lines, use_solver: limits.depth.is_none(), ..SearchRequest::new(limits) }
     }
 }

@@ -1,8 +1,10 @@
 //! What the solver has proven about the root's moves, merged with the search's lines into one report.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use super::{Line, Progress, Report, Score, SearchContext};
+use crate::parallel::SearchControl;
 use crate::rules::Move;
 use crate::rules::cpu::Cpu;
 use crate::rules::packed::PackedMove;
@@ -11,9 +13,17 @@ use crate::solve::Estimator;
 pub struct Verdicts<'a, const N: usize, C> {
     context: SearchContext<'a, N>,
     estimator: &'a Estimator<'a, N, C>,
+    /// Whether proven wins are searched too, for an estimate that ranks them.
+    is_ranking: bool,
     won: Vec<PackedMove>,
     lost: Vec<PackedMove>,
+    /// Perfect play to the end of the game, by its first move.
+    endings: HashMap<Move, Vec<Move>>,
+    /// A proof has outdated the report.
+    has_news: bool,
     progress: Progress<'a>,
+    /// The search's part of the report.
+    found: Report,
     /// The latest merged result.
     pub report: Report,
 }
@@ -22,20 +32,34 @@ impl<'a, const N: usize, C: Cpu> Verdicts<'a, N, C> {
     pub fn new(
         context: SearchContext<'a, N>,
         estimator: &'a Estimator<'a, N, C>,
+        is_ranking: bool,
         progress: Progress<'a>,
     ) -> Self {
+        let (won, lost, endings, found, report) = Default::default();
         Verdicts {
             context,
             estimator,
-            won: Vec::new(),
-            lost: Vec::new(),
+            is_ranking,
+            won,
+            lost,
+            endings,
+            has_news: false,
             progress,
-            report: Report::default(),
+            found,
+            report,
         }
     }
 
     pub fn add(&mut self, mv: PackedMove, wins: bool) {
+        let is_shown_open =
+            |line: &Line| matches!(line.score, Score::Estimate(_)) && line.moves[0] == self.to_move(mv);
+        self.has_news |= wins || self.report.lines.iter().any(is_shown_open);
         if wins { self.won.push(mv) } else { self.lost.push(mv) }
+    }
+
+    pub fn add_ending(&mut self, line: &[PackedMove]) {
+        let moves = self.estimator.evaluator.grid.to_moves(self.context.root, line);
+        self.endings.insert(moves[0], moves);
     }
 
     /// Whether `mv` is one of the search's moves, and not yet proven.
@@ -48,44 +72,73 @@ impl<'a, const N: usize, C: Cpu> Verdicts<'a, N, C> {
         self.won.len() >= self.context.lines || self.won.len() + self.lost.len() == self.context.moves.len()
     }
 
-    /// The moves from which the search must fill the lines that proven wins leave, and how many it must score.
+    /// The report's moves that are proven with no end in sight, best first, and whether each wins.
+    pub fn shown_proofs(&self) -> Vec<(PackedMove, bool)> {
+        let is_uncounted = |line: &&Line| matches!(line.score, Score::Win(None) | Score::Loss(None));
+        let proofs = self.report.lines.iter().filter(is_uncounted);
+        proofs.filter_map(|line| self.verdict(line.moves[0])).collect()
+    }
+
+    /// The moves from which the search must fill the lines, and how many it must score.
     pub fn left_to_search(&self) -> (Vec<PackedMove>, usize) {
         let wanted = self.context.lines.min(self.context.moves.len()).saturating_sub(self.won.len());
-        let mut moves: Vec<_> =
-            self.context.moves.iter().copied().filter(|mv| !self.won.contains(mv)).collect();
-        let open = moves.len() - self.lost.len();
-        if open >= wanted {
-            moves.retain(|mv| !self.lost.contains(mv));
-        }
-        // Every open move must be listed before any lost one, however the search ranks them.
-        let lines = if (1..wanted).contains(&open) { moves.len() } else { wanted };
+        let open = self.context.moves.len() - self.won.len() - self.lost.len();
+        let is_needed = |mv: &PackedMove| match self.won.contains(mv) {
+            true => self.is_ranking,
+            false => wanted > 0 && (open < wanted || !self.lost.contains(mv)),
+        };
+        let moves: Vec<_> = self.context.moves.iter().copied().filter(is_needed).collect();
+        // Every win must be listed before any open move, and those before any loss, however the search ranks them.
+        let scores_all = (1..wanted).contains(&open) || self.is_ranking && !self.won.is_empty();
+        let lines = if scores_all { moves.len() } else { wanted };
         (moves, lines)
     }
 
     /// Publishes the proofs together with a search's lines, if that is deeper or knows more than the latest
     /// report. Without lines, the depth is that of the longest proven one.
     pub fn merge(&mut self, found: &Report) {
+        if !self.has_news && found.depth < self.report.depth {
+            return;
+        }
+        let is_unsearched = |&&mv: &&PackedMove| {
+            self.won.contains(&mv) && found.lines.iter().all(|line| line.moves[0] != self.to_move(mv))
+        };
         let (SearchContext { root, moves, .. }, grid) = (self.context, &self.estimator.evaluator.grid);
-        let lost: Vec<Move> = self.lost.iter().map(|&mv| grid.to_move(root, mv)).collect();
-        let is_refuted =
-            |line: &Line| matches!(line.score, Score::Estimate(_)) && lost.contains(&line.moves[0]);
         let winning_line =
             |&mv| Line::new(Score::Win(None), grid.to_moves(root, &self.estimator.winning_line(root, mv)));
-        let won: Vec<_> = moves.iter().filter(|mv| self.won.contains(mv)).map(winning_line).collect();
+        let won: Vec<_> = moves.iter().filter(is_unsearched).map(winning_line).collect();
         let longest = won.iter().map(|line| line.moves.len()).max().unwrap_or(0).min(255) as u8;
         let depth = if found.lines.is_empty() { longest } else { found.depth };
 
-        let shown_wins = self.report.lines.iter().filter(|line| line.score == Score::Win(None)).count();
-        if depth >= self.report.depth || shown_wins != won.len() || self.report.lines.iter().any(is_refuted) {
-            let corrected = |line: &Line| {
-                if is_refuted(line) { Line::new(Score::Loss(None), line.moves.clone()) } else { line.clone() }
-            };
-            let mut lines: Vec<_> = found.lines.iter().map(corrected).chain(won).collect();
-            lines.sort_by_key(|line| Reverse(class(line.score)));
-            lines.truncate(self.context.lines);
-            self.report = Report { depth, lines, ..*found };
-            (self.progress)(&self.report);
-        }
+        let mut lines: Vec<_> = found.lines.iter().map(|line| self.corrected(line)).chain(won).collect();
+        lines.sort_by_key(|line| Reverse(class(line.score)));
+        lines.truncate(self.context.lines);
+        (self.report, self.found, self.has_news) = (Report { depth, lines, ..*found }, found.clone(), false);
+        (self.progress)(&self.report);
+    }
+
+    /// Publishes what has been proven since the latest search.
+    pub fn publish(&mut self, control: &SearchControl) {
+        self.merge(&self.found.clone().counted_by(control));
+    }
+
+    /// A line of the search, with what the solver knows of its move.
+    fn corrected(&self, line: &Line) -> Line {
+        let (Score::Estimate(value), Some((_, wins))) = (line.score, self.verdict(line.moves[0])) else {
+            return line.clone();
+        };
+        let score = if wins { Score::Win(None) } else { Score::Loss(None) };
+        let moves = self.endings.get(&line.moves[0]).unwrap_or(&line.moves).clone();
+        Line { estimate: self.is_ranking.then_some(value), ..Line::new(score, moves) }
+    }
+
+    fn verdict(&self, wanted: Move) -> Option<(PackedMove, bool)> {
+        let (won, lost) = (self.won.iter().map(|&mv| (mv, true)), self.lost.iter().map(|&mv| (mv, false)));
+        won.chain(lost).find(|&(mv, _)| self.to_move(mv) == wanted)
+    }
+
+    fn to_move(&self, mv: PackedMove) -> Move {
+        self.estimator.evaluator.grid.to_move(self.context.root, mv)
     }
 }
 

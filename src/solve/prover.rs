@@ -162,6 +162,32 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
         Outcome::Loss
     }
 
+    /// A move that is known to win or to lose, and the rest of the game: good defence and winning answers.
+    /// `None` if a proof was interrupted.
+    pub fn play_out(
+        &self,
+        mut state: State<N>,
+        first: PackedMove,
+        mut wins: bool,
+    ) -> Option<Vec<PackedMove>> {
+        let (mut line, mut next) = (Vec::new(), Some(first));
+        while let Some(mv) = next {
+            line.push(mv);
+            (state, wins) = (self.estimator.after(state, mv), !wins);
+            next = match wins.then(|| self.solve(state)) {
+                Some(Outcome::Win(answer)) => Some(answer),
+                Some(Outcome::Loss | Outcome::Interrupted) => return None,
+                None => self
+                    .estimator
+                    .children(state)
+                    .iter()
+                    .min_by_key(|child| child.score)
+                    .map(|child| child.mv),
+            };
+        }
+        Some(line)
+    }
+
     #[inline(always)]
     fn prove(&self, worker: &mut Worker<Scratch>, node: Node<N>) -> Option<bool> {
         self.estimator.evaluator.cpu.run(

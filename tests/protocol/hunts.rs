@@ -17,14 +17,18 @@ const NATIVE: &str = "newgame|newgame 4|newgame 10x2|newgame 1|boardsize 5|clear
     setboard . o|getboard|showboard|legal|legal w|legal b2|winner|perft 3|hint|analyze|analyze all|solve 1|\
     lastsearch|stop|setdepth 2|setoption Opening any|setoption Opening centre|setoption Style classic|\
     setoption Size 3x6|setoption MultiPV 3|setoption DarkCorner top-left|save game|load game|load game 2|help|\
-    known_command x|komi 1|final_score|time_settings 0 1 1|time_settings 1 0 0|time_left b 0 2|time_left w -1 0";
+    known_command x|komi 1|final_score|time_settings 0 1 1|time_settings 1 0 0|time_left b 0 2|time_left w -1 0|\
+    state|goto 0|goto 1|goto 3|analyze-live|analyze-live all|resign|resign w time|getrecord|settag Dark x|options|\
+    setrecord \"1. a1 b1 *\"|setrecord xo.o. x|getoption Size|setoption Ponder true|time_increment 0.001|\
+    time_left b 0.002 0";
 const GOGUI: &str = "gogui-interrupt|gogui-analyze_commands|gogui-rules_board|gogui-rules_board_size|\
     gogui-rules_final_result|gogui-rules_side_to_move|gogui-rules_game_id";
 const UGI: &str = "ugi|uci|isready|uginewgame|position startpos|position startpos moves a1 a2|moves a1|moves b1|\
     position fen xo.o./5/xo..x x moves a3-c3|position fen startpos moves a1 b1 moves a3 - a1|position fen . o|\
     go depth 2|go nodes 7|go movetime 1|go infinite|go p1time 3 p2time -1 p1inc 1 movestogo 2|go|stop|debug on|\
     query p1turn|query result|query gameover|setoption name MultiPV value 3|setoption name Size value 3x6|\
-    setoption name Style value classic|setoption name Opening value centre|setoption name Threads value 1";
+    setoption name Style value classic|setoption name Opening value centre|setoption name Threads value 1|\
+    go ponder movetime 1|ponderhit|go searchmoves a1 c3 depth 1|query legal|query fen";
 const COURSE: &str =
     "D4|E5|D5|E4|B5-D5|F5-D5|D7-D5|D3-D5|C4-E4|G4-E4|E2-E4|E6-E4|B4-D4|D2-D4|G5-E5|E7-E5|You won";
 const STRAYS: &str = "0|2|-1|99999999999999999999|1e3|b|w|x|a1|z25|a0|a256|a1-|-|pass|all|#|\"|“|name|value|\
@@ -71,7 +75,7 @@ fn steps(lines: impl Strategy<Value = Vec<u8>>) -> impl Strategy<Value = Vec<Ste
 fn hunt_native(steps: &[Step], list_legal: &str) {
     let mut engine = Konane::start(&FLAGS);
     engine.ok("settime 1");
-    let state = |engine: &mut Konane| [engine.ok("getboard"), engine.ok(list_legal)];
+    let state = |engine: &mut Konane| ["getrecord", list_legal, "getboard"].map(|query| engine.ok(query));
     let mut before = state(&mut engine);
     for (id, step) in steps.iter().enumerate() {
         let line = match (step, before[1].split_terminator(' ').collect::<Vec<_>>()) {
@@ -106,13 +110,17 @@ fn exchange(engine: &mut Konane, line: &[u8]) -> Vec<String> {
     lines
 }
 
-/// UGI cannot print its position, but a search of one ply shows every move in it.
+/// The legal moves, which a search of one ply must agree on.
 fn ugi_state(engine: &mut Konane) -> Vec<String> {
     let lines = exchange(engine, b"setoption name MultiPV value 999\ngo depth 1");
     let mut moves: Vec<_> =
         lines.iter().filter_map(|line| line.split(" pv ").nth(1)?.split(' ').next()).collect();
     moves.sort_unstable();
     moves.dedup();
+    let listed = exchange(engine, b"query legal").concat();
+    let mut listed: Vec<_> = listed.split(' ').skip(1).filter(|&word| word != "none").collect();
+    listed.sort_unstable();
+    assert_eq!(moves, listed);
     moves.into_iter().map(String::from).collect()
 }
 

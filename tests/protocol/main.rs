@@ -4,11 +4,13 @@ mod clients;
 mod command_line;
 mod course;
 mod files;
+mod gui;
 mod hunts;
 mod input;
 mod manual;
 mod native;
 mod pitfalls;
+mod pondering;
 mod process;
 #[path = "../seeded/mod.rs"]
 mod seeded;

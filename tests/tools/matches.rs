@@ -68,3 +68,18 @@ fn any_board_and_rule_can_be_played_from_any_stage() {
         );
     }
 }
+
+#[test]
+fn an_engine_ponders_only_if_it_is_told_to() {
+    let folder = Folder::new();
+    let flags = "--size 8 --games 4 --depth 3 --threads 1 --hash 1";
+    let log = |engines: &str| {
+        let mut command = folder.command(&format!("match {engines} {flags} --out '{engines}.pgn'"));
+        String::from_utf8(command.env("RUST_LOG", "debug").output().unwrap().stderr).unwrap()
+    };
+    let pondered = log("name=a Ponder=true");
+    assert!(["> go ponder depth 3", "> ponderhit", "> stop"].iter().all(|sent| pondered.contains(sent)));
+    let games = folder.records("name=a Ponder=true.pgn");
+    assert_eq!(games.iter().filter(|game| game.tag("Termination") == Some("normal")).count(), 4);
+    assert!(!log("name=a name=b").contains("> go ponder"));
+}

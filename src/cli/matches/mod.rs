@@ -15,12 +15,12 @@ use self::progress::Progress;
 use super::flags::EngineFlags;
 use super::input::PositionReader;
 use super::signals::{exit_interrupted, stop_on_signals};
-use super::{input, json, say};
+use super::{input, say};
 use crate::arena::{
     self, Client, Entrant, Fault, Hypotheses, Journal, Limit, Openings, Plan, Sprt, Tally, Timeouts,
 };
 use crate::engine::{Options, Stop};
-use crate::notation::excerpt;
+use crate::notation::{excerpt, json};
 use crate::rules::Opening;
 
 const MAX_GAMES: u64 = 10_000_000;
@@ -159,7 +159,8 @@ impl Match {
 
     /// An engine that cannot even start is a mistake in the command, and no result.
     fn try_engines(&self, plan: &Plan, stop: &Stop) -> anyhow::Result<()> {
-        let mut threads = 1;
+        // An engine that ponders searches on its opponent's time too.
+        let (mut threads, mut pondering) = (Vec::new(), false);
         for entrant in &plan.entrants {
             let (name, blame) = (excerpt(&entrant.name), |fault: Fault| fault.blame(&entrant.name));
             let mut client = Client::start(entrant, self.timeout, stop).map_err(blame)?;
@@ -173,9 +174,12 @@ impl Match {
             if entrant.limit.is_mixed() && !client.is_konane() {
                 say(&format!("warning: {name} gets several limits in one go, and UGI lets it heed only one"));
             }
-            threads = client.threads().max(threads);
+            threads.push(client.threads());
+            pondering |= client.ponders();
             client.quit();
         }
+        threads.sort_unstable();
+        let threads: usize = threads.iter().rev().take(1 + usize::from(pondering)).sum();
         let (wanted, cores) = (threads.saturating_mul(self.concurrency.into()), Options::default().threads);
         if wanted > cores {
             say(&format!(

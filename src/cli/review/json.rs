@@ -54,7 +54,7 @@ pub fn line(number: u64, record: &Record, review: &Review) -> serde_json::Result
         better: mv.better().map(|better| better.to_string()),
         mistake: review.is_mistake(index),
     };
-    crate::cli::json::line(&GameFields {
+    crate::notation::json::line(&GameFields {
         version: VERSION,
         game: number,
         size: record.game().start().size().to_string(),

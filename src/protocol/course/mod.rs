@@ -6,12 +6,12 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use anyhow::Context;
 
-use super::inbox::Role;
+use super::inbox::{Role, Signals};
 use super::input::{Line, Message};
 use super::session::{Answered, Connection, Dialect, Output, Session};
 use super::text::path_excerpt;
 use super::words;
-use crate::engine::{Engine, Limits, Options, Stop};
+use crate::engine::{Engine, Limits, Options};
 use crate::rules::{Colour, Path, Size};
 
 /// What a player with no move says.
@@ -71,7 +71,7 @@ pub fn open(
 impl Dialect for Player {
     type Request = Request;
 
-    fn answer(&mut self, request: Request, stop: &Stop, client: &Connection<Request>) -> Answered {
+    fn answer(&mut self, request: Request, signals: &Signals, client: &Connection<Request>) -> Answered {
         match request {
             Request::Start => {}
             Request::Concession => return Ok(Break(())),
@@ -85,7 +85,7 @@ impl Dialect for Player {
                 }
             }
         }
-        let Some(best) = self.engine.choose(&self.limits, stop, |_| {})?.best_move() else {
+        let Some(best) = self.engine.choose(&self.limits, &signals.stop, |_| {})?.best_move() else {
             (client.send)(CONCESSION.into())?;
             return Ok(Break(()));
         };

@@ -17,6 +17,8 @@ pub struct Clocks {
     /// The main time of a new game, once `time_settings` has given one.
     main: Option<Duration>,
     byo_yomi: Option<Period>,
+    /// What each move adds to the main time.
+    pub increment: Duration,
     /// `time_settings` said that there is no clock, so `time_left` means nothing.
     off: bool,
     /// What dark and light have left.
@@ -26,12 +28,17 @@ pub struct Clocks {
 }
 
 impl Clocks {
-    pub fn new(main: Duration, byo_yomi: Period) -> Clocks {
+    fn new(main: Duration, byo_yomi: Period) -> Clocks {
         let off = byo_yomi.moves == 0 && !byo_yomi.time.is_zero();
         let byo_yomi = Some(byo_yomi).filter(|period| period.moves > 0 && !period.time.is_zero());
         let mut clocks = Clocks { main: (!off).then_some(main), byo_yomi, off, ..Clocks::default() };
         clocks.reset();
         clocks
+    }
+
+    /// New times, with the same increment.
+    pub fn set(&mut self, main: Duration, byo_yomi: Period) {
+        *self = Clocks { increment: self.increment, ..Clocks::new(main, byo_yomi) };
     }
 
     /// Winds both clocks back for a new game.
@@ -52,7 +59,7 @@ impl Clocks {
         Some(match each {
             // Byo-yomi to come is as good as an increment: a move that overruns the main time starts on it.
             _ if left.moves == 0 => {
-                Clock::new(left.time + each.unwrap_or_default(), each.unwrap_or_default())
+                Clock::new(left.time + each.unwrap_or_default(), each.unwrap_or_default().max(self.increment))
             }
             // The client's periods may have begun a few moves after ours. An even pace is safe wherever they end.
             Some(each) if self.is_reckoned[side as usize] => period(each.min(left.time / left.moves), 1),
@@ -73,7 +80,14 @@ impl Clocks {
         });
     }
 
-    fn left(&self, side: Colour) -> Option<Period> {
+    /// Gives `side` its increment for a whole move, which may have taken several replies.
+    pub fn add_increment(&mut self, side: Colour) {
+        if let Some(left) = self.left[side as usize].as_mut().filter(|left| left.moves == 0) {
+            left.time += self.increment;
+        }
+    }
+
+    pub fn left(&self, side: Colour) -> Option<Period> {
         let left = self.left[side as usize]?;
         Some(self.byo_yomi.filter(|_| left == Period::default()).unwrap_or(left))
     }

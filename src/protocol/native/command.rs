@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{opt, recognize, value, verify};
+use nom::combinator::{not, opt, recognize, success, value, verify};
 use nom::multi::{many1, many1_count};
 use nom::sequence::{preceded, terminated};
 
 use super::clocks::Period;
 use super::failure::Failure;
 use super::gogui::Query;
+use super::scoresheet::Concession;
 use crate::notation::{ParseError, excerpt};
 use crate::protocol::inbox::Role;
 use crate::protocol::input::{Line, Message};
@@ -28,12 +29,20 @@ pub enum Command {
     Pass(Option<Colour>),
     GenMove(Option<Colour>),
     Undo,
+    GoTo(usize),
+    Resign(Option<Colour>, Concession),
+    SetTag(String, String),
+    /// The text of a file, and the number of a game in it.
+    SetRecord(String, usize),
+    /// How many moves to score.
+    AnalyzeLive(Option<usize>),
     SetBoard(Box<Position>),
     Stop,
     SetDepth(Option<u8>),
     SetTime(Option<Duration>),
     TimeSettings(Duration, Period),
     TimeLeft(Colour, Period),
+    TimeIncrement(Duration),
     SetOption(String, String),
     Save(String),
     /// A file, and the number of a game in it.
@@ -59,6 +68,10 @@ pub enum Question {
     Solve(Option<Duration>),
     LastSearch,
     Perft(u32),
+    State,
+    GetRecord,
+    GetOption(String),
+    Options,
     GetBoard,
     ShowBoard,
     Legal(Whose),
@@ -94,8 +107,12 @@ pub const COMMANDS: &[Spec<Command>] = &[
     Spec("legal [SQUARE|COLOUR]", |i| whose.map(Question::Legal).map(Command::Ask).parse(i)),
     Spec("winner", |i| ask(i, Question::Winner)),
     Spec("perft N", |i| number(0..=1000).map(Question::Perft).map(Command::Ask).parse(i)),
+    Spec("state", |i| ask(i, Question::State)),
+    Spec("goto PLY", |i| number(0..=u32::MAX.into()).map(Command::GoTo).parse(i)),
+    Spec("resign [COLOUR] [time]", resign),
     Spec("hint", |i| ask(i, Question::Hint)),
-    Spec("analyze [N|all]", analyze),
+    Spec("analyze [N|all]", |i| lines.map(Question::Analyze).map(Command::Ask).parse(i)),
+    Spec("analyze-live [N|all]", |i| lines.map(Command::AnalyzeLive).parse(i)),
     Spec("solve [MS]", |i| {
         opt(time_limit).map(|time| Question::Solve(time.flatten())).map(Command::Ask).parse(i)
     }),
@@ -104,8 +121,19 @@ pub const COMMANDS: &[Spec<Command>] = &[
     Spec("setdepth N", |i| number(0..=255).map(|n: u8| Command::SetDepth((n > 0).then_some(n))).parse(i)),
     Spec("settime MS", |i| time_limit.map(Command::SetTime).parse(i)),
     Spec("setoption NAME VALUE", set_option),
+    Spec("getoption NAME", |i| {
+        phrase.map(|name| Question::GetOption(name.into())).map(Command::Ask).parse(i)
+    }),
+    Spec("options", |i| ask(i, Question::Options)),
     Spec("save FILE", |i| file.map(Command::Save).parse(i)),
     Spec("load FILE [N]", load),
+    Spec("getrecord", |i| ask(i, Question::GetRecord)),
+    Spec("setrecord TEXT [N]", |i| {
+        (text, game_number).map(|(text, game)| Command::SetRecord(text, game)).parse(i)
+    }),
+    Spec("settag NAME TEXT", |i| {
+        (word, text).map(|(name, value)| Command::SetTag(name.into(), value)).parse(i)
+    }),
     Spec("help", |i| ask(i, Question::Help)),
     Spec("quit", |i| Ok((i, Command::Quit))),
     Spec("protocol_version", |i| ask(i, Question::Constant("2"))),
@@ -119,6 +147,7 @@ pub const COMMANDS: &[Spec<Command>] = &[
     Spec("final_score", |i| ask(i, Question::FinalScore)),
     Spec("time_settings MAIN PERIOD MOVES", time_settings),
     Spec("time_left COLOUR SECONDS MOVES", time_left),
+    Spec("time_increment SECONDS", |i| words::seconds.map(Command::TimeIncrement).parse(i)),
     Spec("reg_genmove [COLOUR]", |i| opt(word_as).map(Question::NextMove).map(Command::Ask).parse(i)),
     Spec("loadsgf FILE [MOVE]", load_sgf),
     Spec("gogui-setup COLOUR POINT...", setup),
@@ -162,6 +191,7 @@ impl Message for Request {
     fn role(&self) -> Role {
         match self {
             Request::Interrupt | Request::Command { command: Ok(Command::Stop), .. } => Role::Stop,
+            Request::Command { command: Ok(Command::AnalyzeLive(_)), .. } => Role::Live,
             Request::Command { .. } => Role::Plain,
         }
     }
@@ -222,11 +252,30 @@ fn whose(input: &str) -> Parsed<'_, Whose> {
     Ok((input, whose.map_err(bad)?))
 }
 
-fn analyze(input: &str) -> Parsed<'_, Command> {
-    opt(alt((value(usize::MAX, keyword("all")), number(1..=2000))))
-        .map(Question::Analyze)
-        .map(Command::Ask)
-        .parse(input)
+fn resign(input: &str) -> Parsed<'_, Command> {
+    let side = opt(preceded(not(keyword("time")), word_as));
+    let reason = alt((value(Concession::Time, keyword("time")), success(Concession::Resignation)));
+    (side, reason).map(|(side, reason)| Command::Resign(side, reason)).parse(input)
+}
+
+/// How many moves an analysis scores.
+fn lines(input: &str) -> Parsed<'_, Option<usize>> {
+    opt(alt((value(usize::MAX, keyword("all")), number(1..=2000)))).parse(input)
+}
+
+/// A JSON string, which can carry line breaks, or else the rest of the line.
+fn text(input: &str) -> Parsed<'_, String> {
+    if !input.trim_start().starts_with('"') {
+        return phrase.map(str::to_owned).parse(input);
+    }
+    let mut values = serde_json::Deserializer::from_str(input.trim_start()).into_iter::<String>();
+    let text =
+        values.next().transpose().map_err(|error| bad(format!("the text is no JSON string: {error}")))?;
+    Ok((&input.trim_start()[values.byte_offset()..], text.unwrap_or_default()))
+}
+
+fn game_number(input: &str) -> Parsed<'_, usize> {
+    opt(number(1..=u32::MAX.into())).map(|number| number.unwrap_or(1)).parse(input)
 }
 
 /// Zero is no limit.
@@ -261,9 +310,7 @@ fn file(input: &str) -> Parsed<'_, String> {
 }
 
 fn load(input: &str) -> Parsed<'_, Command> {
-    (file, opt(number(1..=u32::MAX.into())))
-        .map(|(path, game)| Command::Load(path, game.unwrap_or(1)))
-        .parse(input)
+    (file, game_number).map(|(path, game)| Command::Load(path, game)).parse(input)
 }
 
 fn load_sgf(input: &str) -> Parsed<'_, Command> {

@@ -25,6 +25,10 @@ pub enum Failure {
     FileI,
     #[error("cannot undo: no move has been played")]
     NothingToUndo,
+    #[error("cannot go there: the game has no ply {wanted}, as it ends at {last}")]
+    NoSuchPly { wanted: usize, last: usize },
+    #[error("cannot read record: {0}")]
+    Record(String),
     #[error("cannot score: the game is not over")]
     NotOver,
     #[error("cannot search: {0}")]

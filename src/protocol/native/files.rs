@@ -1,6 +1,6 @@
-//! `save` and `load`.
+//! Records in and out, as files and as text.
 
-use std::io::{BufReader, ErrorKind};
+use std::io::{BufRead, BufReader, ErrorKind};
 use std::path::Path;
 
 use anyhow::{Context, anyhow, bail, ensure};
@@ -12,11 +12,9 @@ use crate::notation::{Record, Records};
 use crate::protocol::text::path_excerpt;
 use crate::rules::Game;
 
-/// Writes `game`, with the tags and the notes of the record that it was loaded from.
-pub fn save(path: &str, game: &Game, loaded: Option<&Record>, options: &Options) -> Result<(), Failure> {
+pub fn save(path: &str, record: &Record, options: &Options) -> Result<(), Failure> {
     let write = |file: &Path| -> anyhow::Result<()> {
-        check_replaceable(file, game, options)?;
-        let record = loaded.map_or_else(|| Record::new(game.clone()), |loaded| loaded.continued(game));
+        check_replaceable(file, record.game(), options)?;
         Ok(save_atomically(file, |file| file.write_all(record.to_string().as_bytes()))?)
     };
     write(&expand_home(path))
@@ -62,12 +60,19 @@ fn is_blank(path: &Path) -> std::io::Result<bool> {
 
 /// Reads the game with this number, counted from 1.
 pub fn load(path: &str, number: usize, options: &Options) -> Result<Record, Failure> {
-    read(&expand_home(path), number, options)
+    let opened = files::open(&expand_home(path)).map(BufReader::new).map_err(anyhow::Error::from);
+    opened
+        .and_then(|file| read(file, number, options))
         .map_err(|cause| Failure::Load { path: path_excerpt(path), cause: cause.to_string() })
 }
 
-fn read(path: &Path, number: usize, options: &Options) -> anyhow::Result<Record> {
-    let mut records = Records::new(BufReader::new(files::open(path)?))
+/// As [`load`], from the text of a file.
+pub fn parse(text: &str, number: usize, options: &Options) -> Result<Record, Failure> {
+    read(text.as_bytes(), number, options).map_err(|cause| Failure::Record(cause.to_string()))
+}
+
+fn read(source: impl BufRead, number: usize, options: &Options) -> anyhow::Result<Record> {
+    let mut records = Records::new(source)
         .with_likely_size(options.size)
         .with_rules(options.dark_corner, options.opening)
         .keeping_notes();

@@ -2,7 +2,7 @@
 
 use crate::engine::{Line, Report, Score, Solution};
 use crate::protocol::text::joined;
-use crate::rules::{Colour, Move};
+use crate::rules::{Colour, Move, Position};
 
 /// The reply to `lastsearch` after a search, unless the game was over.
 pub fn search_summary(report: &Report) -> Option<String> {
@@ -31,12 +31,24 @@ pub fn verdict(solution: &Solution) -> String {
 
 /// The reply to `analyze`.
 pub fn analysis(report: &Report) -> String {
-    let row = |scored: &Line| {
-        let chance = scored.win_probability.map_or(String::new(), |chance| format!(" winprob {chance:.3}"));
-        let (first, score, line) = (scored.moves[0], score(scored.score), line(&scored.moves));
-        format!("move {first} score {score}{chance} depth {} {line}", report.depth)
-    };
+    let row = |scored: &Line| format!("{} {}", judgement(scored, report.depth), line(&scored.moves));
     joined(report.lines.iter().map(row), "\n")
+}
+
+/// One update of `analyze-live`, for the `position` after `ply` moves.
+pub fn update(report: &Report, position: &Position, ply: usize) -> String {
+    let (count, nodes, time) = (report.lines.len(), report.nodes, report.time.as_millis());
+    let shared = format!("of {count} nodes {nodes} time {time} ply {ply} fen {position}");
+    let row = |(scored, rank): (&Line, usize)| {
+        format!("info {} rank {rank} {shared} {}", judgement(scored, report.depth), line(&scored.moves))
+    };
+    joined(report.lines.iter().zip(1..).map(row), "\n")
+}
+
+fn judgement(scored: &Line, depth: u8) -> String {
+    let chance = scored.win_probability.map_or(String::new(), |chance| format!(" winprob {chance:.3}"));
+    let estimate = scored.estimate.map_or(String::new(), |value| format!(" estimate {value}"));
+    format!("move {} score {}{chance} depth {depth}{estimate}", scored.moves[0], score(scored.score))
 }
 
 fn score(score: Score) -> String {

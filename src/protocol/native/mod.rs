@@ -7,12 +7,18 @@ mod failure;
 mod files;
 mod findings;
 mod gogui;
+mod json;
+mod reply;
+mod scoresheet;
 mod session;
+mod thinking;
 
 use std::ops::ControlFlow::{Break, Continue};
 
 use self::command::{Command, Request};
+use self::reply::Reply;
 pub use self::session::Native;
+use super::inbox::Signals;
 use super::session::{Answered, Connection, Dialect};
 use crate::engine::Stop;
 
@@ -20,16 +26,16 @@ impl Dialect for Native {
     type Request = Request;
 
     /// Gives every command one reply.
-    fn answer(&mut self, request: Request, stop: &Stop, client: &Connection<Request>) -> Answered {
+    fn answer(&mut self, request: Request, signals: &Signals, client: &Connection<Request>) -> Answered {
         let Request::Command { id, command } = request else { return Ok(Continue(())) };
         let quits = matches!(command, Ok(Command::Quit));
-        let (sign, text) = match command.and_then(|command| self.run(command, stop)) {
-            Ok(text) => ('=', text),
-            Err(failure) => ('?', failure.to_string()),
-        };
-        let (id, gap) =
-            (id.map_or(String::new(), |id| id.to_string()), if text.is_empty() { "" } else { " " });
-        (client.send)(format!("{sign}{id}{gap}{text}\n"))?;
+        let reply = Reply::new(id, signals, client);
+        let outcome = command.and_then(|command| self.run(command, &reply));
+        reply.finish(outcome)?;
         Ok(if quits { Break(()) } else { Continue(()) })
+    }
+
+    fn idle(&mut self, stop: &Stop) {
+        self.ponder(stop);
     }
 }

@@ -3,27 +3,26 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::clicks::Clicks;
-use super::clocks::Clocks;
 use super::command::{COMMANDS, Command, Question, Whose};
 use super::failure::Failure;
-use super::{files, findings, gogui};
-use crate::engine::{Engine, Limits, Report, Stop};
+use super::reply::Reply;
+use super::scoresheet::Scoresheet;
+use super::thinking::Thinking;
+use super::{files, findings, gogui, json};
+use crate::engine::{Engine, Stop};
 use crate::notation::{Diagram, Record};
 use crate::platform::Instant;
+use crate::protocol::analysis::UPDATE_INTERVAL;
 use crate::protocol::text::{self, joined};
 use crate::protocol::words::{self, Spec};
 use crate::rules::{Colour, Move, Path, Position, Size, Square};
 
 pub struct Native {
     engine: Engine,
-    /// What `setdepth` and `settime` have set.
-    limits: Limits,
-    clocks: Clocks,
+    sheet: Scoresheet,
+    thinking: Thinking,
     /// Present once the client has shown that it speaks in GoGui's clicks.
     clicks: Option<Clicks>,
-    /// The record that the game came from, whose tags and notes `save` keeps.
-    loaded: Option<Record>,
-    last_search: Option<String>,
 }
 
 /// What `genmove` does. It prints as the reply.
@@ -52,13 +51,24 @@ impl Display for Step {
 
 impl Native {
     pub fn new(engine: Engine) -> Native {
-        let (limits, clocks) = (Limits::default(), Clocks::default());
-        Native { engine, limits, clocks, clicks: None, loaded: None, last_search: None }
+        Native { engine, sheet: Scoresheet::default(), thinking: Thinking::default(), clicks: None }
     }
 
-    /// Returns the text of the reply.
-    pub fn run(&mut self, command: Command, stop: &Stop) -> Result<String, Failure> {
+    /// Returns the text of the reply, or what is left of it.
+    pub fn run(&mut self, command: Command, reply: &Reply) -> Result<String, Failure> {
+        let text = self.carry_out(command, reply);
+        self.sheet.follow(self.engine.game());
+        text
+    }
+
+    pub fn ponder(&mut self, stop: &Stop) {
+        self.thinking.ponder(&mut self.engine, stop);
+    }
+
+    fn carry_out(&mut self, command: Command, reply: &Reply) -> Result<String, Failure> {
+        let stop = &reply.signals.interrupt;
         match command {
+            Command::AnalyzeLive(lines) => self.analyse_live(lines, reply)?,
             Command::GenMove(side) => return self.generate(side, stop),
             Command::Ask(question) => return self.ask(question, stop),
             Command::NewGame(size) => self.new_game(size)?,
@@ -67,9 +77,17 @@ impl Native {
             Command::Setup(stones) => self.set_up(gogui::position(self.position().size(), &stones)?),
             Command::SetupPlayer(side) => self.set_up(self.position().with_turn(side)),
             Command::LoadSgf(path, plies) => return self.load_up_to(&path, plies),
-            Command::Load(path, number) => return self.load(&path, number),
-            Command::Save(path) => {
-                files::save(&path, self.engine.game(), self.loaded.as_ref(), self.engine.options())?
+            Command::Load(path, number) => {
+                return Ok(self.load(files::load(&path, number, self.engine.options())?));
+            }
+            Command::SetRecord(text, number) => {
+                return Ok(self.load(files::parse(&text, number, self.engine.options())?));
+            }
+            Command::Save(path) => files::save(&path, &self.record()?, self.engine.options())?,
+            Command::SetTag(name, value) => self.sheet.set_tag(self.engine.game(), name, value)?,
+            Command::GoTo(ply) => self.go_to(ply)?,
+            Command::Resign(side, reason) => {
+                self.sheet.concede(self.engine.game(), side.unwrap_or(self.position().turn()), reason)?;
             }
             Command::Remove(side, square) => self.play(side, &Path::new(square, []))?,
             Command::Play(side, path) if self.clicks.is_some() && path.landings().is_empty() => {
@@ -79,13 +97,12 @@ impl Native {
             Command::Pass(side) if self.must_wait(side) => {}
             Command::Pass(_) => return Err(Failure::Pass),
             Command::Undo => self.undo()?,
-            Command::SetDepth(depth) => self.limits.depth = depth,
-            Command::SetTime(time) => self.limits.time = time,
-            Command::TimeSettings(main, byo_yomi) => self.clocks = Clocks::new(main, byo_yomi),
-            Command::TimeLeft(side, left) => self.clocks.set_left(side, left),
-            Command::SetOption(name, value) => {
-                text::set_option(&mut self.engine, &name, &value).map_err(Failure::Option)?;
-            }
+            Command::SetDepth(depth) => self.thinking.limits.depth = depth,
+            Command::SetTime(time) => self.thinking.limits.time = time,
+            Command::TimeSettings(main, byo_yomi) => self.thinking.clocks.set(main, byo_yomi),
+            Command::TimeLeft(side, left) => self.thinking.clocks.set_left(side, left),
+            Command::TimeIncrement(time) => self.thinking.clocks.increment = time,
+            Command::SetOption(name, value) => self.set_option(&name, &value)?,
             // The inbox has stopped the searches, and the caller quits.
             Command::Stop | Command::Quit | Command::Komi => {}
         }
@@ -95,20 +112,29 @@ impl Native {
     fn ask(&mut self, question: Question, stop: &Stop) -> Result<String, Failure> {
         let position = *self.position();
         Ok(match question {
-            Question::Hint => self.choose(stop)?.map_or("resign".into(), |best| best.to_string()),
+            Question::Hint => {
+                self.thinking.choose(&mut self.engine, stop)?.map_or("resign".into(), |best| best.to_string())
+            }
             Question::NextMove(side) => self.next_step(side, stop)?.to_string(),
             Question::Analyze(lines) => {
-                findings::analysis(&self.analyse(lines.unwrap_or(self.engine.options().multi_pv), stop)?)
+                let lines = lines.unwrap_or(self.engine.options().multi_pv);
+                findings::analysis(&self.thinking.analyse(&mut self.engine, lines, stop)?)
             }
             Question::Solve(time) => {
                 let solution = self.engine.solve(time, stop)?;
-                self.last_search = Some(findings::proof_summary(&solution, position.turn()));
+                self.thinking.last_search = Some(findings::proof_summary(&solution, position.turn()));
                 findings::verdict(&solution)
             }
-            Question::LastSearch => self.last_search.clone().ok_or(Failure::NoSearch)?,
+            Question::LastSearch => self.thinking.last_search.clone().ok_or(Failure::NoSearch)?,
             Question::Perft(depth) => {
                 position.perft_until(depth, &|| stop.is_raised()).ok_or(Failure::Stopped)?.to_string()
             }
+            Question::State => json::state(self.engine.game(), &self.record()?, &self.thinking.clocks),
+            Question::GetRecord => json::line(&self.record()?.to_string()),
+            Question::GetOption(name) => words::as_argument(
+                &text::option(self.engine.options(), &name).map_err(Failure::Option)?.value,
+            ),
+            Question::Options => json::options(self.engine.options()),
             Question::GetBoard => position.to_string(),
             Question::ShowBoard => format!("\n{}", Diagram(&position)),
             Question::Legal(whose) => joined(legal(&position, whose)?, " "),
@@ -128,6 +154,37 @@ impl Native {
         })
     }
 
+    /// Streams updates until the next command, and repeats the last if there is no more to find.
+    fn analyse_live(&mut self, lines: Option<usize>, reply: &Reply) -> Result<(), Failure> {
+        let (position, ply) = (*self.position(), self.engine.game().moves().len());
+        let (lines, stop) = (lines.unwrap_or(self.engine.options().multi_pv), &reply.signals.interrupt);
+        let show = |report: &_| reply.stream(findings::update(report, &position, ply));
+        let report = self.thinking.analyse_live(&mut self.engine, lines, stop, show)?;
+        show(&report);
+        while !reply.client.inbox.wait_for(|| stop.is_raised(), UPDATE_INTERVAL) {
+            show(&report);
+        }
+        Ok(())
+    }
+
+    fn record(&self) -> Result<Record, Failure> {
+        self.sheet.record(self.engine.game())
+    }
+
+    fn go_to(&mut self, ply: usize) -> Result<(), Failure> {
+        self.sheet.go_to(self.engine.game_mut(), ply)?;
+        self.forget_clicks();
+        Ok(())
+    }
+
+    /// A new `Opening` must fit the whole game, and not only its moves so far.
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), Failure> {
+        let ply = self.engine.game().moves().len();
+        self.sheet.go_to(self.engine.game_mut(), self.sheet.plies())?;
+        let outcome = text::set_option(&mut self.engine, name, value).map_err(Failure::Option);
+        self.sheet.go_to(self.engine.game_mut(), ply).and(outcome)
+    }
+
     fn position(&self) -> &Position {
         self.engine.game().position()
     }
@@ -135,12 +192,12 @@ impl Native {
     fn new_game(&mut self, size: Option<Size>) -> Result<(), Failure> {
         size.map_or(Ok(()), |size| self.set_size(size))?;
         self.engine.new_game();
-        if self.last_search.is_some() {
+        if self.thinking.last_search.is_some() {
             // The tables are in use, and clearing them now spares the first move's time. If the memory
             // cannot be had, the next search says so.
             self.engine.prepare().ok();
         }
-        self.clocks.reset();
+        self.thinking.clocks.reset();
         self.forget_game();
         Ok(())
     }
@@ -153,23 +210,18 @@ impl Native {
     }
 
     /// Replies with a warning, if there is one.
-    fn load(&mut self, path: &str, number: usize) -> Result<String, Failure> {
-        let record = files::load(path, number, self.engine.options())?;
+    fn load(&mut self, record: Record) -> String {
+        let warning = record.warning().map_or(String::new(), |warning| format!("warning: {warning}"));
         *self.engine.game_mut() = record.game().clone();
-        self.forget_game();
-        Ok(self
-            .loaded
-            .insert(record)
-            .warning()
-            .map_or(String::new(), |warning| format!("warning: {warning}")))
+        self.forget_clicks();
+        self.sheet = Scoresheet::of(record);
+        warning
     }
 
     /// As in GTP, the file's board is that of the next game too.
     fn load_up_to(&mut self, path: &str, plies: usize) -> Result<String, Failure> {
-        let warning = self.load(path, 1)?;
-        while self.engine.game().moves().len() > plies {
-            self.engine.game_mut().undo();
-        }
+        let warning = self.load(files::load(path, 1, self.engine.options())?);
+        self.go_to(plies.min(self.sheet.plies()))?;
         self.set_size(self.position().size()).map(|()| warning)
     }
 
@@ -190,8 +242,12 @@ impl Native {
 
     /// Drops what belonged to a game that has been replaced.
     fn forget_game(&mut self) {
+        self.forget_clicks();
+        self.sheet = Scoresheet::default();
+    }
+
+    fn forget_clicks(&mut self) {
         self.clicks = self.clicks.is_some().then(Clicks::default);
-        self.loaded = None;
     }
 
     fn expect_turn(&self, side: Option<Colour>) -> Result<(), Failure> {
@@ -221,10 +277,15 @@ impl Native {
     }
 
     fn undo(&mut self) -> Result<(), Failure> {
+        let ply = self.engine.game().moves().len();
         match &mut self.clicks {
-            Some(clicks) => clicks.undo(self.engine.game_mut()),
-            None => self.engine.game_mut().undo().map(drop).ok_or(Failure::NothingToUndo),
+            Some(clicks) => clicks.undo(self.engine.game_mut())?,
+            None => _ = self.engine.game_mut().undo().ok_or(Failure::NothingToUndo)?,
         }
+        if self.engine.game().moves().len() < ply {
+            self.sheet.end_at(self.engine.game());
+        }
+        Ok(())
     }
 
     fn generate(&mut self, side: Option<Colour>, stop: &Stop) -> Result<String, Failure> {
@@ -232,12 +293,16 @@ impl Native {
         let step = self.next_step(side, stop)?;
         // A client counts every reply as a move of its byo-yomi, a click and a pass too, and its clock also
         // runs while the reply is on its way.
-        self.clocks.spend(side.unwrap_or(mover), started.elapsed() + self.engine.options().move_overhead);
+        let time = started.elapsed() + self.engine.options().move_overhead;
+        self.thinking.clocks.spend(side.unwrap_or(mover), time);
         match step {
             Step::Pass | Step::Resign => {}
             Step::Play(best) => self.play(side, &best.into())?,
             Step::Select(jump) => self.clicks.get_or_insert_default().begin(self.engine.game(), jump),
             Step::Click(square) => self.click(side, square)?,
+        }
+        if self.position().turn() != mover {
+            self.thinking.clocks.add_increment(mover);
         }
         Ok(step.to_string())
     }
@@ -252,8 +317,12 @@ impl Native {
         }
         let selected = self.selected();
         let best = match selected {
-            Some(stone) => self.best_jump_of(stone, stop)?,
-            None => self.choose(stop)?,
+            // It finishes the jump that the client began.
+            Some(stone) => {
+                let jumps = legal(self.position(), Whose::Stone(stone))?;
+                self.thinking.choose_among(&mut self.engine, jumps, stop)?
+            }
+            None => self.thinking.choose(&mut self.engine, stop)?,
         };
         Ok(match best {
             None => Step::Resign,
@@ -261,36 +330,6 @@ impl Native {
             Some(best) if selected.is_none() && !best.is_removal() => Step::Select(best),
             Some(best) => Step::Click(best.to()),
         })
-    }
-
-    /// Finishes a jump that the client began.
-    fn best_jump_of(&mut self, stone: Square, stop: &Stop) -> Result<Option<Move>, Failure> {
-        if let [only] = legal(self.position(), Whose::Stone(stone))?[..] {
-            return Ok(Some(only));
-        }
-        let report = self.analyse(usize::MAX, stop)?;
-        Ok(report.lines.iter().map(|line| line.moves[0]).find(|jump| jump.from() == stone))
-    }
-
-    fn choose(&mut self, stop: &Stop) -> Result<Option<Move>, Failure> {
-        let report = self.engine.choose(&self.search_limits(), stop, |_| {})?;
-        Ok(self.remember(report).best_move())
-    }
-
-    fn analyse(&mut self, lines: usize, stop: &Stop) -> Result<Report, Failure> {
-        let report = self.engine.analyse(&self.search_limits(), lines, stop, |_| {})?;
-        Ok(self.remember(report))
-    }
-
-    fn remember(&mut self, report: Report) -> Report {
-        self.last_search = findings::search_summary(&report).or(self.last_search.take());
-        report
-    }
-
-    fn search_limits(&self) -> Limits {
-        let mut limits = self.limits;
-        limits.clock = self.clocks.clock(self.position().turn());
-        crate::protocol::or_default_time(limits)
     }
 }
 

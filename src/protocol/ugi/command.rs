@@ -1,20 +1,18 @@
 //! The grammar of UGI. UCI's words for the same things work too.
 
-use std::time::Duration;
-
 use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::{not, opt, peek, recognize, rest, value};
 use nom::multi::many1_count;
 use nom::sequence::preceded;
 
-use crate::engine::{Clock, Limits};
+use super::go::Go;
 use crate::notation::read_setup;
 use crate::protocol::inbox::Role;
 use crate::protocol::input::{Line, Message};
 use crate::protocol::text;
-use crate::protocol::words::{self, Parsed, Spec, bad, keyword, number, phrase, word};
-use crate::rules::{Colour, Position};
+use crate::protocol::words::{self, Parsed, Spec, bad, keyword, phrase, word};
+use crate::rules::Position;
 
 #[derive(Clone, Debug)]
 pub enum Command {
@@ -27,6 +25,7 @@ pub enum Command {
     Position(Option<Box<Position>>, String),
     Moves(String),
     Go(Box<Go>),
+    PonderHit,
     Query(Query),
     Debug,
     Stop,
@@ -45,52 +44,8 @@ pub enum Query {
     P1Turn,
     GameOver,
     Result,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Go {
-    /// The limits that are the same whoever is to move.
-    limits: Limits,
-    /// Dark's, then light's.
-    times: [Option<Duration>; 2],
-    increments: [Duration; 2],
-    moves_to_go: Option<u32>,
-    pub infinite: bool,
-    /// The first thing that was wrong. The search runs all the same, as the client waits for a move.
-    pub fault: Option<String>,
-}
-
-impl Go {
-    pub fn limits(&self, mover: Colour) -> Limits {
-        let clock = self.times[mover as usize].map(|time| Clock::new(time, self.increments[mover as usize]));
-        let mut limits = self.limits;
-        limits.clock =
-            clock.map(|clock| self.moves_to_go.map_or(clock, |moves| clock.with_moves_to_go(moves)));
-        if self.infinite { limits } else { crate::protocol::or_default_time(limits) }
-    }
-
-    /// Reads the value of the argument `name`.
-    fn set<'a>(&mut self, name: &str, input: &'a str) -> Parsed<'a, ()> {
-        const NAMES: &str = "depth nodes movetime movestogo infinite p1time p2time p1inc p2inc";
-        let time = words::time_left(words::milliseconds);
-        match name.to_ascii_lowercase().as_str() {
-            "depth" => number(0..=255).map(|depth| self.limits.depth = Some(depth)).parse(input),
-            "nodes" => number(0..=u64::MAX.into()).map(|nodes| self.limits.nodes = Some(nodes)).parse(input),
-            "movetime" => time.map(|time| self.limits.time = Some(time)).parse(input),
-            "p1time" | "btime" => time.map(|time| self.times[0] = Some(time)).parse(input),
-            "p2time" | "wtime" => time.map(|time| self.times[1] = Some(time)).parse(input),
-            "p1inc" | "binc" => time.map(|time| self.increments[0] = time).parse(input),
-            "p2inc" | "winc" => time.map(|time| self.increments[1] = time).parse(input),
-            "movestogo" => {
-                number(0..=u32::MAX.into()).map(|n: u32| self.moves_to_go = (n > 0).then_some(n)).parse(input)
-            }
-            "infinite" => {
-                self.infinite = true;
-                Ok((input, ()))
-            }
-            _ => Err(bad(format!("go has no argument {}", text::unknown(name, NAMES.split(' '))))),
-        }
-    }
+    Legal,
+    Fen,
 }
 
 const COMMANDS: &[Spec<Command>] = &[
@@ -102,8 +57,9 @@ const COMMANDS: &[Spec<Command>] = &[
     Spec("ucinewgame", |i| Ok((i, Command::NewGame))),
     Spec("position startpos|fen FEN [moves MOVE...]", position),
     Spec("moves MOVE...", |i| opt(phrase).map(|moves| Command::Moves(moves.unwrap_or("").into())).parse(i)),
-    Spec("go [LIMIT...]", go),
-    Spec("query p1turn|gameover|result", query),
+    Spec("go [LIMIT...]", |i| Go::parse.map(Box::new).map(Command::Go).parse(i)),
+    Spec("ponderhit", |i| Ok((i, Command::PonderHit))),
+    Spec("query p1turn|gameover|result|legal|fen", query),
     Spec("debug on|off", |i| value(Command::Debug, alt((keyword("on"), keyword("off")))).parse(i)),
     Spec("stop", |i| Ok((i, Command::Stop))),
     Spec("quit", |i| Ok((i, Command::Quit))),
@@ -133,7 +89,7 @@ impl Message for Request {
     fn role(&self) -> Role {
         match &self.command {
             Ok(Command::Stop | Command::Quit) => Role::Stop,
-            Ok(Command::Go(go)) if go.infinite => Role::Endless,
+            Ok(Command::Go(go)) if go.infinite || go.ponder => Role::Endless,
             _ => Role::Plain,
         }
     }
@@ -164,25 +120,13 @@ fn position(input: &str) -> Parsed<'_, Command> {
     Ok((input, Command::Position(start.map(Box::new), moves.into())))
 }
 
-fn go(mut input: &str) -> Parsed<'_, Command> {
-    let mut go = Go::default();
-    while let Ok((rest, name)) = word(input) {
-        input = match go.set(name, rest) {
-            Ok((rest, ())) => rest,
-            Err(error) => {
-                go.fault.get_or_insert_with(|| words::explain(error, &format!("go {name} N")));
-                rest
-            }
-        };
-    }
-    Ok((input, Command::Go(Box::new(go))))
-}
-
 fn query(input: &str) -> Parsed<'_, Command> {
     alt((
         value(Query::P1Turn, keyword("p1turn")),
         value(Query::GameOver, keyword("gameover")),
         value(Query::Result, keyword("result")),
+        value(Query::Legal, keyword("legal")),
+        value(Query::Fen, keyword("fen")),
     ))
     .map(Command::Query)
     .parse(input)

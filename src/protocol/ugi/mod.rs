@@ -1,18 +1,20 @@
 //! UGI, the Universal Game Interface, and UCI.
 
 mod command;
+mod go;
 mod replies;
+mod search;
 
-use std::io;
 use std::ops::ControlFlow::{Break, Continue};
-use std::sync::Arc;
 
 pub use self::command::is_greeting;
-use self::command::{Command, Flavour, Go, Request};
+use self::command::{Command, Flavour, Request};
+use self::search::Search;
+use super::inbox::Signals;
 use super::session::{Answered, Connection, Dialect};
 use super::setup;
-use super::text::{self, joined};
-use crate::engine::{Engine, Report, Stop};
+use super::text;
+use crate::engine::Engine;
 
 pub struct Ugi {
     engine: Engine,
@@ -30,7 +32,7 @@ impl Ugi {
 impl Dialect for Ugi {
     type Request = Request;
 
-    fn answer(&mut self, request: Request, stop: &Stop, client: &Connection<Request>) -> Answered {
+    fn answer(&mut self, request: Request, signals: &Signals, client: &Connection<Request>) -> Answered {
         let (Request { line, command }, engine, send) = (request, &mut self.engine, &client.send);
         let report =
             |outcome: Result<(), String>| outcome.or_else(|reason| send(replies::error(line, &reason)));
@@ -59,62 +61,13 @@ impl Dialect for Ugi {
                 report(setup::play_on(engine.game().clone(), &moves).map(|game| *engine.game_mut() = game))?;
             }
             Ok(Command::Go(go)) => {
-                report(go.fault.as_ref().map_or(Ok(()), |fault| Err(format!("syntax error: {fault}"))))?;
-                search(engine, &go, self.flavour, line, stop, client)?;
+                Search { go: &go, flavour: self.flavour, line, signals, client }.run(engine)?;
             }
             Ok(Command::Query(query)) => send(replies::response(query, engine.game().position()))?,
-            // The inbox has stopped the searches.
-            Ok(Command::Stop | Command::Debug) => {}
+            // The searches have heard of the first two already.
+            Ok(Command::Stop | Command::PonderHit | Command::Debug) => {}
             Ok(Command::Quit) => return Ok(Break(())),
         }
         Ok(Continue(()))
     }
-}
-
-/// Whatever happens, the search ends in one `bestmove`.
-fn search(
-    engine: &mut Engine,
-    go: &Go,
-    flavour: Flavour,
-    line: usize,
-    stop: &Stop,
-    client: &Connection<Request>,
-) -> io::Result<()> {
-    let (Connection { inbox, send }, send_at_once) = (client, Arc::clone(&client.send));
-    let (position, infinite, numbered) =
-        (*engine.game().position(), go.infinite, engine.options().multi_pv > 1);
-    // A write that fails in the two closures fails again at `bestmove`, which reports it.
-    let responder = move |request: &Request, is_next: bool| {
-        let reply = match request.command {
-            Ok(Command::IsReady) => "readyok".into(),
-            Ok(Command::Query(query)) if infinite && is_next => replies::response(query, &position),
-            _ => return false,
-        };
-        drop(send_at_once(reply));
-        true
-    };
-    let mut nodes_shown = None;
-    let progress = |report: &Report| {
-        nodes_shown = Some(report.nodes);
-        if !report.lines.is_empty() && send(joined(replies::info(report, numbered, flavour), "\n")).is_err() {
-            stop.raise();
-        }
-    };
-    let outcome = inbox.with_responder(responder, || {
-        let outcome = engine.choose(&go.limits(position.turn()), stop, progress);
-        if infinite {
-            inbox.wait_for(stop);
-        }
-        outcome
-    });
-    let (mut lines, best) = match outcome {
-        Ok(report) if nodes_shown == Some(report.nodes) => (Vec::new(), report.best_move()),
-        Ok(report) => (replies::info(&report, numbered, flavour).collect(), report.best_move()),
-        Err(error) => {
-            let reason = replies::error(line, &format!("cannot search: {error}"));
-            (vec![reason], position.legal_moves().first().copied())
-        }
-    };
-    lines.push(best.map_or("bestmove none".into(), |best| format!("bestmove {best}")));
-    send(lines.join("\n"))
 }

@@ -3,7 +3,7 @@
 use super::command::{Flavour, Query};
 use crate::engine::{Line, OptionInfo, OptionKind, Options, Report, Score};
 use crate::notation::is_steering;
-use crate::protocol::text::joined;
+use crate::protocol::text::{joined, option_type};
 use crate::rules::{Colour, Position};
 
 /// Stands for a proof that did not count its plies. No estimate comes near it.
@@ -21,12 +21,12 @@ pub fn greeting(options: &Options, flavour: Flavour) -> String {
 }
 
 fn option(OptionInfo { name, value, kind, .. }: OptionInfo) -> String {
-    let (kind, values) = match kind {
-        OptionKind::Switch => ("check", String::new()),
-        OptionKind::Number(range) => ("spin", format!(" min {} max {}", range.start(), range.end())),
-        OptionKind::Choice(words) => ("combo", format!(" var {}", words.join(" var "))),
-        OptionKind::Text => ("string", String::new()),
+    let values = match &kind {
+        OptionKind::Switch | OptionKind::Text => String::new(),
+        OptionKind::Number(range) => format!(" min {} max {}", range.start(), range.end()),
+        OptionKind::Choice(words) => format!(" var {}", words.join(" var ")),
     };
+    let kind = option_type(&kind);
     // A path from the command line may hold anything.
     format!("option name {name} type {kind} default {}{values}", value.replace(is_steering, "?"))
 }
@@ -37,7 +37,9 @@ pub fn response(query: Query, position: &Position) -> String {
         (Query::GameOver, winner) => winner.is_some().to_string(),
         (Query::Result, Some(Colour::Dark)) => "p1win".into(),
         (Query::Result, Some(Colour::Light)) => "p2win".into(),
-        (Query::Result, None) => "none".into(),
+        (Query::Result, None) | (Query::Legal, Some(_)) => "none".into(),
+        (Query::Legal, None) => joined(position.legal_moves(), " "),
+        (Query::Fen, _) => position.to_string(),
     };
     format!("response {answer}")
 }
@@ -56,9 +58,10 @@ pub fn info(report: &Report, numbered: bool, flavour: Flavour) -> impl Iterator<
     report.lines.iter().zip(1..).map(move |(line, place)| {
         let place = if numbered { format!(" multipv {place}") } else { String::new() };
         let (score, moves) = (score(line, flavour), joined(&line.moves, " "));
+        let estimate = line.estimate.map_or(String::new(), |value| format!(" estimate {value}"));
         format!(
             "info depth {depth}{place} score {score} nodes {nodes} nps {speed} time {time} \
-             seldepth {deepest} hashfull {hash_full} pv {moves}"
+             seldepth {deepest} hashfull {hash_full}{estimate} pv {moves}"
         )
     })
 }

@@ -273,6 +273,7 @@ impl<const N: usize, C: Cpu> Tree<N> for Classic<'_, N, C> {
     fn line(&self, _: State<N>, _: i32, value: i32, moves: Vec<Move>) -> Line {
         let proven = score::proven(value);
         let win_probability = proven.map(|_| f64::from(u8::from(value > 0)));
-        Line { score: proven.unwrap_or(Score::Estimate(100 * value)), win_probability, moves }
+        let score = proven.unwrap_or(Score::Estimate(100 * value));
+        Line { score, win_probability, estimate: None, moves }
     }
 }

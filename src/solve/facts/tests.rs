@@ -261,7 +261,8 @@ fn search_with(book: Book, position: Position, nodes: u64) -> Report {
     let canonicalizer = &Canonicalizer::new(size);
     let facts = Facts { book: Some(book), ..Facts::none(canonicalizer) };
     let proofs = ProofTable { table: Table::new(&words, 0, EntryKind::Proof), canonicalizer, facts };
-    Handover { context, estimator: Estimator { evaluator: &proof, odds: &play, proofs } }.run(&mut |_| {})
+    Handover { context, estimator: Estimator { evaluator: &proof, odds: &play, proofs }, ranking_nodes: 0 }
+        .run(&mut |_| {})
 }
 
 #[test]

@@ -1,0 +1,88 @@
+//! The replies that are JSON.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::clocks::Clocks;
+use super::scoresheet::TERMINATION;
+use crate::engine::{OptionInfo, OptionKind, Options};
+use crate::notation::{Record, json};
+use crate::protocol::text::option_type;
+use crate::rules::{Colour, Game, Move};
+
+/// The keys are in the order of the manual.
+#[derive(Serialize)]
+struct State<'a> {
+    fen: String,
+    turn: String,
+    winner: Option<String>,
+    legal: Vec<String>,
+    captures: BTreeMap<String, Vec<String>>,
+    move_counts: Value,
+    start: String,
+    moves: Vec<String>,
+    ply: usize,
+    last_captures: Vec<String>,
+    result: Option<Value>,
+    clocks: Value,
+    tags: BTreeMap<&'a str, &'a str>,
+}
+
+/// All that a GUI draws. `game` is `record`'s up to the current ply.
+pub fn state(game: &Game, record: &Record, clocks: &Clocks) -> String {
+    let (position, legal) = (game.position(), game.position().legal_moves());
+    let captures = |played: &Move| names(played.captures());
+    let count = |side| position.with_turn(side).legal_moves().len();
+    let clock =
+        |side| clocks.left(side).map(|left| json!({"seconds": left.time.as_secs_f64(), "moves": left.moves}));
+    let termination = record.game().position().winner().map(|_| "normal").or(record.tag(TERMINATION));
+    line(&State {
+        fen: position.to_string(),
+        turn: position.turn().to_string(),
+        winner: position.winner().map(|winner| winner.to_string()),
+        legal: names(&legal),
+        captures: legal.iter().map(|legal| (legal.to_string(), captures(legal))).collect(),
+        move_counts: json!({"dark": count(Colour::Dark), "light": count(Colour::Light)}),
+        start: game.start().to_string(),
+        moves: names(record.game().moves()),
+        ply: game.moves().len(),
+        last_captures: game.moves().last().map(captures).unwrap_or_default(),
+        result: record
+            .winner()
+            .map(|winner| json!({"winner": winner.to_string(), "termination": termination})),
+        clocks: json!({
+            "dark": clock(Colour::Dark),
+            "light": clock(Colour::Light),
+            "increment": clocks.increment.as_secs_f64(),
+        }),
+        tags: record.tags().collect(),
+    })
+}
+
+/// Values are text, as `setoption` takes them, and so are limits: a seed does not fit a number of JavaScript's.
+pub fn options(options: &Options) -> String {
+    let describe = |(OptionInfo { name, value, kind, .. }, default): (OptionInfo, OptionInfo)| {
+        let mut option =
+            json!({"name": name, "type": option_type(&kind), "value": value, "default": default.value});
+        match kind {
+            OptionKind::Number(range) => {
+                option["min"] = range.start().to_string().into();
+                option["max"] = range.end().to_string().into();
+            }
+            OptionKind::Choice(words) => option["choices"] = words.into(),
+            OptionKind::Switch | OptionKind::Text => {}
+        }
+        option
+    };
+    line(&options.list().into_iter().zip(Options::default().list()).map(describe).collect::<Vec<_>>())
+}
+
+pub fn line(value: &impl Serialize) -> String {
+    json::line(value).expect("every key is a string")
+}
+
+fn names(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
+    items.into_iter().map(|item| item.to_string()).collect()
+}
