@@ -18,7 +18,10 @@ pub struct EngineFiles(Vec<EngineFile>);
 
 struct EngineFile {
     path: PathBuf,
-    modified: Option<SystemTime>,
+    /// The length and the time of the last write.
+    stamp: Option<(u64, SystemTime)>,
+    /// A `Weights` option names it, so no engine writes it.
+    is_weights: bool,
     /// The checksums of the path and of the contents, as a game's tag has them.
     key: String,
     checksum: String,
@@ -27,23 +30,26 @@ struct EngineFile {
 impl EngineFiles {
     pub fn of(entrants: &[Entrant]) -> EngineFiles {
         let names: BTreeSet<_> = entrants.iter().flat_map(possible_paths).collect();
+        let options = || entrants.iter().flat_map(|entrant| &entrant.options);
         let read = |name: &String| {
             let (path, key) = (expand_home(name), format!("{:08x}", crc32fast::hash(name.as_bytes())));
-            let (modified, checksum) = (modified(&path), format!("{:08x}", checksum(&path).ok()?));
-            Some(EngineFile { path, modified, key, checksum })
+            let (stamp, checksum) = (stamp(&path), format!("{:08x}", checksum(&path).ok()?));
+            let is_weights =
+                options().any(|option| option.name.eq_ignore_ascii_case("Weights") && option.value == *name);
+            Some(EngineFile { path, stamp, is_weights, key, checksum })
         };
         EngineFiles(names.iter().filter_map(read).take(MAX_FILES).collect())
     }
 
-    /// The files that have been written to since. Those that engines write, such as logs, soon are.
-    pub fn changed(&self) -> impl Iterator<Item = &Path> {
-        self.0.iter().filter(|file| file.has_changed()).map(|file| file.path.as_path())
+    /// The files that have changed since, and whether each may be one that an engine writes, such as a log.
+    pub fn changed(&self) -> impl Iterator<Item = (&Path, bool)> {
+        self.0.iter().filter(|file| file.has_changed()).map(|file| (file.path.as_path(), !file.is_weights))
     }
 
-    /// The tag for a game that has just ended, if any file is as it was.
+    /// The tag for a game that has just ended, if any file cannot be a log.
     pub fn tag(&self) -> Option<String> {
-        let unchanged = self.0.iter().filter(|file| !file.has_changed());
-        let entries: Vec<_> = unchanged.map(|file| format!("{}:{}", file.key, file.checksum)).collect();
+        let inputs = self.0.iter().filter(|file| file.is_weights || !file.has_changed());
+        let entries: Vec<_> = inputs.map(|file| format!("{}:{}", file.key, file.checksum)).collect();
         (!entries.is_empty()).then(|| entries.join(" "))
     }
 
@@ -59,7 +65,9 @@ impl EngineFiles {
 
 impl EngineFile {
     fn has_changed(&self) -> bool {
-        modified(&self.path) != self.modified
+        let (now, length) = (stamp(&self.path), |stamp: Option<(u64, _)>| stamp.map(|(length, _)| length));
+        let is_same = || checksum(&self.path).is_ok_and(|sum| format!("{sum:08x}") == self.checksum);
+        now != self.stamp && (length(now) != length(self.stamp) || !is_same())
     }
 }
 
@@ -72,8 +80,8 @@ fn possible_paths(entrant: &Entrant) -> Vec<String> {
     words.flat_map(with_value).flatten().collect()
 }
 
-fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().and_then(|about| about.modified()).ok()
+fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
+    path.metadata().and_then(|about| Ok((about.len(), about.modified()?))).ok()
 }
 
 pub fn checksum(path: &Path) -> io::Result<u32> {

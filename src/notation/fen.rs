@@ -109,8 +109,12 @@ fn is_remark(text: &str) -> bool {
     let is_counter = |word: &&str| *word == "-" || word.parse::<u32>().is_ok();
     let mut words = text.split(';').next().unwrap_or_default().split_whitespace().skip_while(is_counter);
     let Some(name) = words.next() else { return true };
-    let has_text = words.next().is_some_and(|operand| operand.starts_with(['"', '“']));
-    let is_name = name.len() > 1 && name.chars().all(|c| c.is_ascii_alphabetic() || c == '_');
+    let operand = words.next().unwrap_or_default();
+    let has_text = operand.starts_with(['"', '“']);
+    // `D1 2` and `c0 text` are operations, but `d1 d2` are moves.
+    let has_index = matches!(name.as_bytes(), [_, b'0']) || operand.parse::<u64>().is_ok();
+    let is_letter = |c: char| c.is_ascii_alphabetic() || c == '_' || has_index && c.is_ascii_digit();
+    let is_name = name.len() > 1 && name.chars().all(is_letter);
     let is_rank = name.chars().all(|c| "xobw_".contains(c.to_ascii_lowercase()));
     let is_operation = is_name && !is_rank && !name.eq_ignore_ascii_case("moves") && text.contains(';');
     has_text || is_operation || name.eq_ignore_ascii_case("winner")

@@ -12,7 +12,7 @@ pub enum GridLine {
     Row(Row),
     /// As in `dark to move`.
     Side(Colour),
-    /// The letters of the files, or a rule.
+    /// The letters or numbers of the files, or a rule.
     Border,
 }
 
@@ -60,6 +60,12 @@ impl Row {
         self.squares.chars().count()
     }
 
+    /// The mark of a line that may as well be a rule as an empty rank.
+    pub fn rule_mark(&self) -> Option<char> {
+        let is_all = |&mark: &char| self.label.is_none() && self.squares.chars().all(|c| c == mark);
+        ['-', '_'].into_iter().find(is_all)
+    }
+
     /// A letter on a line of its own names the side, beside rows that are longer.
     pub fn as_side(&self) -> Option<Colour> {
         self.squares.parse().ok()
@@ -69,8 +75,11 @@ impl Row {
 fn is_border(line: &str) -> bool {
     let marks = || line.chars().filter(|&c| !c.is_whitespace() && !"|,".contains(c));
     let names_files = marks().zip('a'..).all(|(mark, file)| mark.eq_ignore_ascii_case(&file));
-    let is_rule = line.contains('+') && marks().all(|mark| "+-=".contains(mark));
-    marks().next().is_some() && (names_files || is_rule)
+    let numbers: Vec<_> = line.split_whitespace().map(str::parse::<usize>).collect();
+    let counts_from =
+        |first| numbers.len() > 2 && (first..).map(Ok).zip(&numbers).all(|(n, word)| n == *word);
+    let is_rule = line.contains(['+', '=']) && marks().all(|mark| "+-=".contains(mark));
+    marks().next().is_some() && (names_files || counts_from(0) || counts_from(1) || is_rule)
 }
 
 /// Reads `dark`, `B to play`, `Turn: white` and the last line of a [`Diagram`](super::Diagram).
@@ -85,7 +94,9 @@ fn side(line: &str) -> Option<Colour> {
 }
 
 /// The position that `rows` draw, the top rank first.
-pub fn position(rows: &[Row], turn: Colour) -> Result<Position, ParseError> {
+pub fn position(mut rows: Vec<Row>, turn: Colour) -> Result<Position, ParseError> {
+    drop_rules(&mut rows)?;
+    drop_indexes(&mut rows);
     Size::new(1, rows.len())?;
     for (row, rank) in rows.iter().rev().zip(1..) {
         if let Some(label) = row.label.filter(|&label| label != rank) {
@@ -95,4 +106,36 @@ pub fn position(rows: &[Row], turn: Colour) -> Result<Position, ParseError> {
     let ranks: Vec<_> = rows.iter().map(|row| row.squares.as_str()).collect();
     let (size, stones) = read_ranks(&ranks)?;
     Ok(Position::new(size, &stones, turn)?)
+}
+
+/// A line of dashes or underscores is a rank only in a drawing that has them for its empty squares.
+fn drop_rules(rows: &mut Vec<Row>) -> Result<(), ParseError> {
+    let ranks = || rows.iter().filter(|row| row.rule_mark().is_none());
+    let (squares, width) =
+        (ranks().map(|row| &*row.squares).collect::<String>(), ranks().map(Row::width).next());
+    // Beside a B or a W, an O is an empty square.
+    let stones = if squares.contains(['b', 'B', 'w', 'W']) { "bBwW" } else { "xXoO" };
+    let fits = |row: &Row| width.is_none_or(|width| row.width() == width);
+    if squares.chars().all(|c| stones.contains(c))
+        && let Some(row) = rows.iter().find(|row| row.rule_mark().is_some() && fits(row))
+    {
+        return Err(ParseError::unexpected(
+            &row.squares,
+            "clearly a rule or a rank: leave it out, or write dots",
+        ));
+    }
+    rows.retain(|row| row.rule_mark().is_none_or(|mark| fits(row) && squares.contains(mark)));
+    Ok(())
+}
+
+/// Programs number rows from 0 at the top. That 0 has been read as an empty square.
+fn drop_indexes(rows: &mut [Row]) {
+    if let [top, below @ ..] = rows
+        && top.squares.starts_with('0')
+        && below.first().is_some_and(|next| top.width() == next.width() + 1)
+        && below.iter().zip(1..).all(|(row, index)| row.label == Some(index))
+    {
+        top.squares.remove(0);
+        below.iter_mut().for_each(|row| row.label = None);
+    }
 }

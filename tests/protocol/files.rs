@@ -70,6 +70,10 @@ fn saving_replaces_only_an_empty_file_or_one_game_record() {
         (b"\0\0\x01\x02", foreign),
         (b"xo. x", foreign),
         (b"(;SZ[6];B[cd])", foreign),
+        (b"[remote \"origin\"]\n", foreign),
+        (b"# Chapter 1\nA1\n", "it has comments or variations"),
+        (b"c3 d3 (b3) *", "it has comments or variations"),
+        (b"c3 d3 * {well played}", "it has comments or variations"),
         (b"c3 {Ren\xe9} *", "line 1 is not valid UTF-8"),
     ] {
         fs::write(&path, text).unwrap();
@@ -105,7 +109,7 @@ fn comments_marks_and_variations_outlast_a_save() {
         let (saved, board) = (fs::read_to_string(&path).unwrap(), engine.ok("getboard"));
         assert!(saved.starts_with("; club night\n[Format \"1\"]\n[Annotator \"Ana\"]\n"), "{saved}");
         assert!(saved.ends_with(&format!("\n\n{start}{end}\n\n")), "{saved}");
-        ["load game", "save game"].iter().for_each(|line| drop(engine.ok(line)));
+        ["save game", "load game", "save game"].iter().for_each(|line| drop(engine.ok(line)));
         assert_eq!((fs::read_to_string(&path).unwrap(), engine.ok("getboard")), (saved, board));
     }
 }
@@ -130,6 +134,12 @@ fn a_tilde_is_the_home_folder() {
         .iter()
         .for_each(|line| drop(engine.ok(line)));
     assert!(home.path().join("game").is_file());
+}
+
+#[test]
+fn moves_after_a_rule_are_not_dropped_unseen() {
+    let mut engine = Konane::start(&[]);
+    assert!(engine.ask("setrecord \"c3 d3\\n-----\\na3-c3\"").starts_with("? cannot read record: line 2: "));
 }
 
 #[test]

@@ -28,6 +28,9 @@ fn a_drawn_board_takes_its_side_from_the_flag() {
         "B;W;B;W\nW;O;O;B\nB;W;B;W\nW;B;W;B",
         "  A B C D\n +-------+\n4|x|o|x|o|4\n3|o|-|-|x|3\n2|x|o|x|o|2\n1|o|x|o|x|1\n +-------+",
         "xoxo|o__x|xoxo|oxox",
+        "----\nxoxo\no..x\nxoxo\noxox\n----",
+        "_______\nB W B W\nW O O B\nB W B W\nW B W B\n=======",
+        "  0 1 2 3\n0 B W B W\n1 W . . B\n2 B W B W\n3 W B W B",
     ] {
         for bytes in windows_forms(text).into_iter().chain([text.into()]) {
             assert_eq!(positions(bytes, "--turn light"), [format!("{BOARD} o")], "{text}");
@@ -38,6 +41,7 @@ fn a_drawn_board_takes_its_side_from_the_flag() {
     assert!(run.text().starts_with(&format!("{BOARD} x winner light")));
     assert!(Folder::new().run("perft 1 'xo.o.' --turn dark").text().contains("2 leaves"));
     assert_eq!(positions("x o\no x", "--turn dark"), ["xo/ox x"]);
+    assert_eq!(positions("xo-\n---", "--turn dark"), ["xo./... x"]);
 }
 
 #[test]
@@ -48,6 +52,9 @@ fn a_side_that_is_named_prevails() {
         "B\nBWBW\nWOOB\nBWBW\nWBWB",
         "Turn: black\nxoxo\no..x\nxoxo\noxox",
         "xoxo\no..x\nxoxo\noxox x",
+        "BWBW\nWOOB\nBWBW\nWBWB\n\nB",
+        "xoxo\no..x\nxoxo\noxox\n\ndark to move",
+        "xoxo/o..x/xoxo/oxox x D1 2; c0 text;",
     ] {
         for flags in ["", "--turn light"] {
             assert_eq!(positions(text, flags), [format!("{BOARD} x")], "{text}");
@@ -80,6 +87,8 @@ fn a_faulty_board_is_refused_whole() {
         ("1 x o\n2 o x", "line 1: rank 1 is labelled 2"),
         ("x,o,,o", "line 1: 'x,o,,o' is not a rank"),
         ("xox oxo", "line 1: 'oxo' is not a colour"),
+        ("xox\noxo\n---", "line 1: '---' is not clearly a rule or a rank"),
+        ("xo.o. x d1 d2;", "line 1: 'd1"),
         ("dark to move", "line 1: no board follows"),
         ("(1,1)\n(1,2)", "line 1: a pair of numbers is ambiguous"),
         ("[Opening \"any\"] *", "give --opening any"),

@@ -127,3 +127,23 @@ fn the_first_player_of_cutegames_is_dark_by_any_name() {
     assert!(folder.records("games")[0].to_string().contains("[Dark \"new\"]\n[Light \"old\"]"));
     assert!(read(game("elsewhere", ["white", "black"])).unwrap_err().contains("the Winner tag names"));
 }
+
+#[test]
+fn a_game_from_gogui_on_a_rectangle_asks_for_its_size() {
+    for (size, seed) in [("6x4", 1), ("6x4", 2), ("5x8", 3), ("10x6", 4)] {
+        let game = random_game(full_board(size), usize::MAX, seed);
+        let side = game.start().size().width().max(game.start().size().height());
+        let mut text = format!("(;SZ[{side}]");
+        for (position, played) in game.history() {
+            let colour = if position.turn() == konane::rules::Colour::Dark { 'B' } else { 'W' };
+            for at in [played.from(), played.to()].iter().skip(played.is_removal().into()) {
+                let [x, y] = [at.file(), side - 1 - at.rank()].map(|index| char::from(b'a' + index));
+                text += &format!(";{colour}[{x}{y}]");
+            }
+        }
+        let folder = Folder::new();
+        folder.write("game.sgf", text + ")");
+        folder.run("perft 0 game.sgf --size 3").assert_fails(1, "GoGui saves a rectangle as a square");
+        folder.run(&format!("perft 0 game.sgf --size {size}")).text();
+    }
+}

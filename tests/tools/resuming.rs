@@ -127,6 +127,19 @@ fn a_file_that_changes_during_a_match_is_mentioned() {
 }
 
 #[test]
+fn a_file_that_is_only_touched_in_the_first_game_is_still_checked() {
+    let folder = stage();
+    folder.write("net", "first");
+    let runner = folder.command(&duel("Book=net", "wait 1", FLAGS)).spawn().unwrap();
+    wait_until(|| folder.path("hanging").exists());
+    folder.write("net", "first");
+    folder.write("released", "");
+    assert!(!Run::from(runner.wait_with_output().unwrap()).err.contains("\"net\""));
+    folder.write("net", "other");
+    folder.run(&duel("Book=net", "wait 1", FLAGS)).assert_fails(1, "\"net\" has changed");
+}
+
+#[test]
 fn without_a_named_file_each_match_gets_a_new_one() {
     let folder = stage();
     for games in [2, 4] {

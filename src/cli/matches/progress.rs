@@ -57,14 +57,18 @@ impl Progress {
     }
 
     /// Warns of an engine's file that has changed, as a process that starts from now on reads the new one. Those that
-    /// change by the end of the first game are the engines' own output.
-    pub fn note_changes<'a>(&mut self, files: impl Iterator<Item = &'a Path>) {
+    /// change by the end of the first game are most likely the engines' own output.
+    pub fn note_changes<'a>(&mut self, files: impl Iterator<Item = (&'a Path, bool)>) {
         let is_first_game = self.changed.is_none();
         let known = self.changed.get_or_insert_default();
-        for path in files.filter(|path| known.insert(path.into()) && !is_first_game) {
-            self.bar.suspend(|| {
-                say(&format!("warning: {path:?} has changed, so later games may be another engine's"))
-            });
+        for (path, may_be_log) in files.filter(|&(path, _)| known.insert(path.into())) {
+            let notice = match may_be_log && is_first_game {
+                true => format!(
+                    "{path:?} was written in the first game, so it is taken for a log and not checked"
+                ),
+                false => format!("warning: {path:?} has changed, so later games may be another engine's"),
+            };
+            self.bar.suspend(|| say(&notice));
         }
     }
 

@@ -55,6 +55,14 @@ pub fn starts_board(line: &str, expected: Expected) -> bool {
             || expected.is_likely && is_unknown())
 }
 
+/// Whether a line may only part other lines.
+pub fn is_rule(line: &str) -> bool {
+    match GridLine::parse(uncommented(line)) {
+        Some(GridLine::Row(row)) => row.rule_mark().is_some(),
+        _ => false,
+    }
+}
+
 /// Reads the board that starts on the current line.
 pub fn read<R: BufRead>(scanner: &mut Scanner<R>, expected: Expected) -> Result<Setup, RecordError> {
     let line = uncommented(scanner.rest());
@@ -109,8 +117,8 @@ fn read_grid<R: BufRead>(scanner: &mut Scanner<R>, expected: Expected) -> Result
     // The empty lines between the first two rows. More than that end the board.
     let mut spacing = usize::MAX;
     loop {
-        // Without a side there is no position yet, and the line that names it may stand apart.
-        let may_end = side.or(expected.turn).is_some() && !expected.is_alone;
+        // The line that names the side may stand apart.
+        let may_end = side.is_some() && !expected.is_alone;
         if !scanner.fill_within(if may_end { spacing } else { usize::MAX })? {
             break;
         }
@@ -158,7 +166,7 @@ fn read_grid<R: BufRead>(scanner: &mut Scanner<R>, expected: Expected) -> Result
     }
     // A fault in the squares is told before a missing side.
     let turn = side.or(expected.turn);
-    let position = grid::position(&rows, turn.unwrap_or(Colour::Dark));
+    let position = grid::position(rows, turn.unwrap_or(Colour::Dark));
     let position = position.map_err(|fault| Cause::from(fault).at(first_line))?;
     turn.map(|_| position).ok_or(Cause::NoSide.at(first_line))
 }

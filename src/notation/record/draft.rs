@@ -182,6 +182,7 @@ impl Draft {
         };
         let winner = winner.map_err(|cause| cause.at(self.last_line))?;
         let Draft { first_line: line, is_other_form, damaged_tag, tags, notes, .. } = self;
+        let is_other_form = is_other_form || self.seen == 0 && !self.closed && game.moves().is_empty();
         let mut record =
             Record { winner, game, tags, notes, origin: Origin { line, is_other_form, damaged_tag } };
         if !self.versioned {

@@ -60,6 +60,8 @@ pub enum Cause {
     TwoSizes { tag: Size, fen: Size },
     #[error("the game names no size, and fits both {0} and {1}: give the size, or add a Size tag")]
     AmbiguousSize(Size, Size),
+    #[error("GoGui saves a rectangle as a square, and this game seems to be on {0}: give the size")]
+    Rectangle(Size),
     #[error("the result here differs from the Result tag")]
     TwoResults,
     #[error("the result says that {0} won, but {0} is left with no move")]
@@ -72,8 +74,7 @@ pub enum Cause {
     )]
     SwappedPlayers(Colour),
     #[error(
-        "the side to move is missing: put x or o after the ranks, or on the command line give --turn dark or \
-         --turn light"
+        "the side to move is missing: put x or o after the ranks (solve, perft and match also take --turn dark or light)"
     )]
     NoSide,
     #[error("no board follows this line")]

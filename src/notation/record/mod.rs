@@ -118,10 +118,17 @@ impl Record {
         self.origin.line
     }
 
-    /// Whether it was written as tags and moves, and neither as SGF nor as a bare board.
+    /// Whether it was written as tags and moves, and neither as SGF nor as a bare board. Tags that say nothing of a
+    /// game, with no move, may be any program's settings.
     #[cfg(feature = "cli")]
     pub(crate) fn is_pgn(&self) -> bool {
         !self.origin.is_other_form
+    }
+
+    /// Whether `text` has the words of all its comments and variations.
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_notes_in(&self, text: &str) -> bool {
+        self.notes.are_all_in(text)
     }
 
     /// The record of `game`, which is this one's with moves added or taken back. It keeps the comments and

@@ -25,6 +25,18 @@ impl Notes {
         }
     }
 
+    /// Whether `text` has every word of the notes. Move numbers and brackets change as moves are taken back.
+    #[cfg(feature = "cli")]
+    pub fn are_all_in(&self, text: &str) -> bool {
+        fn words(text: &str) -> impl Iterator<Item = &str> {
+            text.split(|c: char| !c.is_alphanumeric() && !"-$".contains(c))
+                .filter(|word| word.parse::<u32>().is_err())
+        }
+        let kept: std::collections::HashSet<_> = words(text).collect();
+        let mut notes = self.among_moves.values().chain([&self.heading, &self.ending]);
+        notes.all(|note| words(note).all(|word| word.is_empty() || kept.contains(word)))
+    }
+
     /// The notes of `old`, for a game that has the same start. If moves with notes have been taken back, they become
     /// a variation.
     #[cfg(feature = "cli")]

@@ -88,6 +88,8 @@ impl<R: BufRead> Records<R> {
             if self.scanner.is_at_line_start() && !current.as_ref().is_some_and(Draft::has_tags) {
                 let (is_sgf, is_board) = (sgf::starts_sgf(text), board::starts_board(text, self.boards));
                 match &current {
+                    // The moves after a rule must not be lost.
+                    Some(_) if board::is_rule(text) => {}
                     Some(draft) if is_board || self.is_list && starts_another_list(draft, text) => break,
                     None if is_sgf => {
                         self.read_sgf()?;
@@ -191,11 +193,13 @@ impl<R: BufRead> Records<R> {
         self
     }
 
-    /// Gives `last` the comments that follow its result, if no game does.
-    pub(crate) fn add_closing_notes(mut self, last: &mut Record) {
-        if let Ok(None) = self.read_game() {
+    /// Gives `last` the comments that follow its result, if no game does. Returns whether none does.
+    pub(crate) fn add_closing_notes(&mut self, last: &mut Record) -> Result<bool, RecordError> {
+        let is_last = self.read_game()?.map(Draft::finish).transpose()?.is_none();
+        if is_last {
             last.notes.ending = self.scanner.take_notes();
         }
+        Ok(is_last)
     }
 
     /// The first line so far that had bytes which are not text, even in a comment.

@@ -31,7 +31,29 @@ pub fn read<R: BufRead>(scanner: &mut Scanner<R>, assumed: Assumed) -> Result<Ve
         return Err(Cause::LongSgf.at(line));
     }
     let games = go::parse(&text).map_err(|fault| Cause::Sgf(fault).at(line))?;
-    games.iter().map(|root| draft(root, assumed, line).map_err(|cause| cause.at(line))).collect()
+    let checked = |root| match likely_rectangle(root, assumed) {
+        Some(size) => Err(Cause::Rectangle(size)),
+        None => draft(root, assumed, line),
+    };
+    games.iter().map(|root| checked(root).map_err(|cause| cause.at(line))).collect()
+}
+
+/// A rectangle that suits a game of no given size better than the file's square does: the game is legal only there,
+/// or is played to its end only there.
+fn likely_rectangle(root: &SgfNode<Prop>, assumed: Assumed) -> Option<Size> {
+    /// A shorter game may end on some strip by chance.
+    const LEAST_PLIES: usize = 8;
+    let Board { grid, size } = Board::of(root, assumed).ok()?;
+    if size != grid || assumed.size == Some(grid) {
+        return None;
+    }
+    let is_whole = |size| {
+        let game = draft(root, Assumed { size: Some(size), ..assumed }, 0).ok()?.finish().ok()?.into_game();
+        Some(game.position().winner().is_some() && game.moves().len() >= LEAST_PLIES)
+    };
+    let (side, on_square) = (usize::from(grid.width()), is_whole(grid));
+    let rectangles = (2..side).rev().flat_map(|short| [Size::new(side, short), Size::new(short, side)]);
+    rectangles.flatten().take_while(|_| on_square != Some(true)).find(|&size| is_whole(size) > on_square)
 }
 
 fn draft(root: &SgfNode<Prop>, assumed: Assumed, line: usize) -> Result<Draft, Cause> {
