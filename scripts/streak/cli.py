@@ -10,13 +10,13 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import NoReturn
 
+from konane_client import RefusedError, StartError, find_engine
+
 from . import plain, words
 from .arguments import argument, number
-from .connection import RefusedError
 from .engine import Engine
 from .errors import FatalError, printable
 from .lines import read_lines
-from .locate import find_engine
 from .notation import Colour, Size
 from .session import OvertakenError, Request, Session
 from .state import DEEPEST, LARGEST_SEED, Ladder, Seat
@@ -78,8 +78,8 @@ def main() -> int:
     store = Store(options.state and Path(os.path.expanduser(options.state)))
     try:
         _run(options, store)
-    except FatalError as error:
-        print(f"error: {error}", file=sys.stderr)
+    except (FatalError, StartError) as error:
+        print(f"error: {printable(str(error))}", file=sys.stderr)
         return 1
     except RefusedError as error:
         print(f"error: the engine refused a command: {error}", file=sys.stderr)

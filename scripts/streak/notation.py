@@ -1,9 +1,8 @@
-"""Colours, sizes, squares, moves and boards, as the protocol writes them."""
+"""Colours, sizes, squares and moves, for the screen, and for the options and the save file, which need no engine."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
@@ -94,34 +93,8 @@ class Move:
         return self.stops[-1]
 
     @property
-    def passed(self) -> tuple[Square, ...]:
-        """The square midway between each two stops."""
-        hops = zip(self.stops, self.stops[1:])
-        return tuple(Square((a.file + b.file) // 2, (a.rank + b.rank) // 2) for a, b in hops)
-
-    @property
     def is_removal(self) -> bool:
         return len(self.stops) == 1
 
     def __str__(self) -> str:
         return "-".join(map(str, self.stops))
-
-
-@dataclass(frozen=True)
-class Board:
-    size: Size
-    stones: Mapping[Square, Colour]
-    turn: Colour
-
-    @staticmethod
-    def parse(fen: str) -> Board:
-        """Reads a FEN as the engine prints it."""
-        rows, turn = fen.split()
-        ranks = rows.split("/")[::-1]
-        stones = {
-            Square(file, rank): Colour.parse(letter)
-            for rank, row in enumerate(ranks)
-            for file, letter in enumerate(row)
-            if letter != "."
-        }
-        return Board(Size(len(ranks[0]), len(ranks)), stones, Colour.parse(turn))

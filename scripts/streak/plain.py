@@ -8,11 +8,13 @@ import sys
 import textwrap
 from collections.abc import Iterator
 
+from konane_client import RefusedError
+
 from . import words
-from .connection import RefusedError
+from .engine import Board
 from .errors import excerpt, printable
 from .lines import Line
-from .notation import Board, Colour, Square, file_letter
+from .notation import Colour, Square, file_letter
 from .session import OvertakenError, Result, Session
 from .store import Store
 

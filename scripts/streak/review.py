@@ -7,7 +7,8 @@ import subprocess
 from dataclasses import dataclass
 from typing import Any
 
-from .connection import launch
+from konane_client import launch
+
 from .errors import excerpt
 from .notation import Colour, Move
 

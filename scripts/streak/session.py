@@ -7,10 +7,10 @@ import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .connection import RefusedError
+from konane_client import RefusedError
+
 from .engine import Engine, Position
 from .notation import Colour, Move, Size
-from .record import write_record
 from .state import Game, Ladder, Seat, Standing
 from .store import Store
 
@@ -133,7 +133,7 @@ class Session:
                 state.games[seat] = game
                 if winner:
                     del state.games[seat]
-                    won, record = winner is self.colour, write_record(game, winner, resigned=resigned)
+                    won, record = winner is self.colour, self.engine.record(game, resigned=resigned)
                     result = Result(won, resigned, record, self.store.keep_record(game.name, record))
                     if not game.practice:
                         standing = state.standings[seat.ladder] = standing.after(won=won)

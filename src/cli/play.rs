@@ -12,12 +12,12 @@ use rust_embed::Embed;
 use super::flags::EngineFlags;
 use super::usage;
 
-/// The game's modules, by their paths under `scripts/`.
+/// The game's modules and the client that they use, by their paths under `scripts/`.
 #[derive(Embed)]
-#[folder = "scripts/streak"]
-#[prefix = "streak/"]
-#[include = "*.py"]
-#[exclude = "embedded.py"]
+#[folder = "scripts"]
+#[include = "konane_client.py"]
+#[include = "streak/*.py"]
+#[exclude = "streak/embedded.py"]
 struct Modules;
 
 /// The program that Python is given. It asks for the modules with `--print-modules`, since they are too
@@ -105,6 +105,7 @@ mod tests {
         let mut left_out = python_files(&scripts.join("streak"));
         left_out.retain(|path| !Modules::iter().any(|name| *path == scripts.join(&*name)));
         assert_eq!(left_out, [scripts.join("streak/embedded.py")].into(), "only the loader may be left out");
+        assert!(Modules::get("konane_client.py").is_some());
         assert!(Modules::iter().all(|name| name.ends_with(".py")));
     }
 }

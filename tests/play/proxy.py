@@ -1,7 +1,8 @@
 """The real engine, with faults on demand. Usage: proxy.py FOLDER ENGINE [ARGUMENTS]
 
-It logs each command in FOLDER/commands. `genmove` waits while FOLDER/hold exists, and dies once for
+It logs each command in FOLDER/commands. A search waits while FOLDER/hold exists, and dies once for
 FOLDER/die. With FOLDER/hurry, any time cap becomes 1 ms. With FOLDER/no-review, `review` fails.
+With FOLDER/old, `state` is unknown.
 """
 
 import os
@@ -21,13 +22,15 @@ with subprocess.Popen(engine, stdin=subprocess.PIPE, text=True) as process:
     for line in sys.stdin:
         with (folder / "commands").open("a") as log:
             log.write(line)
-        if line.startswith("genmove"):
+        if line.startswith("hint"):
             while (folder / "hold").exists() and os.getppid() == parent:
                 time.sleep(0.02)
             if (folder / "die").exists():
                 (folder / "die").unlink()
                 process.kill()
                 break
+        if line.startswith("state") and (folder / "old").exists():
+            line = "no-state\n"
         hurried = line.startswith("settime") and line.split()[1] != "0" and (folder / "hurry").exists()
         process.stdin.write("settime 1\n" if hurried else line)
         process.stdin.flush()

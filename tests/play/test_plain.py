@@ -41,6 +41,31 @@ def test_a_finished_game_is_a_record_that_the_engine_loads(player, referee):
     assert '[Result "1-0"]' in record.read_text()
 
 
+@pytest.mark.parametrize("resigned", [False, True])
+def test_a_record_has_the_games_tags(player, referee, resigned):
+    game = referee.won_game(3)
+    # After an odd number of moves, the player resigns on the engine's turn.
+    player.save(streak=2, moves=game[:3] if resigned else game[:-1])
+    if resigned:
+        player.run([], "--new")
+    else:
+        player.run(game[-1:])
+    tags = dict(re.findall(r'\[(\w+) "(.*)"\]', player.records()[0].read_text()))
+    assert re.fullmatch(r"\d{4}\.\d\d\.\d\d", tags.pop("Date"))
+    assert tags == {
+        "Format": "1",
+        "Event": "Streak",
+        "Dark": "Player",
+        "Light": "konane, depth 3",
+        "Result": "0-1" if resigned else "1-0",
+        "Size": "6x6",
+        "DarkCorner": "bottom-left",
+        "Opening": "standard",
+        "Seed": "1",
+        "Termination": "resignation" if resigned else "normal",
+    }
+
+
 def test_a_bad_line_gets_its_reason_and_another_prompt(player):
     lines = b"b2\nz9\nresing\n\xff\n\x1b[2Jx\n" + b"a" * (2 << 20) + b"\nc3\n"
     output = player.run(lines)
@@ -158,6 +183,14 @@ def test_a_wrong_engine_is_named(player, engine, reason):
     player.save(streak=2, moves=["c3", "d3"])
     player.environment["KONANE"] = engine
     assert reason in player.run(code=1)
+    assert player.saved_moves() == ["c3", "d3"]
+
+
+def test_an_engine_that_is_too_old_leaves_the_saved_game_alone(player):
+    player.save(streak=2, moves=["c3", "d3"])
+    player.use_proxy()
+    (player.home / "old").touch()
+    assert "too old" in player.run(code=1)
     assert player.saved_moves() == ["c3", "d3"]
 
 

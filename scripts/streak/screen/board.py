@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import partial
 
-from ..notation import Board, Colour, Move, Square, file_letter
+from ..engine import Board
+from ..notation import Colour, Move, Square, file_letter
 from .canvas import Area, Canvas, Style
 from .layout import LARGE, MEDIUM, Layout
 from .theme import EIGHTHS, Theme
@@ -42,8 +43,8 @@ class Picture:
     cursor: Square | None = None
 
 
-def trail(move: Move) -> dict[Square, Mark]:
-    return dict.fromkeys(move.stops, Mark.TRAIL) | dict.fromkeys(move.passed, Mark.TAKEN)
+def trail(move: Move, taken: Sequence[Square]) -> dict[Square, Mark]:
+    return dict.fromkeys(move.stops, Mark.TRAIL) | dict.fromkeys(taken, Mark.TAKEN)
 
 
 def glyph(theme: Theme, stone: Colour) -> str:

@@ -7,8 +7,9 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
+from konane_client import RefusedError
+
 from .. import words
-from ..connection import RefusedError
 from ..engine import Choice, Engine
 from ..notation import Move, Square, squares_in
 from ..session import Session
@@ -96,7 +97,7 @@ class GamePage(Page):
         before, own = self.session.position.board, self.session.players_turn
         self.session.play(move)
         # The player has already seen their own stone on its first square.
-        self.replay.start(before, move, first_stop=1 if own else 0)
+        self.replay.start(before, move, self.session.position.taken, first_stop=1 if own else 0)
         self.news = f"{'You' if own else str(before.turn).capitalize()} {words.deed(move)}."
         self.offer_moves()
 
@@ -266,7 +267,7 @@ class GamePage(Page):
 
     def picture(self) -> Picture:
         moves = self.session.game.moves
-        marks = (trail(moves[-1]) if moves else {}) | self.picker.marks()
+        marks = (trail(moves[-1], self.session.position.taken) if moves else {}) | self.picker.marks()
         return Picture(self.session.position.board, marks, None if self.session.result else self.picker.cursor)
 
     def draw_text(self, canvas: Canvas, area: Area) -> None:

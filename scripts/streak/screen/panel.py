@@ -21,7 +21,7 @@ def draw_panel(canvas: Canvas, area: Area, theme: Theme, session: Session, cut_a
     reached = "" if cut_at is None else f", reached {cut_at}"
     area = canvas.paragraph(area, f"Engine at {game.level}{reached}").below(1)
     for name, side in (("You", session.colour), ("Engine", session.colour.other)):
-        count = len(session.position.moves[side])
+        count = session.position.move_counts[side]
         x = draw_sample(canvas, area.left, area.top, theme, side)
         style = BOLD if side is session.position.board.turn and not session.result else PLAIN
         canvas.put(x, area.top, f" {name:6} {count:2} move{'s' * (count != 1)}", style)

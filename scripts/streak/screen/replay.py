@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 
-from ..notation import Board, Move
+from ..engine import Board
+from ..notation import Move, Square
 from .board import Picture, trail
 
 HOP_SECONDS = 0.22
@@ -27,9 +29,9 @@ class Replay:
         """Until the next picture. The position that follows the last one gets its moment too."""
         return max(0.0, self._due - time.monotonic())
 
-    def start(self, before: Board, move: Move, *, first_stop: int) -> None:
+    def start(self, before: Board, move: Move, taken: Sequence[Square], *, first_stop: int) -> None:
         stops = range(first_stop + 1, len(move.stops))
-        self._pictures = [_part_way(before, Move(move.stops[:count])) for count in stops]
+        self._pictures = [_part_way(before, Move(move.stops[:count]), taken[: count - 1]) for count in stops]
         self._due = time.monotonic() + HOP_SECONDS
 
     def advance(self) -> None:
@@ -41,6 +43,6 @@ class Replay:
         self._pictures = []
 
 
-def _part_way(before: Board, part: Move) -> Picture:
-    stones = {square: stone for square, stone in before.stones.items() if square not in (part.start, *part.passed)}
-    return Picture(replace(before, stones=stones | {part.end: before.turn}), trail(part))
+def _part_way(before: Board, part: Move, taken: Sequence[Square]) -> Picture:
+    stones = {square: stone for square, stone in before.stones.items() if square not in (part.start, *taken)}
+    return Picture(replace(before, stones=stones | {part.end: before.turn}), trail(part, taken))
