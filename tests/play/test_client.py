@@ -94,7 +94,7 @@ def be_refused(engine):
         Engine.undo,
         Engine.close,
         Engine.analyze_live,
-        lambda engine: engine.set_record(f"{{{'a long comment ' * 50_000}}} *"),
+        lambda engine: engine.set_record(f"{{{'a long comment ' * 50_000}}} 1. e5 f5 *"),
         be_refused,
     ],
     ids=["state", "stop", "undo", "close", "another", "long", "refused"],
@@ -118,7 +118,7 @@ def test_threads_get_their_own_replies(engine):
     def work(size):
         for _ in range(20):
             next(engine.analyze_live(), None)
-            with pytest.raises(RefusedError, match=f"'{size}'"):
+            with pytest.raises(RefusedError, match=f"not {size}x{size}"):
                 engine.new_game(size)
             assert engine.ask("name") == "konane"
 
