@@ -170,6 +170,12 @@ impl<M: Message> Inbox<M> {
     ) -> T {
         let mut state = lock(&self.state);
         let was_full = state.bytes > READ_AHEAD / 2;
+        // What an earlier search declined may be meant for this one, such as its `ponderhit`.
+        while state.declined.front().is_some_and(|entry| responder(&entry.message, true))
+            && let Some(entry) = state.declined.pop_front()
+        {
+            state.bytes -= entry.bytes;
+        }
         state.responder = Some(Box::new(responder));
         state.offer_to_responder();
         drop(state);

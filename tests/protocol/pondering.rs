@@ -31,6 +31,27 @@ fn after_a_hit_the_search_runs_to_its_limit_though_the_input_has_ended() {
 }
 
 #[test]
+fn a_hit_reaches_a_ponder_that_waits_behind_other_searches() {
+    let mut engine = Konane::ugi(&FLAGS);
+    engine.send(format!(
+        "position startpos moves e5 f5\ngo movetime 50{}",
+        "\ngo ponder movetime 1\nponderhit".repeat(2)
+    ));
+    (0..3).for_each(|_| assert_ne!(engine.best_move(), "none"));
+}
+
+#[test]
+fn a_forced_move_is_pondered_too_and_a_finished_ponder_goes_on_reporting() {
+    let mut engine = Konane::ugi(&FLAGS);
+    engine.send(
+        "setoption name Ponder value true\nposition startpos moves a1 a2\ngo ponder depth 3 movetime 1000",
+    );
+    (0..2).for_each(|_| drop(engine.until("info depth 3 ")));
+    engine.send("ponderhit");
+    assert!(engine.best_move().starts_with("c1-a1 ponder "));
+}
+
+#[test]
 fn bestmove_names_a_reply_only_with_the_option_on() {
     let (mut engine, mut game) = (Konane::ugi(&FLAGS), new_game("10"));
     engine.send("setoption name Ponder value true\ngo depth 4");
@@ -49,7 +70,7 @@ fn searchmoves_limits_the_search_and_the_solver() {
     assert_eq!(engine.line(), "response a1-c1 a3-c3 a3-c3-e3");
     for (go, best) in [
         ("go searchmoves a3-c3 depth 3", "a3-c3"),
-        ("go nodes 1000 searchmoves A3xE3", "a3-c3-e3"),
+        ("go searchmoves A3 x E3 nodes 1000", "a3-c3-e3"),
         ("go searchmoves a3-c3, a1c1 movetime 100", "a1-c1"),
     ] {
         engine.send(go);

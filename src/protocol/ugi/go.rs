@@ -90,9 +90,9 @@ impl Go {
     }
 }
 
-/// The words up to the next argument. A move ends in a rank, or in the comma after it, and no argument does.
+/// The words up to the next argument. Its name ends in three letters, and no part of a move does.
 fn moves(input: &str) -> Parsed<'_, &str> {
-    let is_move = |text: &str| text.trim_end_matches(',').ends_with(|c: char| c.is_ascii_digit());
+    let is_move = |text: &str| text.bytes().rev().take_while(u8::is_ascii_alphabetic).count() < 3;
     let (input, moves) = opt(recognize(many1_count(verify(word, is_move)))).parse(input)?;
     Ok((input, moves.ok_or_else(|| bad("no move follows searchmoves"))?))
 }

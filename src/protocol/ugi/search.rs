@@ -91,10 +91,19 @@ impl Search<'_> {
     fn analyse(&self, engine: &mut Engine, request: &SearchRequest) -> Result<Report, ResourceError> {
         let interrupt = &self.signals.interrupt;
         let outcome = self.search(engine, request, &SearchHandle::new(interrupt));
-        while !self.client.inbox.wait_for(|| interrupt.is_raised(), UPDATE_INTERVAL) {
+        self.repeat_until(|| interrupt.is_raised(), &outcome, request);
+        outcome
+    }
+
+    fn repeat_until(
+        &self,
+        event: impl Fn() -> bool,
+        outcome: &Result<Report, ResourceError>,
+        request: &SearchRequest,
+    ) {
+        while !self.client.inbox.wait_for(&event, UPDATE_INTERVAL) {
             outcome.iter().for_each(|report| self.show(report, request));
         }
-        outcome
     }
 
     /// Searches with no clock until `ponderhit`, and then as if the `go` had come just then. The table carries the
@@ -105,10 +114,11 @@ impl Search<'_> {
         request: &SearchRequest,
         Pondering { handle, hit }: &Pondering,
     ) -> Result<Report, ResourceError> {
-        let limits = Limits { time: None, clock: None, ..request.limits };
+        // The client's own depth, as a forced move is worth a search too while the time is free.
+        let limits = Limits { time: None, clock: None, ..self.go.limits(engine.game().position().turn()) };
         let pondered = self.search(engine, &SearchRequest { limits, ..request.clone() }, handle);
         let is_over = || hit.is_raised() || self.signals.interrupt.is_raised();
-        while !self.client.inbox.wait_for(is_over, UPDATE_INTERVAL) {}
+        self.repeat_until(is_over, &pondered, request);
         let pondered = pondered?;
         if !hit.is_raised() || pondered.is_certain() {
             return Ok(pondered);
