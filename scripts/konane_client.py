@@ -149,7 +149,7 @@ class Engine:
         with self._asking:
             first = self._begin(command)
             with self._reading:
-                return "\n".join([first, *iter(self._read_line, "")]).strip()
+                return "\n".join([first.strip(), *iter(self._read_line, "")]).lstrip("\n")
 
     def stop(self) -> None:
         """Ends a live analysis, or makes a search that another thread waits for give its best so far."""

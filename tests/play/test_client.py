@@ -63,6 +63,12 @@ def test_a_record_goes_out_and_comes_back(engine):
     assert before.tags["Dark"] == name
 
 
+def test_a_drawn_board_keeps_its_columns(engine):
+    rows = engine.ask("showboard").splitlines()
+    assert rows[0] == " 6 o x o x o x"
+    assert rows[6] == "   a b c d e f"
+
+
 def test_lines_have_each_kind_of_score(engine):
     engine.set_record("c3 d3")
     engine.ask("solve")
