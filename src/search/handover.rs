@@ -91,7 +91,9 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
                     // The order among equal wins is kept where that costs next to nothing.
                     let in_order = expected.saturating_mul(OVERRUN * OVERRUN) <= share.affordable;
                     control.within(None, expected.saturating_mul(overrun), |turn| {
-                        self.context.threads.install(|| self.prove(turn, in_order, verdicts))
+                        self.context
+                            .threads
+                            .install(|| self.prove(turn, in_order, Verdicts::are_enough, verdicts))
                     });
                     expected = expected.saturating_mul(4);
                 }
@@ -107,15 +109,17 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
     /// Orders proven moves by the search's opinion of them, and plays their lines out.
     fn rank(&self, verdicts: &mut Verdicts<N, C>) {
         let SearchContext { root, control, threads, .. } = self.context;
-        let first = (self.ranking_nodes / 4).min(MOST_ENDING_NODES / 2);
+        let first = (self.ranking_nodes / 5).min(MOST_ENDING_NODES / 2);
+        // The first wins to be proven need not be the best.
+        control.within(None, first, |turn| threads.install(|| self.prove(turn, true, |_| false, verdicts)));
         control.within(None, first, |turn| self.search(turn, verdicts));
         control.within(None, 2 * first, |turn| {
-            let (prover, proofs) = (self.prover(turn), verdicts.shown_proofs());
+            let (prover, proofs) = (self.prover(turn), verdicts.shown_proofs_and_wins());
             let endings = proofs.iter().map_while(|&(mv, wins)| prover.play_out(root, mv, wins));
             threads.install(|| endings.for_each(|line| verdicts.add_ending(&line)));
             verdicts.publish(turn);
         });
-        control.within(None, self.ranking_nodes - 3 * first, |turn| self.search(turn, verdicts));
+        control.within(None, self.ranking_nodes - 4 * first, |turn| self.search(turn, verdicts));
     }
 
     /// Gives `verdicts` what the book has for the root's moves, which heeds no limit as it takes microseconds.
@@ -157,10 +161,16 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
         Prover::new(self.estimator, control, self.context.threads.count(), &|_, _| {})
     }
 
-    fn prove(&self, control: &SearchControl, in_order: bool, verdicts: &mut Verdicts<N, C>) {
+    fn prove<'v>(
+        &self,
+        control: &SearchControl,
+        in_order: bool,
+        is_done: impl Fn(&Verdicts<'v, N, C>) -> bool,
+        verdicts: &mut Verdicts<'v, N, C>,
+    ) {
         let (SearchContext { root, moves, .. }, prover) = (self.context, self.prover(control));
         for mv in if in_order { moves.to_vec() } else { prover.cheapest_first(root).unwrap_or_default() } {
-            if !verdicts.are_enough() && verdicts.is_open(mv) {
+            if !is_done(verdicts) && verdicts.is_open(mv) {
                 let Some(reply_wins) = prover.wins(self.estimator.odds.grid.play(root, mv)) else { return };
                 verdicts.add(mv, !reply_wins);
                 if self.is_ranking() {

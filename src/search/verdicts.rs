@@ -79,6 +79,13 @@ impl<'a, const N: usize, C: Cpu> Verdicts<'a, N, C> {
         proofs.filter_map(|line| self.verdict(line.moves[0])).collect()
     }
 
+    /// Those, and then the wins that a deeper search may put in their place.
+    pub fn shown_proofs_and_wins(&self) -> Vec<(PackedMove, bool)> {
+        let shown = self.shown_proofs();
+        let others = self.won.iter().map(|&mv| (mv, true)).filter(|win| !shown.contains(win));
+        shown.iter().copied().chain(others).collect()
+    }
+
     /// The moves from which the search must fill the lines, and how many it must score.
     pub fn left_to_search(&self) -> (Vec<PackedMove>, usize) {
         let wanted = self.context.lines.min(self.context.moves.len()).saturating_sub(self.won.len());

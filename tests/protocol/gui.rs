@@ -193,3 +193,29 @@ fn proven_moves_are_ranked_and_played_out() {
         "{update:?}"
     );
 }
+
+#[test]
+fn one_line_shows_the_best_win_and_not_the_first_to_be_proven() {
+    let answer = |command: &str| {
+        let record = "c3 d3 a3-c3 f3-d3-b3 e1-e3 d5-d3 e3-c3 f5-d5 b4-d4 f1-f3";
+        let flags = ["--threads", "1", "--own-book", "false"];
+        replies(&script(&flags, format!("setrecord {record}\n{command}")))[1].to_owned()
+    };
+    for command in ["analyze 1", "analyze all"] {
+        assert_eq!(after(&answer(command), "move")[0], "c1-e1");
+    }
+    assert!(answer("hint").contains("a1-a3"), "a search for a move stops at its first proven win");
+}
+
+#[test]
+fn a_loaded_forfeit_is_withdrawn_for_good_with_its_tags() {
+    let engine = &mut Konane::start(&FLAGS);
+    let record = r#"setrecord "[Size \"6\"] [Winner \"A\"] [Reason \"it crashed\"] 1. c3 d3 1-0""#;
+    for (commands, result) in [("undo|play d3", "*"), ("play a3-c3|undo", "*"), ("resign dark", "0-1")] {
+        engine.ok(record);
+        commands.split('|').for_each(|command| drop(engine.ok(command)));
+        let text = engine.ok("getrecord");
+        assert!(text.contains(&format!("c3 d3 {result}")), "{text}");
+        assert!(!text.contains("Winner") && !text.contains("Reason"), "{text}");
+    }
+}

@@ -131,10 +131,16 @@ impl Record {
         self.notes.are_all_in(text)
     }
 
-    /// The record of `game`, which is this one's with moves added or taken back. It keeps the comments and
-    /// variations, and the tags that do not tell of the old moves or their end.
+    /// The record of `game`, which is this one's, or that with moves added or taken back.
     #[cfg(feature = "cli")]
     pub(crate) fn continued(&self, game: &Game) -> Record {
+        if *game == self.game { self.clone() } else { self.reopened(game) }
+    }
+
+    /// The record of `game`, with this one's comments and variations, and the tags that do not tell of the old
+    /// moves or their end.
+    #[cfg(feature = "cli")]
+    pub(crate) fn reopened(&self, game: &Game) -> Record {
         const OUTDATED: [&str; 11] = [
             "PlyCount",
             "Winner",
@@ -148,9 +154,6 @@ impl Record {
             "DarkTimes",
             "LightTimes",
         ];
-        if *game == self.game {
-            return self.clone();
-        }
         let mut tags = self.tags.clone();
         tags.retain(|(name, _)| !OUTDATED.iter().any(|outdated| outdated.eq_ignore_ascii_case(name)));
         Record { tags, notes: self.notes.carried_over(&self.game, game), ..Record::new(game.clone()) }

@@ -45,6 +45,12 @@ impl Scoresheet {
     /// Drops the moves after those of `game`, and the result.
     pub fn end_at(&mut self, game: &Game) {
         (self.moves, self.loser) = (game.moves().to_vec(), None);
+        // A result on the board holds again if the same moves are played. Any other is withdrawn for good.
+        if let Some(source) =
+            self.source.as_mut().filter(|source| source.game().position().winner().is_none())
+        {
+            *source = source.reopened(source.game());
+        }
     }
 
     /// Brings `game` to the position after `ply` moves.
