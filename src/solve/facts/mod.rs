@@ -23,6 +23,7 @@ pub struct Verdict {
 }
 
 impl<'a> Facts<'a> {
+    #[cfg(any(test, feature = "cli"))]
     pub fn none(canonicalizer: &'a Canonicalizer) -> Facts<'a> {
         Facts { canonicalizer, book: None, store: None }
     }
