@@ -14,9 +14,9 @@ import subprocess
 import threading
 import weakref
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple, cast
 
 Colour = Literal["dark", "light"]
 # Only a `solve` that was cut short leaves it unknown.
@@ -111,6 +111,57 @@ class Update:
     time_ms: int
 
 
+class Verdict(NamedTuple):
+    # None unless it is proven.
+    winner: Colour | None
+    dark_win_probability: float
+
+
+class Puzzle(NamedTuple):
+    fen: str
+    solution: str
+    grade: int
+
+
+class Reason(NamedTuple):
+    kind: str
+    good: bool
+    squares: list[str]
+    moves: list[str]
+    text: str
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """What the coach says of one move. `position` is the FEN after it."""
+
+    ply: int
+    side: Colour
+    move: str
+    position: str
+    before: Verdict
+    after: Verdict
+    judgement: str
+    mistake: bool
+    text: str
+    opponent_moves_after: int
+    reasons: list[Reason]
+    refutation: list[str]
+    better: str | None
+    better_try: str | None
+    practical_chance: float | None
+    puzzle: Puzzle | None
+
+
+@dataclass(frozen=True)
+class Review:
+    """`advice` has the plies that are worth going back to."""
+
+    moves: list[Explanation]
+    losing_ply: int | None
+    advice: list[int]
+
+
 class Engine:
     """One engine process. Threads may share it, and their commands take turns."""
 
@@ -165,8 +216,7 @@ class Engine:
             side: clocks[side] and Clock(clocks[side]["seconds"], clocks[side]["moves"]) for side in ("dark", "light")
         }
         reply["result"] = result and Result(result["winner"], result["termination"])
-        # Later releases may add keys.
-        return State(**{field.name: reply[field.name] for field in fields(State)})
+        return State(**_known(State, reply))
 
     def new_game(self, size: int | str = "") -> None:
         self.ask(f"newgame {size}")
@@ -262,6 +312,20 @@ class Engine:
                     raise
         return row if self._analysis is analysis else ""
 
+    # Coaching
+
+    def explain(self, move: str = "") -> Explanation:
+        """Judges a legal move without playing it. With no move it is a hint."""
+        return _explanation(json.loads(self.ask(f"explain {move}")))
+
+    def review(self, time_ms: int | None = None) -> Review:
+        reply = json.loads(self.ask("review" if time_ms is None else f"review {time_ms}"))
+        return Review(list(map(_explanation, reply["moves"])), reply["losing_ply"], reply["advice"])
+
+    def puzzle(self, grade: int | None = None) -> Puzzle:
+        """Sets up the puzzle of the `Seed` and `Size` options."""
+        return Puzzle(**_known(Puzzle, json.loads(self.ask(f"puzzle {grade or ''}"))))
+
     # Framing
 
     def _begin(self, command: str, analysis: object = None) -> str:
@@ -303,6 +367,18 @@ class Engine:
         if not text:
             self._unfinished_replies -= 1
         return text
+
+
+def _known(kind: type, reply: dict[str, Any]) -> dict[str, Any]:
+    """The keys that `kind` has, as later releases may add more."""
+    return {name: reply[name] for name in kind.__annotations__}
+
+
+def _explanation(reply: dict[str, Any]) -> Explanation:
+    reply["before"], reply["after"] = (Verdict(**_known(Verdict, reply[key])) for key in ("before", "after"))
+    reply["reasons"] = [Reason(**_known(Reason, reason)) for reason in reply["reasons"]]
+    reply["puzzle"] = reply["puzzle"] and Puzzle(**_known(Puzzle, reply["puzzle"]))
+    return Explanation(**_known(Explanation, reply))
 
 
 def _after(row: str, key: str, count: int = 1) -> str:

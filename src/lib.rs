@@ -32,9 +32,9 @@ mod arena;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
-mod protocol;
+mod coach;
 #[cfg(feature = "cli")]
-mod review;
+mod protocol;
 #[cfg(feature = "cli")]
 mod train;
 

@@ -1,4 +1,4 @@
-"""The command line: reads the options, opens the session and chooses a face for it."""
+"""The command line: starts what the options ask for, in the face that suits the terminal."""
 
 from __future__ import annotations
 
@@ -8,71 +8,28 @@ import os
 import sys
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import NoReturn
 
 from konane_client import RefusedError, StartError, find_engine
 
-from . import plain, words
-from .arguments import argument, number
+from . import words
 from .engine import Engine
 from .errors import FatalError, printable
 from .lines import read_lines
-from .notation import Colour, Size
-from .session import OvertakenError, Request, Session
-from .state import DEEPEST, LARGEST_SEED, Ladder, Seat
+from .notation import Colour
+from .options import ALL, LATEST, MINE, parse_options
+from .plain import coach, puzzles
+from .plain.console import Console, say, warn
+from .plain.game import PlainGame
+from .puzzles import OwnMistakes, Seeded, Source
+from .session import OvertakenError, Request, Session, new_seed
+from .state import Ladder, Mode, Seat
 from .store import Store
 
 INTERRUPTED = 130
-EXAMPLES = """examples:
-  %(prog)s                      climb the 6x6 ladder as dark
-  %(prog)s --size 8 --colour light
-  %(prog)s --practice 4         a game at depth 4 that leaves the streak alone
-
-The engine is $KONANE if that is set. NO_COLOR turns the colours off."""
-
-
-def _level(text: str) -> int | None:
-    return None if text.strip().lower() == "full" else number(1, DEEPEST)(text)
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        # It quotes arguments as they are.
-        super().error(printable(message))
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(
-        description="Play Konane against the engine. Each win makes it look one move further ahead.",
-        epilog=EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    add = parser.add_argument
-    add(
-        "--size",
-        type=argument(Size.parse),
-        default="6x6",
-        help="the board, such as 8 or 13x20 (default: 6x6)",
-    )
-    add("--colour", "--color", type=argument(Colour.parse), default="dark", help="dark (the default) or light")
-    add(
-        "--practice",
-        nargs="?",
-        type=_level,
-        default=argparse.SUPPRESS,
-        metavar="DEPTH",
-        help="leave the streak alone, and play at DEPTH, or else at full strength",
-    )
-    add("--new", action="store_true", help="resign the unfinished game, and start another")
-    add("--plain", action="store_true", help="print plain lines and read one move a line")
-    add("--status", action="store_true", help="print the streak and exit")
-    add("--state", type=Path, metavar="FILE", help="the save file (default: in your state folder)")
-    add("--seed", type=number(0, LARGEST_SEED), metavar="N", help="the engine's Seed (default: random)")
-    return parser
 
 
 def main() -> int:
-    options = _parser().parse_args()
+    options = parse_options()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     store = Store(options.state and Path(os.path.expanduser(options.state)))
@@ -94,33 +51,96 @@ def main() -> int:
             print(f"error: {printable(str(error))}", file=sys.stderr)
             return 1
     finally:
-        plain.warn(store)
+        warn(store)
     return 0
 
 
 def _run(options: argparse.Namespace, store: Store) -> None:
-    ladder = Ladder(options.size, options.colour)
     if options.status:
-        plain.say(str(store.look().standing(ladder)))
+        _show_status(options, store)
         return
     # Before any build, so that a file which we must refuse is refused at once.
-    store.read()
-    request = Request(Seat(ladder, "practice" in options), getattr(options, "practice", None), options.seed)
+    if store.read().player != options.name and options.name:
+        with store.edit() as state:
+            state.player = options.name
+    activity = _review if "review" in options else _solve_puzzles if "puzzles" in options else _play
     with closing(Engine(find_engine())) as engine:
-        session = Session(store, engine, request)
-        notice = _resign_unfinished(session) if options.new else ""
-        if sys.platform != "win32" and not options.plain and _has_screen():
-            from .screen import app  # It needs termios, which Windows lacks.
+        activity(options, store, engine, None if _has_screen() and not options.plain else _console())
 
-            app.run(session, notice)
-            if session.begun:
-                plain.say(words.SAVED)
-            plain.say(str(session.standing))
-            return
+
+def _show_status(options: argparse.Namespace, store: Store) -> None:
+    state, ladder = store.look(), Ladder(options.size, options.colour)
+    if options.status != ALL:
+        say(str(state.standing(ladder)))
+        return
+    waiting = {seat.ladder for seat in state.games if seat.mode is Mode.STREAK}
+    for known in sorted({*state.standings, *waiting} or {ladder}, key=lambda one: (one.size, str(one.colour))):
+        say(f"{known}: {state.standing(known)}{', a game unfinished' * (known in waiting)}")
+
+
+# Each of these uses the full screen if it is given no console. That needs termios, which Windows lacks, so it
+# is imported late.
+
+
+def _play(options: argparse.Namespace, store: Store, engine: Engine, console: Console | None) -> None:
+    depth, level, names = (getattr(options, key, None) for key in ("practice", "level", "two_players"))
+    if names is None:
+        seat = Seat(
+            Ladder(options.size, options.colour), Mode.PRACTICE if level or "practice" in options else Mode.STREAK
+        )
+    else:
+        seat = Seat(Ladder(options.size, Colour.DARK), Mode.TWO_PLAYERS)
+    session = Session(store, engine, Request(seat, depth, level, options.seed, (names[0], names[1]) if names else None))
+    notice = _resign_unfinished(session) if options.new else ""
+    if console:
         if notice:
-            plain.say(notice)
-        source = open(sys.stdin.fileno() if sys.stdin else os.devnull, "rb", closefd=not sys.stdin)  # noqa: SIM115
-        plain.PlainGame(session, read_lines(source), number_errors=not source.isatty()).run()
+            say(notice)
+        PlainGame(session, console).run()
+        return
+    from .screen import app, game
+
+    app.run(store, lambda desk, news: game.GamePage(desk, session, news), notice)
+    if session.begun:
+        say(words.SAVED)
+    if not session.game.names:
+        say(str(session.standing))
+
+
+def _review(options: argparse.Namespace, store: Store, engine: Engine, console: Console | None) -> None:
+    paths = store.records() if options.review == LATEST else [Path(options.review)]
+    if not paths:
+        raise FatalError("you have finished no game yet: play one, or give --review a file")
+    try:
+        record = engine.read_record(paths[0], options.size, options.game or 1)
+    except RefusedError as reason:
+        raise FatalError(str(reason)) from reason
+    if console:
+        coach.run(console, engine, record)
+        return
+    from .screen import app
+    from .screen.coach import CoachPage
+
+    app.run(store, lambda desk, _: CoachPage(desk, engine, record))
+
+
+def _solve_puzzles(options: argparse.Namespace, store: Store, engine: Engine, console: Console | None) -> None:
+    source: Source
+    if options.puzzles == MINE:
+        source = OwnMistakes(store.records(), options.size)
+    else:
+        source = Seeded(options.size, new_seed() if options.seed is None else options.seed, options.puzzles)
+    if console:
+        puzzles.run(console, engine, source)
+        return
+    from .screen import app
+    from .screen.puzzles import PuzzlePage
+
+    app.run(store, lambda desk, _: PuzzlePage(desk, engine, source))
+
+
+def _console() -> Console:
+    source = open(sys.stdin.fileno() if sys.stdin else os.devnull, "rb", closefd=not sys.stdin)  # noqa: SIM115
+    return Console(read_lines(source), number_errors=not source.isatty())
 
 
 def _resign_unfinished(session: Session) -> str:
@@ -135,4 +155,5 @@ def _resign_unfinished(session: Session) -> str:
 
 
 def _has_screen() -> bool:
-    return os.isatty(0) and os.isatty(1) and os.environ.get("TERM", "") not in ("", "dumb", "unknown")
+    is_capable = sys.platform != "win32" and os.environ.get("TERM", "") not in ("", "dumb", "unknown")
+    return is_capable and os.isatty(0) and os.isatty(1)

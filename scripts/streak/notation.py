@@ -1,4 +1,4 @@
-"""Colours, sizes, squares and moves, for the screen, and for the options and the save file, which need no engine."""
+"""Colours, names, sizes, squares and moves, as the screen, the options and the save file have them."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
-from .errors import excerpt
+from .errors import excerpt, printable
 
 LONGEST_SIDE = 25
+LONGEST_NAME = 60
 SQUARE = re.compile(r"([a-z])0*([1-9][0-9]?)")
 
 
@@ -32,6 +33,13 @@ class Colour(Enum):
 
     def __str__(self) -> str:
         return self.value
+
+
+def parse_name(text: str) -> str:
+    name = " ".join(printable(text).split())
+    if not 1 <= len(name) <= LONGEST_NAME:
+        raise ValueError(f"'{excerpt(text)}' is not a name of 1 to {LONGEST_NAME} characters")
+    return name
 
 
 class Square(NamedTuple):

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import json
 import re
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from .errors import excerpt
-from .notation import Colour, Move, Size
-from .state import LARGEST_SEED, Game, Ladder, Seat, Standing, State
+from .notation import Colour, Move, Size, parse_name
+from .state import HIGHEST_LEVEL, LARGEST_SEED, Game, Ladder, Mode, Seat, Standing, State
 
 VERSION = 1
 HEAD = f'{{"version":{VERSION},"ladders"'
+# Apart from the others, where the first release passes over them.
+TWO_PLAYER_GAMES = "two-player games"
 LARGEST_COUNT = 10**9
 KIND_NAMES = {dict: "an object", str: "text", int: "a whole number", bool: "true or false"}
 
@@ -24,17 +26,16 @@ class NewerVersionError(Exception):
 
 def encode(state: State) -> bytes:
     ladders = {str(ladder): {"streak": s.streak, "best": s.best} for ladder, s in state.standings.items()}
-    games = {
-        str(seat): {
-            "name": game.name,
-            "depth": game.depth,
-            "seed": game.seed,
-            "practice": game.practice,
-            "moves": " ".join(map(str, game.moves)),
-        }
-        for seat, game in state.games.items()
-    }
-    return json.dumps({"version": VERSION, "ladders": ladders, "games": games}, indent=2).encode() + b"\n"
+    top: dict[str, Any] = {"version": VERSION, "ladders": ladders, "games": {}}
+    for seat, game in state.games.items():
+        moves = " ".join(map(str, game.moves))
+        fields = {"name": game.name, "depth": game.depth, "seed": game.seed, "practice": game.practice, "moves": moves}
+        extras = {"level": game.level, **dict(zip(map(str, Colour), game.names or ()))}
+        section = top.setdefault(TWO_PLAYER_GAMES if seat.mode is Mode.TWO_PLAYERS else "games", {})
+        section[str(seat)] = fields | {key: value for key, value in extras.items() if value}
+    if state.player:
+        top["player"] = state.player
+    return json.dumps(top, indent=2).encode() + b"\n"
 
 
 def decode(data: bytes) -> State:
@@ -53,8 +54,14 @@ def decode(data: bytes) -> State:
         streak = _number(fields, "streak", 0, LARGEST_COUNT)
         state.standings[_ladder(name)] = Standing(streak, _number(fields, "best", streak, LARGEST_COUNT))
     for name, fields in _field(top, "games", dict).items():
-        seat = Seat(_ladder(name.removesuffix(" practice")), name.endswith(" practice"))
-        state.games[seat] = _game(seat.ladder, fields)
+        seat = Seat(
+            _ladder(name.removesuffix(" practice")), Mode.PRACTICE if name.endswith(" practice") else Mode.STREAK
+        )
+        state.games[seat] = _game(seat, fields)
+    for name, fields in (_field(top, TWO_PLAYER_GAMES, dict) if TWO_PLAYER_GAMES in top else {}).items():
+        seat = Seat(_ladder(name), Mode.TWO_PLAYERS)
+        state.games[seat] = _game(seat, fields)
+    state.player = _name(top, "player") if "player" in top else None
     return state
 
 
@@ -83,19 +90,25 @@ def _ladder(name: str) -> Ladder:
     return Ladder(Size.parse(size), Colour.parse(colour))
 
 
-def _game(ladder: Ladder, fields: dict[str, object]) -> Game:
+def _game(seat: Seat, fields: dict[str, object]) -> Game:
     name = _field(fields, "name", str)
     if not re.fullmatch(r"[0-9A-Za-z-]{1,64}", name):
         raise ValueError(f"'{excerpt(name)}' cannot name a game")
     full_strength = fields.get("depth", 0) is None
     return Game(
         name=name,
-        ladder=ladder,
+        ladder=seat.ladder,
         depth=None if full_strength else _number(fields, "depth", 1, LARGEST_COUNT + 1),
         seed=_number(fields, "seed", 0, LARGEST_SEED),
         practice=_field(fields, "practice", bool),
         moves=tuple(map(Move.parse, _field(fields, "moves", str).split())),
+        level=_number(fields, "level", 1, HIGHEST_LEVEL) if "level" in fields else None,
+        names=(_name(fields, "dark"), _name(fields, "light")) if seat.mode is Mode.TWO_PLAYERS else None,
     )
+
+
+def _name(fields: object, key: str) -> str:
+    return parse_name(_field(fields, key, str))
 
 
 def _field(fields: object, key: str, kind: type[T]) -> T:

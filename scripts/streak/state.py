@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import NamedTuple
 
 from .notation import Colour, Move, Size
 
 DEEPEST = 255
+HIGHEST_LEVEL = 20
 LARGEST_SEED = 2**64 - 1
 
 
@@ -21,14 +23,20 @@ class Ladder(NamedTuple):
         return f"{self.size} {self.colour}"
 
 
+class Mode(Enum):
+    STREAK = "streak"
+    PRACTICE = "practice"
+    TWO_PLAYERS = "two players"
+
+
 class Seat(NamedTuple):
-    """Where an unfinished game waits. `--practice` has its own, so that it never displaces a ladder game."""
+    """Where an unfinished game waits. Each mode has its own, so that no other game displaces a ladder's."""
 
     ladder: Ladder
-    practice: bool
+    mode: Mode
 
     def __str__(self) -> str:
-        return f"{self.ladder} practice" if self.practice else str(self.ladder)
+        return f"{self.ladder} practice" if self.mode is Mode.PRACTICE else str(self.ladder)
 
 
 @dataclass(frozen=True)
@@ -53,14 +61,20 @@ class Game:
     # The time when it began and a few random digits. It names the game's record.
     name: str
     ladder: Ladder
-    # None for the engine at full strength.
+    # None for the engine at a level, or at full strength.
     depth: int | None
     seed: int
     practice: bool
     moves: tuple[Move, ...] = ()
+    # The engine's `Level`, in place of a depth.
+    level: int | None = None
+    # Dark's and light's, if two people play.
+    names: tuple[str, str] | None = None
 
     @property
-    def level(self) -> str:
+    def strength(self) -> str:
+        if self.level:
+            return f"level {self.level}"
         return "full strength" if self.depth is None else f"depth {self.depth}"
 
 
@@ -68,6 +82,8 @@ class Game:
 class State:
     standings: dict[Ladder, Standing] = field(default_factory=dict)
     games: dict[Seat, Game] = field(default_factory=dict)
+    # For records.
+    player: str | None = None
 
     def standing(self, ladder: Ladder) -> Standing:
         return self.standings.get(ladder, Standing())

@@ -25,6 +25,7 @@ class Store:
     def __init__(self, path: Path | None) -> None:
         # Through any link, so that a save replaces the file and leaves the link.
         self.path = Path(os.path.realpath(path or files.state_folder() / "konane" / "streak.json"))
+        self._games_folder = self.path.with_name(f"{self.path.stem}-games")
         self._is_chosen = path is not None
         self._warnings: list[str] = []
         # What the file last held, to go on from if it is damaged or deleted while we run.
@@ -64,7 +65,7 @@ class Store:
 
     def keep_record(self, name: str, text: str) -> Path:
         """Writes a finished game's record. Call it within `edit`."""
-        folder, data = self.path.with_name(f"{self.path.stem}-games"), text.encode()
+        folder, data = self._games_folder, text.encode()
         paths = (folder / (f"{name}-{number}.pgn" if number > 1 else f"{name}.pgn") for number in itertools.count(1))
         # A game from a restored save file may have ended before, in another way.
         path = next(
@@ -72,6 +73,11 @@ class Store:
         )
         files.write_whole(path, data)
         return path
+
+    def records(self) -> list[Path]:
+        """The finished games, the latest first."""
+        files = filter(Path.is_file, self._games_folder.glob("*.pgn"))
+        return sorted(files, key=lambda path: (path.stat().st_mtime_ns, path.name), reverse=True)
 
     def drop_damaged_game(self, seat: Seat, cause: str) -> None:
         """Sets a copy of the file aside, and goes on with all but that game."""

@@ -1,11 +1,11 @@
-"""What both faces of the game say to the player. All of it is ASCII."""
+"""What both faces of the game say to the player. All of it but players' names is ASCII."""
 
 from __future__ import annotations
 
 from .engine import Position
 from .notation import Colour, Move, Size
 from .session import Result, Session
-from .state import Ladder, Standing
+from .state import Ladder
 
 # Light wins 6x6 with perfect play. Even a perfect streak all but ends by this depth: see docs/streak.md.
 TOP_DEPTH = 13
@@ -27,11 +27,12 @@ TIPS = (
     "The longest chain is often not the best. Stop short, and save a hop.",
 )
 SAVED = "The game is saved, and resumes on the next run."
-PRACTICE_QUESTION = "makes this a practice game, which leaves your streak alone. Go on?"
+PRACTICE_QUESTION = "ends your streak, and makes this a practice game. Go on?"
 
 
-def nears_top(ladder: Ladder, standing: Standing) -> bool:
-    return ladder == TOPPED_LADDER and standing.next_depth >= TOP_DEPTH - WARNING_RUNGS
+def nears_top(session: Session) -> bool:
+    is_topped = session.game.ladder == TOPPED_LADDER and not session.game.names
+    return is_topped and session.standing.next_depth >= TOP_DEPTH - WARNING_RUNGS
 
 
 TOP_NOTICE = f"Light wins 6x6 with perfect play, so this ladder ends near depth {TOP_DEPTH}."
@@ -39,11 +40,25 @@ TOP_NOTICE = f"Light wins 6x6 with perfect play, so this ladder ends near depth 
 
 def task(position: Position) -> str:
     """What the player has to do now."""
-    if not position.legal[0].is_removal:
+    if not position.is_opening:
         return "Your move."
     if position.board.turn is Colour.DARK:
         return "Pick one of your corner or centre stones to remove."
     return "Pick one of your stones next to the gap to remove."
+
+
+def turn(session: Session) -> str:
+    """As `task`, for whichever of two players is to move."""
+    if not session.game.names:
+        return task(session.position)
+    return f"{name(session, session.colour)}: {task(session.position)}"
+
+
+def name(session: Session, side: Colour) -> str:
+    """A side at the start of a sentence."""
+    if session.game.names:
+        return session.game.names[side is Colour.LIGHT]
+    return "You" if side is session.colour else str(side).capitalize()
 
 
 def deed(move: Move) -> str:
@@ -55,12 +70,21 @@ def sentence(text: str) -> str:
 
 
 def outcome(session: Session, result: Result) -> str:
-    if result.won:
+    won, loser = result.winner is session.colour, result.winner.other
+    if session.game.names:
+        cause = "resigned" if result.resigned else "has no move"
+        return f"{name(session, result.winner)} wins: {name(session, loser)} {cause}."
+    if won:
         ending = f"You win: {session.colour.other} has no move."
     else:
         ending = "You lose: you resigned." if result.resigned else "You lose: you have no move."
     if session.game.practice:
-        return f"{ending} It was practice, so your streak stands."
-    if result.won:
+        return f"{ending} It was practice, and does not count."
+    if won:
         return f"{ending} Next comes depth {session.standing.next_depth}."
     return f"{ending} The ladder starts again."
+
+
+def move_counts(position: Position) -> str:
+    dark, light = (position.move_counts[side] for side in Colour)
+    return f"Dark has {dark} move{'s' * (dark != 1)} and light {light}."

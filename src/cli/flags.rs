@@ -54,6 +54,9 @@ pub struct EngineFlags {
     /// Whether to think on the opponent's time: true or false [default: false]
     #[arg(long, global = true, value_name = "BOOL", value_parser = option("Ponder"))]
     ponder: Option<Setting>,
+    /// An opponent for people, from 1 to 20; 0 is full strength [default: 0]
+    #[arg(long, global = true, value_name = "N", value_parser = option("Level"))]
+    level: Option<Setting>,
 }
 
 impl EngineFlags {
@@ -88,6 +91,7 @@ impl EngineFlags {
             &self.move_overhead,
             &self.weights,
             &self.ponder,
+            &self.level,
         ];
         given.into_iter().flatten().map(|setting| (setting.name, setting.value.as_str()))
     }

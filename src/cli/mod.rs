@@ -10,6 +10,7 @@ mod input;
 mod matches;
 mod perft;
 mod play;
+mod puzzle;
 mod review;
 mod signals;
 mod solve;
@@ -59,6 +60,7 @@ enum Command {
     Bench(bench::Bench),
     Match(Box<matches::Match>),
     Review(review::Review),
+    Puzzle(puzzle::Puzzles),
     Perft(perft::Perft),
     Course(course::Course),
     Completions(completions::Completions),
@@ -85,6 +87,7 @@ pub fn run() -> ExitCode {
         Some(Command::Bench(bench)) => bench.run(&cli.engine),
         Some(Command::Match(contest)) => contest.run(&cli.engine),
         Some(Command::Review(review)) => review.run(&cli.engine),
+        Some(Command::Puzzle(puzzles)) => puzzles.run(&cli.engine),
         Some(Command::Perft(perft)) => perft.run(&cli.engine),
         Some(Command::Course(course)) => course.run(&cli.engine),
         Some(Command::Completions(completions)) => completions.run(),

@@ -25,11 +25,23 @@ struct Modules;
 const LOADER: &str = include_str!("../../scripts/streak/embedded.py");
 
 /// The flags that only the game knows, for completions.
-pub const FLAGS: [&str; 6] = ["colour", "practice", "new", "plain", "status", "state"];
+pub const FLAGS: [&str; 11] = [
+    "colour",
+    "practice",
+    "two-players",
+    "review",
+    "game",
+    "puzzles",
+    "name",
+    "new",
+    "plain",
+    "status",
+    "state",
+];
 
 /// Play against the engine and keep a streak (needs Python 3.9 or later)
 ///
-/// Of the engine options it takes only --size and --seed.
+/// Of the engine options it takes only --size, --seed and --level.
 #[derive(Args)]
 #[command(disable_help_flag = true)]
 pub struct Play {
@@ -54,6 +66,7 @@ impl Play {
             match option {
                 "Size" => game.args(["--size", value]),
                 "Seed" => game.args(["--seed", value]),
+                "Level" => game.args(["--level", value]),
                 _ => usage::refuse(&format!(
                     "the game sets the engine's {option} itself: see konane play --help"
                 )),

@@ -10,6 +10,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod levels;
 mod options;
 #[cfg(feature = "cli")]
 mod proof_work;

@@ -10,10 +10,12 @@ use crate::files;
 use crate::notation::{ParseError, excerpt};
 use crate::platform::{Memory, Threads};
 use crate::rules::{DarkCorner, Opening, Position, Size};
+use crate::search::Level;
 
 const THREADS: RangeInclusive<u64> = 1..=1024;
 const HASH: RangeInclusive<u64> = 1..=1 << 24;
 const MULTI_PV: RangeInclusive<u64> = 1..=2000;
+const LEVEL: RangeInclusive<u64> = 0..=Level::HIGHEST as u64;
 const SEED: RangeInclusive<u64> = 0..=u64::MAX;
 const MOVE_OVERHEAD: RangeInclusive<u64> = 0..=60_000;
 const BUILT_IN: &str = "built-in";
@@ -83,12 +85,14 @@ pub struct Options {
     pub own_book: bool,
     /// How many moves a search scores.
     pub multi_pv: usize,
-    /// Chooses among the best moves that score the same. 0 takes the first legal one.
+    /// Chooses among the best moves that score the same, where 0 takes the first legal one. It varies a level too.
     pub seed: u64,
     /// The time held back from a clock for the runner's delay, for each move that may remain.
     pub move_overhead: Duration,
     /// Whether the protocols think on the opponent's time. The library itself never does.
     pub ponder: bool,
+    /// An opponent for people, from 1 to 20, in place of the style. 0 is full strength.
+    pub level: u8,
     /// Weights that replace the built-in ones on the boards that they serve.
     pub(crate) weights: Option<WeightsFile>,
 }
@@ -107,6 +111,7 @@ impl Default for Options {
             seed: 0,
             move_overhead: Duration::from_millis(10),
             ponder: false,
+            level: 0,
             weights: None,
         }
     }
@@ -172,6 +177,7 @@ impl Options {
             info("MoveOverhead", &self.move_overhead.as_millis(), OptionKind::Number(MOVE_OVERHEAD)),
             info("Weights", &self.weights.as_ref().map_or(BUILT_IN, |file| &file.path), OptionKind::Text),
             info("Ponder", &self.ponder, OptionKind::Switch),
+            info("Level", &self.level, OptionKind::Number(LEVEL)),
         ]
     }
 
@@ -206,6 +212,7 @@ impl Options {
         };
         (self.threads, self.hash) = (into(self.threads, THREADS), into(self.hash, HASH));
         self.multi_pv = into(self.multi_pv, MULTI_PV);
+        self.level = self.level.min(Level::HIGHEST);
     }
 
     fn assign(&mut self, name: &str, value: &str) -> Result<(), String> {
@@ -222,6 +229,7 @@ impl Options {
             "Seed" => self.seed = number(value, SEED)?,
             "MoveOverhead" => self.move_overhead = Duration::from_millis(number(value, MOVE_OVERHEAD)?),
             "Ponder" => self.ponder = choice(value, [true, false])?,
+            "Level" => self.level = number(value, LEVEL)? as u8,
             "Weights" => self.weights = WeightsFile::named(value)?,
             _ => unreachable!("{name} is listed but cannot be set"),
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::solving::{Observer, Task};
 use super::tables::Workload;
-use super::{Engine, ResourceError, Stop};
+use super::{Engine, Limits, ResourceError, Stop};
 use crate::rules::bitboard::with_words;
 use crate::rules::cpu::{Cpu, Portable};
 use crate::rules::grid::State;
@@ -45,7 +45,15 @@ impl Engine {
         observer: &dyn Observer,
     ) -> Result<Result<Strategy, Contradiction>, ResourceError> {
         let task = SpellOut { winning_move, extent, lines_so_far: 0.into() };
-        Ok(self.run_prover(&task, Workload::Unbounded, time, stop, Some(observer))?.0)
+        Ok(self
+            .run_prover(
+                &task,
+                Workload::Unbounded,
+                Limits { time, ..Limits::default() },
+                stop,
+                Some(observer),
+            )?
+            .0)
     }
 
     /// Unproven positions `plies` ahead that can be solved apart. Once the store has their results, the

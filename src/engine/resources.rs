@@ -117,6 +117,17 @@ impl Resources {
             book: Book::built_in(size).filter(|_| options.own_book),
         })
     }
+
+    /// Resources with these threads and this table in place of the kept ones, and with no book.
+    pub fn apart<'a>(
+        &'a mut self,
+        options: &Options,
+        size: Size,
+        threads: &'a Threads,
+        words: &'a [AtomicU64],
+    ) -> SearchResources<'a> {
+        SearchResources { words, threads, cache: cache(&mut self.cache, options, size), age: 0, book: None }
+    }
 }
 
 fn tables(kept: &mut Option<Tables>, mebibytes: usize) -> Result<&mut Tables, ResourceError> {

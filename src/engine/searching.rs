@@ -1,16 +1,18 @@
 //! The engine's searches.
 
+use super::resources::SearchResources;
 use super::tables::Workload;
-use super::{Engine, Limits, Report, ResourceError, SearchHandle, SearchRequest, Stop, Style};
+use super::{Engine, Limits, Options, Report, ResourceError, SearchHandle, SearchRequest, Stop, Style};
 use crate::eval::spec::Goal;
-use crate::parallel::SearchControl;
+use crate::parallel::{Budget, SearchControl};
 use crate::platform::Instant;
+use crate::rules::Position;
 use crate::rules::bitboard::with_words;
-use crate::rules::cpu::with_cpu;
-use crate::search::{self, Classic, Handover, Progress, Reporter, SearchContext, Strong};
+use crate::rules::cpu::{Tier, with_cpu};
+use crate::search::{self, Classic, Handover, Level, Progress, Reporter, SearchContext, Strong};
 
 impl Engine {
-    /// Finds a move to play, and scores as many as the `MultiPV` option says. It does not play the move.
+    /// Finds a move at the `Level` option, and scores as many as `MultiPV` says. It does not play the move.
     /// Under a time limit a forced move comes at once. `progress` hears of each deeper result.
     pub fn choose(
         &mut self,
@@ -25,7 +27,8 @@ impl Engine {
     pub(crate) fn move_request(&self, limits: &Limits) -> SearchRequest {
         let timed = limits.time.is_some() || limits.clock.is_some();
         let forced = timed && self.game.position().legal_moves().len() == 1;
-        SearchRequest::of_lines(if forced { limits.with_depth(1) } else { *limits }, self.options.multi_pv)
+        let limits = if forced { limits.with_depth(1) } else { *limits };
+        SearchRequest { level: self.options.level, ..SearchRequest::of_lines(limits, self.options.multi_pv) }
     }
 
     /// Scores the best `lines` moves, or all if there are fewer. However early the search is stopped, it
@@ -66,25 +69,50 @@ impl Engine {
         handle: &SearchHandle,
         mut progress: impl FnMut(&Report) + Send,
     ) -> Result<Report, ResourceError> {
-        self.run(request, handle, &mut progress)
+        if let Some(level) = Level::new(request.level) {
+            return Ok(self.play_at(level, request, handle));
+        }
+        let (position, options) = (self.game.position(), &self.options);
+        let search = Search::starting_now(position, options, request, self.tier);
+        let thread_time = search.budget.hard.map(|time| time.saturating_mul(options.threads as u32));
+        let workload = thread_time.map_or(Workload::Unbounded, Workload::Time);
+        self.resources.age();
+        let resources = self.resources.acquire(options, position.size(), workload)?;
+        Ok(search.run(options.style, &resources, handle, &mut progress))
+    }
+}
+
+/// A search whose time is running.
+pub(super) struct Search<'a> {
+    position: &'a Position,
+    request: &'a SearchRequest,
+    seed: u64,
+    tier: Tier,
+    started: Instant,
+    budget: Budget,
+}
+
+impl<'a> Search<'a> {
+    pub fn starting_now(
+        position: &'a Position,
+        options: &Options,
+        request: &'a SearchRequest,
+        tier: Tier,
+    ) -> Self {
+        let (started, budget) =
+            (Instant::now(), search::budget(&request.limits, position, options.move_overhead));
+        Search { position, request, seed: options.seed, tier, started, budget }
     }
 
     /// Not generic, so that the searches are compiled once.
-    fn run(
-        &mut self,
-        request: &SearchRequest,
+    pub fn run(
+        self,
+        style: Style,
+        resources: &SearchResources,
         handle: &SearchHandle,
         progress: Progress,
-    ) -> Result<Report, ResourceError> {
-        let (started, position, options) = (Instant::now(), self.game.position(), &self.options);
-        let budget = search::budget(&request.limits, position, options.move_overhead);
-        let thread_time = budget.hard.map(|time| time.saturating_mul(options.threads as u32));
-        self.resources.age();
-        let resources = self.resources.acquire(
-            options,
-            position.size(),
-            thread_time.map_or(Workload::Unbounded, Workload::Time),
-        )?;
+    ) -> Report {
+        let Search { position, request, seed, tier, started, budget } = self;
         let hash_full = || with_words!(position.size(), N => resources.permille_full::<N>());
         let reporter = Reporter::new(started, request.report_interval, progress);
         let progress =
@@ -92,18 +120,18 @@ impl Engine {
         let on_poll = |nodes| reporter.repeat_if_due(nodes);
         let control =
             &SearchControl::new(handle, started, budget, request.limits.nodes).with_poll_listener(&on_poll);
-        let report = with_words!(position.size(), N => with_cpu!(self.tier, cpu => {
+        let report = with_words!(position.size(), N => with_cpu!(tier, cpu => {
             let (grid, root) = position.unpack::<N>();
             let context = SearchContext {
                 root,
-                moves: &search::root_moves(&grid, root, &request.root_moves, options.seed),
+                moves: &search::root_moves(&grid, root, &request.root_moves, seed),
                 lines: request.lines.max(1),
                 max_depth: request.limits.depth.unwrap_or(u8::MAX).max(1),
                 table: resources.table(),
                 threads: resources.threads,
                 control,
             };
-            match options.style {
+            match style {
                 Style::Classic => Classic::search(cpu, grid, context, progress),
                 Style::Strong if request.use_solver => resources.with_estimator(cpu, &grid, None, |estimator| {
                     Handover { context, estimator, ranking_nodes: request.ranking_nodes }.run(progress)
@@ -112,6 +140,6 @@ impl Engine {
             }
         }));
         log::debug!("searched {position} to depth {} in {} nodes", report.depth, report.nodes);
-        Ok(Report { hash_full: hash_full(), ..report })
+        Report { hash_full: hash_full(), ..report }
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::tables::Workload;
-use super::{Engine, ResourceError};
+use super::{Engine, Limits, ResourceError};
 use crate::parallel::{Budget, SearchControl, SearchHandle, Stop};
 use crate::platform::Instant;
 use crate::rules::bitboard::with_words;
@@ -59,16 +59,32 @@ impl Engine {
         self.solve_observed(time, stop, None)
     }
 
+    /// As [`Engine::solve`], within the time and the nodes of `limits`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn solve_within(&mut self, limits: &Limits, stop: &Stop) -> Result<Solution, ResourceError> {
+        self.solve_limited(*limits, stop, None)
+    }
+
     pub(crate) fn solve_observed(
         &mut self,
         time: Option<Duration>,
         stop: &Stop,
         observer: Option<&dyn Observer>,
     ) -> Result<Solution, ResourceError> {
+        self.solve_limited(Limits { time, ..Limits::default() }, stop, observer)
+    }
+
+    fn solve_limited(
+        &mut self,
+        mut limits: Limits,
+        stop: &Stop,
+        observer: Option<&dyn Observer>,
+    ) -> Result<Solution, ResourceError> {
         let started = Instant::now();
-        let workload = Workload::Nodes(self.expected_nodes(u32::MAX.into())?);
-        let time = time.map(|time| time.saturating_sub(started.elapsed()));
-        let ((winner, winning_move), nodes) = self.run_prover(&Solve, workload, time, stop, observer)?;
+        let workload =
+            Workload::Nodes(limits.nodes.map_or_else(|| self.expected_nodes(u32::MAX.into()), Ok)?);
+        limits.time = limits.time.map(|time| time.saturating_sub(started.elapsed()));
+        let ((winner, winning_move), nodes) = self.run_prover(&Solve, workload, limits, stop, observer)?;
         log::debug!("solved {} in {nodes} nodes: {winner:?}", self.game.position());
         Ok(Solution { winner, winning_move, nodes, time: started.elapsed() })
     }
@@ -78,7 +94,7 @@ impl Engine {
         &mut self,
         task: &T,
         workload: Workload,
-        time: Option<Duration>,
+        limits: Limits,
         stop: &Stop,
         observer: Option<&dyn Observer>,
     ) -> Result<(T::Output, u64), ResourceError> {
@@ -94,8 +110,8 @@ impl Engine {
                 let on_poll = |nodes| {
                     observer.inspect(|observer| observer.poll(nodes, &|| task.share_done(&estimator, state)));
                 };
-                let budget = Budget { soft: None, hard: time };
-                let control = &SearchControl::new(&handle, started, budget, None).with_poll_listener(&on_poll);
+                let budget = Budget { soft: None, hard: limits.time };
+                let control = &SearchControl::new(&handle, started, budget, limits.nodes).with_poll_listener(&on_poll);
                 let prover = Prover::new(estimator, control, resources.threads.count(), &listener);
                 (resources.threads.install(|| task.run(&prover, root)), control.nodes())
             })

@@ -14,6 +14,11 @@ pub fn line(value: &impl Serialize) -> serde_json::Result<String> {
     Ok(line)
 }
 
+/// Moves or squares, as strings.
+pub fn names(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
+    items.into_iter().map(|item| item.to_string()).collect()
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

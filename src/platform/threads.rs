@@ -14,6 +14,10 @@ impl Threads {
         std::thread::available_parallelism().map_or(1, usize::from)
     }
 
+    pub fn single() -> Threads {
+        Threads(None)
+    }
+
     pub fn start(count: usize) -> Result<Threads, ThreadPoolBuildError> {
         let pool = || ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build();
         (count > 1).then(pool).transpose().map(Threads)

@@ -36,7 +36,12 @@ pub fn open(options: &Options, first: &Line, output: Output) -> Option<Session> 
     })
 }
 
-/// With no limit at all, a move takes up to a second.
+/// A level has its nodes, which a slow machine must be left to finish.
+fn move_limits(limits: Limits, options: &Options) -> Limits {
+    if options.level > 0 { limits } else { or_default_time(limits) }
+}
+
+/// With no limit at all, a search takes up to a second.
 fn or_default_time(limits: Limits) -> Limits {
     if limits == Limits::default() { limits.with_time(Duration::from_secs(1)) } else { limits }
 }

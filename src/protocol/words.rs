@@ -95,7 +95,7 @@ pub fn phrase(input: &str) -> Parsed<'_, &str> {
 }
 
 /// The next word as a square, a colour or the like.
-pub fn word_as<T: FromStr<Err = ParseError>>(input: &str) -> Parsed<'_, T> {
+pub fn word_as<T: FromStr<Err: ToString>>(input: &str) -> Parsed<'_, T> {
     word(input).and_then(|(input, text)| Ok((input, text.parse().map_err(bad)?)))
 }
 

@@ -61,6 +61,9 @@ pub struct SearchRequest {
     /// The most nodes that go into ranking proven moves and completing their lines, once the solver is done.
     /// With none, a search ends as soon as it has its proofs.
     pub ranking_nodes: u64,
+    /// Chooses the first line as this level of the `Level` option does, and reports no progress. 0 is full
+    /// strength.
+    pub level: u8,
     /// The latest result is reported again, with the current nodes and time, after this long without news.
     pub report_interval: Option<Duration>,
 }
@@ -74,6 +77,7 @@ impl SearchRequest {
             root_moves: Vec::new(),
             use_solver: true,
             ranking_nodes: 0,
+            level: 0,
             report_interval: None,
         }
     }

@@ -102,27 +102,42 @@ struct Balance<S> {
     reserves: S,
 }
 
+/// Every hop that the mover might make while the keeper stands still, and before them their field: the squares
+/// that its stones may ever stand on, the stones to jump, and the squares that may ever be free. This takes no
+/// account of the order of events, so it finds too much and never too little.
 #[inline(always)]
-fn balance<S: Squares<D>, D: Copy>(masks: &Masks<S, D>, stones: S) -> Balance<S> {
+fn reach<S: Squares<D>, D: Copy>(masks: &Masks<S, D>, stones: S) -> (Hops<S>, Hops<S>) {
     let (own, kept, empty) = (stones & masks.own, stones & !masks.own, masks.all ^ stones);
-
-    // 1. Gather every hop that the mover might make while the keeper stands still. `field` has the squares
-    // that its stones may ever stand on, the stones to jump, and the squares that may ever be free. This
-    // takes no account of the order of events, so it finds too much and never too little.
     let mut field = Hops { from: own, over: kept, to: empty };
-    let made = loop {
+    loop {
         let mut found = Hops { from: masks.none, over: masks.none, to: masks.none };
         for direction in 0..DIRECTIONS {
             found = found.with(field.along(masks, direction));
         }
         let wider = Hops { from: own | found.to, over: kept, to: empty | found.from };
         if wider.from ^ field.from | wider.to ^ field.to == masks.none {
-            break found;
+            return (field, found);
         }
         field = wider;
-    };
+    }
+}
 
-    // 2. A reserve starts from a stone that cannot be captured, and jumps one that cannot leave. Its landing
+/// Stones that the mover can neither capture nor move, however many jumps it makes in a row.
+#[cfg(feature = "cli")]
+pub fn untouchable(position: &crate::rules::Position) -> Vec<crate::rules::Square> {
+    let (grid, state) = position.unpack::<{ crate::rules::bitboard::MAX_WORDS }>();
+    let (_, made) =
+        reach(&Masks::new(&grid, state.side, |squares| squares, |distance| distance), state.stones);
+    let stones = state.stones & !(made.from | made.over);
+    grid.size.squares().filter(|&square| stones.has(grid.size.index(square))).collect()
+}
+
+#[inline(always)]
+fn balance<S: Squares<D>, D: Copy>(masks: &Masks<S, D>, stones: S) -> Balance<S> {
+    let (own, kept, empty) = (stones & masks.own, stones & !masks.own, masks.all ^ stones);
+    let (mut field, made) = reach(masks, stones);
+
+    // A reserve starts from a stone that cannot be captured, and jumps one that cannot leave. Its landing
     // has the keeper's colour, so the mover cannot block it. No two reserves share a square.
     let mut free = Hops { from: kept & !made.over, over: own & !made.from, to: empty };
     let uncapturable = free.from;

@@ -1,4 +1,4 @@
-"""The real engine, with faults on demand. Usage: proxy.py FOLDER ENGINE [ARGUMENTS]
+"""The real engine, with faults on demand. Usage: proxy.py FOLDER ENGINE
 
 It logs each command in FOLDER/commands. A search waits while FOLDER/hold exists, and dies once for
 FOLDER/die. With FOLDER/hurry, any time cap becomes 1 ms. With FOLDER/no-review, `review` fails.
@@ -12,11 +12,6 @@ import time
 from pathlib import Path
 
 folder, engine = Path(sys.argv[1]), sys.argv[2:]
-if len(engine) > 1:
-    if (folder / "no-review").exists():
-        sys.exit("out of memory")
-    os.execv(engine[0], engine)
-
 parent = os.getppid()
 with subprocess.Popen(engine, stdin=subprocess.PIPE, text=True) as process:
     for line in sys.stdin:
@@ -31,6 +26,8 @@ with subprocess.Popen(engine, stdin=subprocess.PIPE, text=True) as process:
                 break
         if line.startswith("state") and (folder / "old").exists():
             line = "no-state\n"
+        if line.startswith("review") and (folder / "no-review").exists():
+            line = "no-review\n"
         hurried = line.startswith("settime") and line.split()[1] != "0" and (folder / "hurry").exists()
         process.stdin.write("settime 1\n" if hurried else line)
         process.stdin.flush()

@@ -14,6 +14,7 @@ from support import PATIENCE, PLAY
 
 FRAME_END, LEAVES_SCREEN = b"\x1b[?2026l", b"\x1b[?1049l"
 UP, DOWN, RIGHT, LEFT = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"
+END = "\x1b[F"
 GREEN, YELLOW, BLUE, RED = "00af00", "ffaf00", "5f87af", "d75f5f"
 
 

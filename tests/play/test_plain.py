@@ -122,16 +122,21 @@ def test_each_size_and_colour_has_its_own_ladder(player):
     assert player.saved_moves() == ["c3", "d3"]
 
 
-def test_hint_and_undo_ask_first_and_then_leave_the_streak_alone(player, referee):
+def test_hint_and_undo_ask_first_and_then_end_the_streak(player, referee):
     game = referee.won_game(3)
     player.save(streak=2, moves=game[:-1])
     assert "Hint:" not in player.run(["hint", "no", "undo", "no"])
     assert player.saved_moves() == game[:-1]
+    assert player.status() == "streak 2, best 2, next depth 3"
     output = player.run(["hint", "yes", "undo"])
+    assert "wins the game: light has no move left" in output
     assert output.partition("Hint: ")[2].split()[0] in referee.after(game[:-1], "legal").split()
     assert player.saved_moves() == game[:-3]
     assert "You win" in player.run(game[-3::2])
-    assert player.status() == "streak 2, best 2, next depth 3"
+    assert player.status() == "streak 0, best 2, next depth 1"
+    player.save(streak=2, moves=game[:-1])
+    player.run(["undo", "yes", "resign"])
+    assert player.status() == "streak 0, best 2, next depth 1"
 
 
 def test_practice_has_its_own_depth_and_its_own_game(player, referee):
@@ -242,7 +247,7 @@ def test_the_binary_says_when_python_is_missing(player):
 def test_the_completions_have_every_flag_of_the_game(player):
     completions = subprocess.check_output([ENGINE, "completions", "fish"], text=True)
     offered = re.findall(r'using_subcommand play".* -l (\S+)', completions)
-    assert set(re.findall(r"\[--(\w+)", player.run([], "--help"))) <= set(offered)
+    assert set(re.findall(r"[\[ ]--([-\w]+)", player.run([], "--help"))) <= set(offered)
     assert "sets the engine's Threads" in player.run(program=[ENGINE, "play", "--threads", "1"], code=2)
 
 

@@ -155,7 +155,7 @@ def test_a_hint_is_shown_on_the_board(player, referee, open_window):
     assert end in window.coloured(GREEN)
     window.type("\r")
     window.wait_for(f"You played {start}")
-    assert player.status() == "streak 2, best 2, next depth 3"
+    assert player.status() == "streak 0, best 2, next depth 1"
 
 
 @pytest.mark.parametrize(

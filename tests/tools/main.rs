@@ -7,6 +7,7 @@ mod foreign_games;
 #[cfg(unix)]
 mod forfeits;
 mod imports;
+mod levels;
 mod long_runs;
 #[cfg(unix)]
 mod match_input;

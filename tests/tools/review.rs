@@ -56,7 +56,7 @@ fn assert_is_exact(game: &Game, review: &Value, oracle: &mut Oracle) {
             "ply": index + 1, "side": side.to_string(), "move": played.to_string(), "position": reached.to_string(),
             "before": proven(before), "after": proven(after), "better": found["better"], "mistake": before != after,
         });
-        assert_eq!(*found, expected);
+        expected.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(found[key], *value, "{key}"));
         losing_ply = (before != after && side != winner).then_some(index + 1).or(losing_ply);
     }
     assert_eq!((&review["winner"], &review["losing_ply"]), (&json!(winner.to_string()), &json!(losing_ply)));
@@ -124,6 +124,11 @@ light |##
        ^ ply 1
        # proven, * estimated, after every ply
 
+Ply 1, dark:
+  a1-c1 lets the win slip. The chain stops too soon, and should go on to e1.
+  Light answers d1-b1, and wins with best play. a1-c1-e1 wins: it leaves light
+  no move.
+
 The move that lost: dark's a1-c1 at ply 1, where a1-c1-e1 would have won.
 ";
     assert_eq!(review(SLIP, "").text(), expected);
@@ -164,6 +169,27 @@ fn one_game_can_be_picked_and_a_fault_keeps_the_games_before_it() {
     assert_eq!(run.out.lines().count(), 2);
     review(SLIP, "--game 2").assert_fails(1, "games ends with game 1");
     review("# nothing", "").assert_fails(1, "games has no game in it");
+}
+
+#[test]
+fn puzzles_come_from_seeds_and_from_missed_wins() {
+    let folder = Folder::new();
+    folder.write("games", SLIP);
+    assert_eq!(folder.run("puzzle games").text(), "xo.o. x solution a1-c1-e1 grade 1\n");
+    assert_eq!(folder.run("puzzle games --grade 2").text(), "");
+    let (run, mut oracle) = (folder.run("puzzle --count 20 --seed 5 --grade 2 --json"), Oracle::default());
+    for line in run.text().lines() {
+        let puzzle: Value = serde_json::from_str(line).unwrap();
+        let position: Position = puzzle["fen"].as_str().unwrap().parse().unwrap();
+        let mut wins = position.legal_moves();
+        wins.retain(|&first| oracle.winner(position.after(first)) == position.turn());
+        assert!(wins.len() == 1 && puzzle["solution"] == wins[0].to_string(), "{line}");
+    }
+    assert_eq!(
+        run.text().lines().nth(19),
+        folder.run("puzzle --seed 24 --grade 2 --json").text().lines().next()
+    );
+    folder.run("puzzle --grade 6").assert_fails(2, "'6' is not a grade from 1 to 5");
 }
 
 proptest! {

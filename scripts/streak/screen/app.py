@@ -2,44 +2,45 @@
 
 from __future__ import annotations
 
-from ..session import OvertakenError, Session
+from collections.abc import Callable
+
+from ..session import OvertakenError
+from ..store import Store
 from .canvas import Area, Canvas
-from .game import GamePage
 from .keys import Click, Event
 from .layout import TooSmallError
-from .page import Desk
+from .page import Desk, Page
 from .reading import ReadingPage
 from .terminal import Terminal
 from .theme import Theme
 
 
-def run(session: Session, news: str) -> None:
+def run(store: Store, first_page: Callable[[Desk, str], Page], news: str = "") -> None:
+    """`first_page` is given news for the player. It is made again if another copy changes the game."""
     theme = Theme.detect()
     with Terminal(unicode=theme.unicode) as terminal:
         desk = Desk(theme, terminal.wake)
-        desk.open(GamePage(desk, session, news))
+        desk.open(first_page(desk, news))
+        app = App(terminal, desk, store)
         try:
-            App(terminal, desk, session).run()
+            while desk.pages:
+                try:
+                    app.step()
+                except OvertakenError as overtaken:
+                    desk.clear()
+                    desk.open(first_page(desk, str(overtaken)))
         finally:
             desk.clear()
 
 
 class App:
-    def __init__(self, terminal: Terminal, desk: Desk, session: Session) -> None:
-        self.terminal, self.desk, self.session = terminal, desk, session
+    def __init__(self, terminal: Terminal, desk: Desk, store: Store) -> None:
+        self.terminal, self.desk, self.store = terminal, desk, store
         self.too_small = False
-
-    def run(self) -> None:
-        while self.desk.pages:
-            try:
-                self.step()
-            except OvertakenError as news:
-                self.desk.clear()
-                self.desk.open(GamePage(self.desk, self.session, str(news)))
 
     def step(self) -> None:
         seconds = self.desk.pages[-1].advance()
-        if warnings := self.session.store.take_warnings():
+        if warnings := self.store.take_warnings():
             self.desk.open(ReadingPage(self.desk, {"Please note": warnings}))
         self.terminal.show(self.draw())
         for event in self.terminal.wait(seconds):

@@ -46,6 +46,13 @@ def wrap(text: str, width: int, hanging: str = "") -> list[str]:
     return textwrap.wrap(text, max(width, len(hanging) + 1), subsequent_indent=hanging, break_on_hyphens=False)
 
 
+def whole_sentences(text: str, width: int, rows: int) -> list[str]:
+    """The lines of as many sentences as fit, or else of as much of the first."""
+    while len(lines := wrap(text, width)) > rows and ". " in text:
+        text = text.rpartition(". ")[0] + "."
+    return lines[:rows]
+
+
 class Canvas:
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height

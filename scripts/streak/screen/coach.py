@@ -1,34 +1,41 @@
-"""The coach: steps through the finished game on the board, and offers a retry."""
+"""The coach: steps through a game on the board, says why, and offers a retry."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
-from .. import words
-from ..notation import Colour
-from ..review import Review, Reviewer, ReviewError, Step, Verdict
-from ..session import Session
+from konane_client import RefusedError, Review
+
+from ..engine import Engine, Record
+from ..errors import FatalError
+from ..lesson import Lesson
 from .board import Mark, Picture, draw_board
-from .canvas import BOLD, Area, Canvas, wrap
+from .canvas import BOLD, Area, Canvas, whole_sentences
 from .chart import draw_chart
 from .job import Job
 from .keys import Key, Press
 from .layout import Layout
-from .page import Button, Desk, Page, draw_buttons, press_button
+from .page import Button, Desk, Page, WaitingPage, draw_buttons, press_button, stepping_buttons
 from .panel import draw_moves
+from .variation import VariationPage
+
+TEXT_ROWS = 6
+
+
+class Retry(NamedTuple):
+    # Plays on after so many plies.
+    start: Callable[[int], None]
+    most_plies: int
 
 
 class CoachPage(Page):
-    def __init__(self, desk: Desk, session: Session, retry: Callable[[int], None]) -> None:
-        assert session.result
-        self.desk, self.session, self.retry = desk, session, retry
-        reviewer = Reviewer(session.engine.program, session.result.record)
-        self.job: Job[Review] | None = Job(reviewer.run, reviewer.abandon, desk.wake)
-        self.review: Review | None = None
-        self.status = "The coach is going through the game..."
-        # The board shows the position before this move.
-        self.index = 0
-        self.board = session.position.board
+    def __init__(self, desk: Desk, engine: Engine, record: Record, retry: Retry | None = None) -> None:
+        self.desk, self.engine, self.record, self.retry = desk, engine, record, retry
+        self.job: Job[Review] | None = Job(engine.program, partial(Engine.review, record=record), desk.wake)
+        self.lesson: Lesson | None = None
+        self.waiting = WaitingPage(desk, "The coach is going through the game...")
 
     def close(self) -> None:
         if self.job:
@@ -40,88 +47,55 @@ class CoachPage(Page):
         job, self.job = self.job, None
         try:
             review = job.result()
-        except ReviewError as error:
-            self.status = f"The review failed: {error}"
+        except (RefusedError, FatalError) as error:
+            self.waiting.text = f"The review failed: {error}"
             return
-        if review.steps:
-            self.review = review
-            self.go_to(review.losing_index or 0)
-        else:
-            self.status = "There is no move to review."
-
-    def go_to(self, index: int) -> None:
-        game = self.session.game
-        self.index = max(0, min(index, len(game.moves) - 1))
-        self.board = self.session.engine.position(game.ladder.size, game.moves[: self.index]).board
+        self.lesson = Lesson(self.engine, self.record, review) if review.moves else None
+        self.waiting.text = "There is no move to review."
 
     def press(self, key: Press) -> None:
-        if self.review and key in (Key.HOME, Key.END):
-            self.go_to(0 if key is Key.HOME else len(self.review.steps))
-        press_button(self.buttons(), key)
+        if not self.lesson:
+            self.waiting.press(key)
+        elif key in (Key.HOME, Key.END):
+            self.lesson.go_to(0 if key is Key.HOME else len(self.lesson.moves))
+        else:
+            press_button(self.buttons(self.lesson), key)
 
-    def buttons(self) -> list[Button]:
-        back = Button("Back", self.desk.back, ("q", Key.ESCAPE))
-        if not self.review:
-            return [back]
-        steps = list(enumerate(self.review.steps))
-        buttons = [
-            Button("Prev", lambda: self.go_to(self.index - 1), ("<", Key.LEFT, Key.UP)),
-            Button("Next", lambda: self.go_to(self.index + 1), (">", " ", Key.RIGHT, Key.DOWN, Key.ENTER)),
-        ]
-        if mistakes := [index for index, step in steps if step.mistake]:
-            following = next((index for index in mistakes if index > self.index), mistakes[0])
-            buttons.append(Button("Mistakes", lambda: self.go_to(following), ("m", Key.TAB)))
+    def buttons(self, lesson: Lesson) -> list[Button]:
+        buttons = stepping_buttons(lambda step: lesson.go_to(lesson.index + step))
+        if lesson.moments:
+            buttons.append(Button("Advice", lesson.next_moment, ("a", "m", Key.TAB)))
+        if lesson.step.refutation:
+            buttons.append(Button("Why", partial(self.show_refutation, lesson), ("w",)))
         # The engine would only play its move again, so a retry starts just after it.
-        plies = self.index if self.board.turn is self.session.colour else self.index + 1
-        if plies < len(steps) or (self.session.result and self.session.result.resigned):
-            buttons.append(Button("Try from here", lambda: self.retry(plies), ("t",)))
-        return [*buttons, back]
+        plies = lesson.index + (not lesson.is_players(lesson.index))
+        if self.retry and plies <= self.retry.most_plies:
+            buttons.append(Button("Try it", partial(self.retry.start, plies), ("t",)))
+        return [*buttons, Button(self.desk.leaving_word, self.desk.back, ("q", Key.ESCAPE))]
+
+    def show_refutation(self, lesson: Lesson) -> None:
+        if variation := lesson.refutation():
+            self.desk.open(VariationPage(self.desk, variation, TEXT_ROWS))
 
     def draw(self, canvas: Canvas) -> None:
-        layout, theme = Layout.fit(canvas, self.board.size), self.desk.theme
-        draw_buttons(canvas, layout.buttons, self.buttons())
-        panel = canvas.paragraph(layout.panel, "The coach", BOLD)
-        if not self.review:
-            draw_board(canvas, layout, theme, Picture(self.board))
-            canvas.paragraph(layout.text, self.status, BOLD)
+        if not (lesson := self.lesson):
+            self.waiting.draw(canvas)
             return
-        step = self.review.steps[self.index]
-        marks = dict.fromkeys(step.move.stops, Mark.TRAIL)
-        if step.better:
-            marks |= dict.fromkeys(step.better.stops, Mark.TARGET)
-        draw_board(canvas, layout, theme, Picture(self.board, marks))
-        self.draw_course(canvas, canvas.paragraph(panel, self.summary(self.review)), self.review)
-        headline = self.headline(self.review, step)
-        verdicts = f"Before: {self.describe(step.before)}. After: {self.describe(step.after)}."
-        spare = layout.text.height - sum(len(wrap(text, layout.text.width)) for text in (headline, verdicts))
-        canvas.paragraph(canvas.paragraph(layout.text.below(max(0, spare)), headline, BOLD), verdicts)
-
-    def draw_course(self, canvas: Canvas, area: Area, review: Review) -> None:
-        chances = [step.after.chance(self.session.colour) for step in review.steps]
-        flags = {index: "?" for index, step in enumerate(review.steps) if step.mistake} | {self.index: "^"}
-        area = draw_chart(canvas, area.below(1), self.desk.theme, chances, flags, self.go_to)
-        draw_moves(canvas, area, self.session.game.moves, self.index)
-
-    def name(self, side: Colour) -> str:
-        return "You" if side is self.session.colour else str(side).capitalize()
-
-    def summary(self, review: Review) -> str:
-        if review.losing_index is not None:
-            step = review.steps[review.losing_index]
-            return f"{self.name(step.side)} lost the game with move {review.losing_index // 2 + 1}, {step.move}."
-        winner = review.steps[0].before.winner
-        if winner and all(step.after.winner is winner for step in review.steps):
-            return f"{self.name(winner)} had a forced win all along."
-        return "No single move lost this game."
-
-    def headline(self, review: Review, step: Step) -> str:
-        remark = ", which lost the game" if self.index == review.losing_index else ", a mistake" * step.mistake
+        layout, better = Layout.fit(canvas, lesson.board.size, TEXT_ROWS), lesson.alternative(lesson.index)
+        marks = dict.fromkeys(lesson.moves[lesson.index].stops, Mark.TRAIL)
+        marks |= dict.fromkeys(better.stops if better else (), Mark.TARGET)
+        draw_board(canvas, layout, self.desk.theme, Picture(lesson.board, marks))
+        draw_buttons(canvas, layout.buttons, self.buttons(lesson))
+        panel = canvas.paragraph(canvas.paragraph(layout.panel, "The coach", BOLD), lesson.summary())
+        self.draw_course(canvas, panel, lesson)
         shown = "in green" if self.desk.theme.colour else "starred"
-        better = f" Better: {step.better}, {shown}." if step.better else ""
-        return f"{self.index // 2 + 1}. {self.name(step.side)} {words.deed(step.move)}{remark}.{better}"
+        text = canvas.paragraph(layout.text, lesson.headline() + f" Better: {better}, {shown}." * bool(better), BOLD)
+        for y, line in enumerate(whole_sentences(lesson.text, text.width, text.height), text.top):
+            canvas.put(text.left, y, line)
 
-    def describe(self, verdict: Verdict) -> str:
-        colour = self.session.colour
-        if verdict.winner is None:
-            return f"your chance is {verdict.chance(colour):.0%}"
-        return f"you {'win' if verdict.winner is colour else 'lose'} with best play"
+    def draw_course(self, canvas: Canvas, area: Area, lesson: Lesson) -> None:
+        steps = lesson.review.moves
+        chances = [lesson.chance(step.after) for step in steps]
+        flags = {index: "?" for index, step in enumerate(steps) if step.mistake} | {lesson.index: "^"}
+        area = draw_chart(canvas, area.below(1), self.desk.theme, chances, flags, lesson.go_to)
+        draw_moves(canvas, area, lesson.moves, lesson.index)

@@ -3,30 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
-from konane_client import RefusedError
-
 from .. import words
-from ..engine import Choice, Engine
-from ..notation import Move, Square, squares_in
-from ..session import Session
-from ..state import Game
-from .board import Picture, draw_board, trail
-from .canvas import BOLD, REVERSE, Area, Canvas, wrap
-from .coach import CoachPage
+from ..engine import Choice, Engine, Line, Position
+from ..notation import Move
+from ..puzzles import Seeded
+from ..session import Session, new_seed
+from ..state import HIGHEST_LEVEL
+from .canvas import Area, Canvas
+from .coach import CoachPage, Retry
 from .job import Job
-from .keys import Key, Press
-from .layout import Layout
-from .page import Button, Desk, Page, draw_buttons, press_button
+from .keys import Key
+from .moving import MovingPage
+from .page import Button, Desk
 from .panel import draw_panel
-from .picker import STEPS, Picker
+from .puzzles import PuzzlePage
 from .reading import HELP, ReadingPage
-from .replay import Replay
-
-LONGEST_TYPED = 80
 
 
 class Question(NamedTuple):
@@ -40,30 +34,41 @@ def _greeting(session: Session) -> str:
     return "" if session.standing.best else "Whoever cannot jump loses. Press ? for the rules and some tips."
 
 
-class GamePage(Page):
+class GamePage(MovingPage):
     def __init__(self, desk: Desk, session: Session, news: str = "") -> None:
-        self.desk, self.session = desk, session
+        super().__init__(desk, session.engine)
+        self.session = session
         # The engine's move on its turn, and a hint on the player's.
         self.search: Job[Choice] | None = None
         self.reset(news or _greeting(session))
 
+    @property
+    def line(self) -> Line:
+        return self.session.line
+
+    @property
+    def position(self) -> Position:
+        return self.session.position
+
+    @property
+    def players_turn(self) -> bool:
+        return self.session.players_turn
+
+    @property
+    def takes_input(self) -> bool:
+        return not (self.question or self.session.result)
+
     def reset(self, news: str = "") -> None:
         """Starts afresh from the session's game."""
         self.close()
-        self.news, self.typed = news, ""
         self.question: Question | None = None
         self.cut_at: int | None = None
-        self.replay = Replay()
-        self.picker = Picker(self.session.game.ladder.size)
-        self.offer_moves()
+        self.start(news)
 
     def close(self) -> None:
         if self.search:
             self.search.cancel()
         self.search = None
-
-    def offer_moves(self) -> None:
-        self.picker.offer(self.session.position.legal if self.session.players_turn else ())
 
     # The course of the game
 
@@ -71,113 +76,27 @@ class GamePage(Page):
         session = self.session
         self.replay.advance()
         if not (session.result or session.players_turn or self.search):
-            self.start_search(Engine.reply)
+            self.start_search(partial(Engine.reply, game=session.game))
         if self.search and self.search.done and not (self.replay.picture or self.replay.seconds_left or self.question):
             choice, self.search = self.search.result(), None
             if session.players_turn:
-                self.show_hint(choice.move)
+                self.news = f"Hint: {choice.reasons}"
+                self.point_out(choice.move)
             else:
                 self.cut_at = choice.cut_at
                 self.play(choice.move)
         waiting = self.replay.picture or (self.search and self.search.done and not self.question)
         return self.replay.seconds_left if waiting else None
 
-    def start_search(self, ask: Callable[[Engine, Game], Choice]) -> None:
-        # On an engine of its own, so that the session's stays free for undo and resign.
-        engine, game = Engine(self.session.engine.program), self.session.game
-
-        def search() -> Choice:
-            with closing(engine):
-                return ask(engine, game)
-
-        self.search = Job(search, engine.abandon, self.desk.wake)
+    def start_search(self, ask: Callable[[Engine], Choice]) -> None:
+        self.search = Job(self.engine.program, ask, self.desk.wake)
 
     def play(self, move: Move) -> None:
         self.close()
-        before, own = self.session.position.board, self.session.players_turn
+        before, own = self.position, self.players_turn
         self.session.play(move)
-        # The player has already seen their own stone on its first square.
-        self.replay.start(before, move, self.session.position.taken, first_stop=1 if own else 0)
-        self.news = f"{'You' if own else str(before.turn).capitalize()} {words.deed(move)}."
-        self.offer_moves()
-
-    def show_hint(self, move: Move) -> None:
-        self.news = f"Hint: {move}."
-        self.picker.selected, self.picker.cursor = None if move.is_removal else move.start, move.end
-
-    # What the player does
-
-    def press(self, key: Press) -> None:
-        if press_button(self.buttons(), key) or self.question or self.session.result:
-            return
-        if key is Key.ENTER and self.typed.strip():
-            self.enter_text()
-        elif key is Key.ENTER or (key == " " and not self.typed):
-            if self.picker.cursor:
-                self.point(self.picker.cursor)
-        elif key is Key.TAB:
-            self.picker.cycle()
-        elif key is Key.BACKSPACE:
-            self.typed = self.typed[:-1]
-        elif key is Key.ESCAPE:
-            self.typed, self.picker.selected = "", None
-        elif isinstance(key, str):
-            self.typed = (self.typed + key)[:LONGEST_TYPED]
-        elif key in STEPS:
-            self.picker.step(key)
-
-    def click(self, square: Square) -> None:
-        if not self.question:
-            self.picker.cursor, self.typed = None, ""
-            self.point(square)
-
-    def point(self, square: Square) -> None:
-        if not self.session.players_turn:
-            return
-        self.replay.skip()
-        selected, stone = self.picker.selected, self.session.position.board.stones.get(square)
-        if move := self.picker.point(square):
-            self.play(move)
-        elif square in self.picker.movable:
-            self.news = ""
-        elif self.session.position.legal[0].is_removal:
-            self.explain(str(square))
-        elif stone is self.session.colour:
-            self.news = f"Your stone on {square} has no jump."
-        elif selected:
-            self.explain(f"{selected}-{square}")
-        else:
-            self.news = f"You play the {self.session.colour} stones."
-
-    def explain(self, attempt: str) -> None:
-        """Has the engine say why a move is illegal."""
-        try:
-            self.session.engine.read_move(self.session.game, attempt)
-        except RefusedError as reason:
-            self.news = words.sentence(str(reason))
-
-    def enter_text(self) -> None:
-        text, command = self.typed.strip().lower(), self.typed_command()
-        if not (command or self.session.players_turn):
-            # The text stays, ready for when the turn comes.
-            return
-        self.typed, squares = "", squares_in(text)
-        if command:
-            command.action()
-        elif not squares:
-            self.news = f"'{text}' is not a move, such as a3-a5, or one of the words below."
-        elif text == str(squares[0]) and squares[0] in (*self.picker.movable, *self.picker.targets):
-            self.point(squares[0])
-        else:
-            try:
-                self.play(self.session.engine.read_move(self.session.game, text))
-            except RefusedError as reason:
-                self.news = words.sentence(str(reason))
-
-    def typed_command(self) -> Button | None:
-        """Letters also name files, so a command is its word, or the start of it, and then Enter."""
-        text = self.typed.strip().lower()
-        return next((button for button in self.buttons() if text and button.label.lower().startswith(text)), None)
+        self.show_move(before, move, own=own)
+        self.news = f"{words.name(self.session, before.board.turn)} {words.deed(move)}."
 
     # The buttons
 
@@ -188,14 +107,26 @@ class GamePage(Page):
                 Button("No", partial(self.answer, None), ("n", Key.ESCAPE)),
             ]
         show_help = Button("Help", lambda: self.desk.open(ReadingPage(self.desk, HELP)), ("?",))
-        if self.session.result:
-            review = Button("Review", self.review, ("r",))
-            buttons = [Button("Next game", self.next_game, ("n",)), review, Button("Quit", self.desk.clear, ("q",))]
-        else:
+        if not self.session.result:
             actions = {"Hint": self.hint, "Undo": self.undo, "Resign": self.resign, "Quit": self.desk.clear}
-            buttons = [Button(label, action) for label, action in actions.items()]
-        larger = [Button(str(words.NEXT_SIZE), self.move_up, ("+",))] if self.nears_top() else []
-        return [*buttons, show_help, *larger]
+            return [*(Button(label, action) for label, action in actions.items()), show_help, *self.other_opponent()]
+        return [
+            Button("Next game", self.next_game, ("n",)),
+            *self.other_opponent(),
+            Button("Review", self.review, ("r",)),
+            Button("Puzzles", self.puzzles, ("p",)),
+            Button("Quit", self.desk.clear, ("q",)),
+            show_help,
+        ]
+
+    def other_opponent(self) -> list[Button]:
+        session, level = self.session, self.session.game.level
+        if level and session.result:
+            won = session.result.winner is session.colour
+            level += 1 if won else -1
+            change = Button(f"Level {level}", partial(self.change_level, level), ("+" if won else "-",))
+            return [change] if 1 <= level <= HIGHEST_LEVEL else []
+        return [Button(str(words.NEXT_SIZE), self.move_up, ("+",))] if words.nears_top(session) else []
 
     def answer(self, action: Callable[[], None] | None) -> None:
         self.question = None
@@ -203,17 +134,17 @@ class GamePage(Page):
             action()
 
     def as_practice(self, aid: str, action: Callable[[], None]) -> None:
-        if self.session.game.practice:
-            action()
-        else:
+        if self.session.counts:
             self.question = Question(f"{aid} {words.PRACTICE_QUESTION}", action)
+        else:
+            action()
 
     def hint(self) -> None:
         def seek() -> None:
             self.session.make_practice()
-            self.start_search(Engine.best)
+            self.start_search(partial(Engine.hint, line=self.line))
 
-        if self.session.players_turn and not self.search:
+        if self.players_turn and not self.search:
             self.as_practice("A hint", seek)
 
     def undo(self) -> None:
@@ -231,63 +162,46 @@ class GamePage(Page):
             self.session.resign()
             self.reset()
 
-        cost = "" if self.session.game.practice else " It counts as a loss, and the ladder starts again."
+        cost = " It counts as a loss, and the ladder starts again." * self.session.counts
         self.question = Question(f"Resign?{cost}", give_up)
 
     def next_game(self) -> None:
         self.session.open()
         self.reset()
 
+    def change_level(self, level: int) -> None:
+        self.session.change_level(level)
+        self.reset(f"Next time, --level {level} brings you here.")
+
     def move_up(self) -> None:
         self.session.change_size(words.NEXT_SIZE)
         self.reset(f"Next time, --size {words.NEXT_SIZE} brings you here. Your other ladder is kept.")
 
     def review(self) -> None:
-        def retry(plies: int) -> None:
+        def play_on(plies: int) -> None:
             self.session.retry(plies)
             self.desk.back()
             self.reset("Try another way from here. This game is practice.")
 
-        self.desk.open(CoachPage(self.desk, self.session, retry))
+        result = self.session.result
+        assert result
+        # A game that ended on the board has no move after its last.
+        retry = Retry(play_on, len(self.line.moves) - (not result.resigned))
+        self.desk.open(CoachPage(self.desk, self.engine, result.record, retry))
 
-    def nears_top(self) -> bool:
-        return words.nears_top(self.session.game.ladder, self.session.standing)
+    def puzzles(self) -> None:
+        source = Seeded(self.position.board.size, self.session.request.seed or new_seed(), None)
+        self.desk.open(PuzzlePage(self.desk, self.engine, source))
 
     # Drawing
 
-    def draw(self, canvas: Canvas) -> None:
-        layout, theme = Layout.fit(canvas, self.session.game.ladder.size), self.desk.theme
-        draw_board(canvas, layout, theme, self.replay.picture or self.picture(), self.click)
-        draw_panel(canvas, layout.panel, theme, self.session, self.cut_at)
-        self.draw_text(canvas, layout.text)
-        x = draw_buttons(canvas, layout.buttons, self.buttons())
-        advice = "Click one, or type it."
-        if not (self.question or self.session.result) and x + len(advice) < canvas.width:
-            canvas.put(x + 1, layout.buttons.top, advice)
+    def draw_panel(self, canvas: Canvas, area: Area) -> None:
+        draw_panel(canvas, area, self.desk.theme, self.session, self.cut_at)
 
-    def picture(self) -> Picture:
-        moves = self.session.game.moves
-        marks = (trail(moves[-1], self.session.position.taken) if moves else {}) | self.picker.marks()
-        return Picture(self.session.position.board, marks, None if self.session.result else self.picker.cursor)
-
-    def draw_text(self, canvas: Canvas, area: Area) -> None:
-        """The prompt, and above it as much of the news as there is room for."""
-        prompt, news = self.prompt(), self.news
-        if self.nears_top() and (self.session.result or len(self.session.game.moves) < 2):
-            news = f"{news} {words.TOP_NOTICE} Press + to try {words.NEXT_SIZE}.".strip()
-        typing = self.typed and not (self.question or self.session.result)
-        prompt_rows = 1 if typing else len(wrap(prompt, area.width))
-        room = max(0, area.height - max(prompt_rows, 1))
-        lines = wrap(news, area.width)[:room]
-        for y, line in enumerate(lines, area.top + room - len(lines)):
-            canvas.put(area.left, y, line)
-        if not typing:
-            canvas.paragraph(area.below(room), prompt, BOLD)
-            return
-        x = canvas.put(area.left, area.top + room, f"> {self.typed}", BOLD)
-        x = canvas.put(x, area.top + room, " ", REVERSE)
-        if command := self.typed_command():
-            canvas.put(x + 2, area.top + room, f"Enter: {command.label.lower()}")
+    def all_news(self) -> str:
+        if words.nears_top(self.session) and (self.session.result or len(self.line.moves) < 2):
+            return f"{self.news} {words.TOP_NOTICE} Press + to try {words.NEXT_SIZE}.".strip()
+        return self.news
 
     def prompt(self) -> str:
         session = self.session
@@ -301,8 +215,4 @@ class GamePage(Page):
             return "The engine is thinking..."
         if self.search:
             return "Looking for a hint..."
-        if self.picker.selected:
-            target = "a green square" if self.desk.theme.colour else "a starred square"
-            return f"Jump from {self.picker.selected} to {target}, or pick another stone."
-        jumping = not session.position.legal[0].is_removal
-        return words.task(session.position) + " Pick a stone, or type a move." * jumping
+        return self.move_prompt(words.turn(session) + " Pick a stone, or type a move." * (not self.position.is_opening))

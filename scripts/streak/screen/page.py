@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .canvas import BOLD, REVERSE, Area, Canvas
-from .keys import Press
+from .keys import Key, Press
 from .theme import Theme
 
 
@@ -36,6 +36,11 @@ class Desk:
     wake: Callable[[], None]
     pages: list[Page] = field(default_factory=list)
 
+    @property
+    def leaving_word(self) -> str:
+        """What going back does, on the page that is shown."""
+        return "Back" if len(self.pages) > 1 else "Quit"
+
     def open(self, page: Page) -> None:
         self.pages.append(page)
 
@@ -52,6 +57,30 @@ class Button(NamedTuple):
     action: Callable[[], None]
     # The keys that press it. The first is shown, if it is a character.
     keys: tuple[Press, ...] = ()
+
+
+class WaitingPage(Page):
+    """A sentence in place of a page that is not ready, or that has nothing to show."""
+
+    def __init__(self, desk: Desk, text: str) -> None:
+        self.desk, self.text = desk, text
+
+    def buttons(self) -> list[Button]:
+        return [Button(self.desk.leaving_word, self.desk.back, ("q", Key.ESCAPE))]
+
+    def draw(self, canvas: Canvas) -> None:
+        below = canvas.paragraph(Area(1, 1, canvas.width - 2, canvas.height - 3), self.text, BOLD)
+        draw_buttons(canvas, below.below(1), self.buttons())
+
+    def press(self, key: Press) -> None:
+        press_button(self.buttons(), key)
+
+
+def stepping_buttons(step: Callable[[int], None]) -> list[Button]:
+    return [
+        Button("Prev", lambda: step(-1), ("<", Key.LEFT, Key.UP)),
+        Button("Next", lambda: step(1), (">", " ", Key.RIGHT, Key.DOWN, Key.ENTER)),
+    ]
 
 
 def draw_buttons(canvas: Canvas, area: Area, buttons: Sequence[Button]) -> int:

@@ -14,7 +14,7 @@ CONTROLS = (
     "Click a stone, then a lit square (*). The engine's last move stays marked.",
     "Or use the arrows, or Tab, with Enter. Or type a move, such as a3-a5.",
     "A win adds one to the engine's depth, and a loss starts the ladder again.",
-    "A hint or an undo makes the game practice. Quit at any time: it is saved.",
+    "A hint or an undo ends the streak. Quit at any time: it is saved.",
 )
 HELP = {"Rules": words.RULES, "Tips": words.TIPS, "Playing": CONTROLS}
 

@@ -1,6 +1,6 @@
 //! The course of a game, in ASCII so that any terminal shows it.
 
-use crate::review::{Review, Verdict};
+use crate::coach::{Review, Verdict};
 use crate::rules::Colour;
 
 /// Odd, so that an even game has a row.

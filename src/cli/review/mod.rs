@@ -1,7 +1,6 @@
 //! `konane review`.
 
 mod chart;
-mod json;
 mod text;
 
 use std::collections::HashSet;
@@ -15,7 +14,9 @@ use indicatif::{ProgressBar, ProgressFinish};
 
 use super::flags::EngineFlags;
 use super::{input, say};
-use crate::review::Judge;
+use crate::coach::{Coach, Effort, json};
+use crate::engine::Stop;
+use crate::notation;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,7 +24,7 @@ Examples:
   konane review match.pgn --game 7 --time 1000
   echo 'c3 b3 e3-c3' | konane review - --size 6 --json";
 
-/// Go through recorded games, and find the move that lost each
+/// Go through recorded games, find the move that lost each, and say why
 ///
 /// A verdict is exact where the solver reaches, which on 6x6 is everywhere, and a chance of winning elsewhere.
 #[derive(Args)]
@@ -45,7 +46,8 @@ pub struct Review {
 impl Review {
     pub fn run(self, flags: &EngineFlags) -> anyhow::Result<()> {
         let (options, mut number, mut sizes) = (flags.options()?, 0, HashSet::new());
-        let (mut judge, mut out) = (Judge::new(options.clone(), self.time), io::stdout().lock());
+        let (stop, mut out) = (Stop::new(), io::stdout().lock());
+        let mut coach = Coach::new(options.clone(), Effort::of_time(self.time), &stop);
         for record in input::records(&self.file, flags)? {
             let record = record?;
             number += 1;
@@ -56,9 +58,9 @@ impl Review {
             options.weights_warning(size).filter(|_| sizes.insert(size)).inspect(|warning| say(warning));
             let bar =
                 ProgressBar::new(record.game().moves().len() as u64).with_finish(ProgressFinish::AndClear);
-            let review = judge.review(&record, move || bar.inc(1))?;
+            let review = coach.review(&record, move || bar.inc(1))?;
             if self.json {
-                writeln!(out, "{}", json::line(number, &record, &review)?)?;
+                writeln!(out, "{}", notation::json::line(&json::review(number, &record, &review))?)?;
             } else {
                 out.write_all(if number > self.game.unwrap_or(1) { b"\n" } else { b"" })?;
                 text::write(&mut out, number, &record, &review)?;

@@ -4,9 +4,12 @@ use std::io::{self, Write};
 
 use super::chart;
 use crate::cli::columns;
+use crate::coach::{Review, Verdict};
+use crate::notation::json::names;
 use crate::notation::{Record, excerpt};
-use crate::review::{Review, Verdict};
 use crate::rules::Colour;
+
+const WIDTH: usize = 79;
 
 pub fn write(out: &mut impl Write, number: u64, record: &Record, review: &Review) -> io::Result<()> {
     let player = |tag: &str| {
@@ -19,6 +22,7 @@ pub fn write(out: &mut impl Write, number: u64, record: &Record, review: &Review
     if !review.moves.is_empty() {
         write_moves(out, review)?;
         writeln!(out, "\n{}", chart::draw(review))?;
+        write_advice(out, review)?;
     }
     writeln!(out, "{}", conclusion(record, review))
 }
@@ -33,7 +37,7 @@ fn write_moves(out: &mut impl Write, review: &Review) -> io::Result<()> {
         };
         rows.push(vec![
             (index + 1).to_string(),
-            mv.side.to_string(),
+            mv.side().to_string(),
             mv.played.to_string(),
             verdict_text(mv.before),
             verdict_text(mv.after),
@@ -42,6 +46,28 @@ fn write_moves(out: &mut impl Write, review: &Review) -> io::Result<()> {
         ]);
     }
     columns::write(out, &rows, &[1, 2, 3, 4, 5, 6])
+}
+
+fn write_advice(out: &mut impl Write, review: &Review) -> io::Result<()> {
+    let indented = textwrap::Options::new(WIDTH).initial_indent("  ").subsequent_indent("  ");
+    // A break at a hyphen would cut a move in two.
+    let indented = indented.word_splitter(textwrap::WordSplitter::NoHyphenation);
+    for index in review.advice() {
+        let mv = &review.moves[index];
+        writeln!(
+            out,
+            "Ply {}, {}:\n{}",
+            index + 1,
+            mv.side(),
+            textwrap::fill(&review.text(index), &indented)
+        )?;
+        if mv.refutation.len() > 1 && mv.better().or(mv.better_try()).is_some() {
+            let line = format!("The line: {} {}", mv.played, names(&mv.refutation).join(" "));
+            writeln!(out, "{}", textwrap::fill(&line, &indented))?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
 }
 
 fn verdict_text(verdict: Verdict) -> String {

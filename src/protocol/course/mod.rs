@@ -62,10 +62,11 @@ pub fn open(
     let position = board::read(file, &options, size, side)
         .with_context(|| format!("cannot read '{}'", path_excerpt(&file.to_string_lossy())))?;
     options.weights_warning(position.size()).inspect(|warning| warn(warning));
+    let limits = super::move_limits(limits, &options);
     let (mut engine, client) = (Engine::new(options), Connection::new(output));
     engine.set_position(position);
     client.inbox.enqueue(Request::Start, 0);
-    Ok(Session::new(Player { engine, limits: super::or_default_time(limits), warn }, client))
+    Ok(Session::new(Player { engine, limits, warn }, client))
 }
 
 impl Dialect for Player {

@@ -12,6 +12,7 @@ use super::clocks::Period;
 use super::failure::Failure;
 use super::gogui::Query;
 use super::scoresheet::Concession;
+use crate::coach::Grade;
 use crate::notation::{ParseError, excerpt};
 use crate::protocol::inbox::Role;
 use crate::protocol::input::{Line, Message};
@@ -52,6 +53,7 @@ pub enum Command {
     /// Stones by GoGui's names for their squares.
     Setup(Vec<(Colour, Square)>),
     SetupPlayer(Colour),
+    Puzzle(Option<Grade>),
     Komi,
     Quit,
     Ask(Question),
@@ -66,6 +68,10 @@ pub enum Question {
     /// How many moves to score.
     Analyze(Option<usize>),
     Solve(Option<Duration>),
+    /// A move, or else the best one.
+    Explain(Option<Path>),
+    /// The time for each position.
+    Review(Option<Duration>),
     LastSearch,
     Perft(u32),
     State,
@@ -116,6 +122,9 @@ pub const COMMANDS: &[Spec<Command>] = &[
     Spec("solve [MS]", |i| {
         opt(time_limit).map(|time| Question::Solve(time.flatten())).map(Command::Ask).parse(i)
     }),
+    Spec("explain [MOVE]", |i| opt(phrase_as).map(Question::Explain).map(Command::Ask).parse(i)),
+    Spec("review [MS]", |i| opt(words::milliseconds).map(Question::Review).map(Command::Ask).parse(i)),
+    Spec("puzzle [GRADE]", |i| opt(word_as).map(Command::Puzzle).parse(i)),
     Spec("lastsearch", |i| ask(i, Question::LastSearch)),
     Spec("stop", |i| Ok((i, Command::Stop))),
     Spec("setdepth N", |i| number(0..=255).map(|n: u8| Command::SetDepth((n > 0).then_some(n))).parse(i)),

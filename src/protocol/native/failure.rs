@@ -1,5 +1,6 @@
 //! Why a command was refused: GTP's phrase where it has one, and then the cause.
 
+use crate::coach::CoachError;
 use crate::engine::ResourceError;
 use crate::rules::{IllegalMove, Size, Square};
 
@@ -33,6 +34,8 @@ pub enum Failure {
     NotOver,
     #[error("cannot search: {0}")]
     Resources(#[from] ResourceError),
+    #[error(transparent)]
+    Coach(#[from] CoachError),
     #[error("no search yet: genmove, hint, analyze and solve each make one")]
     NoSearch,
     #[error("stopped: the count is not complete")]

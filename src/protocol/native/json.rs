@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use super::clocks::Clocks;
 use super::scoresheet::TERMINATION;
 use crate::engine::{OptionInfo, OptionKind, Options};
-use crate::notation::{Record, json};
+use crate::notation::Record;
+use crate::notation::json::{self, names};
 use crate::protocol::text::option_type;
 use crate::rules::{Colour, Game, Move};
 
@@ -81,8 +82,4 @@ pub fn options(options: &Options) -> String {
 
 pub fn line(value: &impl Serialize) -> String {
     json::line(value).expect("every key is a string")
-}
-
-fn names(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
-    items.into_iter().map(|item| item.to_string()).collect()
 }

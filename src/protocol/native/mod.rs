@@ -2,6 +2,7 @@
 
 mod clicks;
 mod clocks;
+mod coaching;
 mod command;
 mod failure;
 mod files;

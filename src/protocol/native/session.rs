@@ -8,7 +8,8 @@ use super::failure::Failure;
 use super::reply::Reply;
 use super::scoresheet::Scoresheet;
 use super::thinking::Thinking;
-use super::{files, findings, gogui, json};
+use super::{coaching, files, findings, gogui, json};
+use crate::coach::{self, Puzzle};
 use crate::engine::{Engine, Stop};
 use crate::notation::{Diagram, Record};
 use crate::platform::Instant;
@@ -74,6 +75,11 @@ impl Native {
             Command::NewGame(size) => self.new_game(size)?,
             Command::BoardSide(square) => self.new_game(Some(self.meant_by(square)))?,
             Command::SetBoard(position) => self.set_board(*position),
+            Command::Puzzle(grade) => {
+                let puzzle = Puzzle::from_seed(self.engine.options(), grade, stop)?;
+                self.set_board(puzzle.position);
+                return Ok(json::line(&coach::json::puzzle(&puzzle)));
+            }
             Command::Setup(stones) => self.set_up(gogui::position(self.position().size(), &stones)?),
             Command::SetupPlayer(side) => self.set_up(self.position().with_turn(side)),
             Command::LoadSgf(path, plies) => return self.load_up_to(&path, plies),
@@ -125,6 +131,8 @@ impl Native {
                 self.thinking.last_search = Some(findings::proof_summary(&solution, position.turn()));
                 findings::verdict(&solution)
             }
+            Question::Explain(path) => coaching::explain(&self.engine, path, stop)?,
+            Question::Review(time) => coaching::review(&self.engine, &self.record()?, time, stop)?,
             Question::LastSearch => self.thinking.last_search.clone().ok_or(Failure::NoSearch)?,
             Question::Perft(depth) => {
                 position.perft_until(depth, &|| stop.is_raised()).ok_or(Failure::Stopped)?.to_string()

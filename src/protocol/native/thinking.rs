@@ -5,6 +5,7 @@ use super::failure::Failure;
 use super::findings;
 use crate::engine::{Engine, Limits, Report, SearchHandle, SearchRequest, Stop};
 use crate::protocol::analysis::{self, BRIEF_RANKING};
+use crate::protocol::{move_limits, or_default_time};
 use crate::rules::{Move, Position};
 
 #[derive(Default)]
@@ -20,7 +21,7 @@ pub struct Thinking {
 
 impl Thinking {
     pub fn choose(&mut self, engine: &mut Engine, stop: &Stop) -> Result<Option<Move>, Failure> {
-        let report = self.search(engine, &engine.move_request(&self.all_limits(engine)), stop, |_| {})?;
+        let report = self.search(engine, &self.move_request(engine), stop, |_| {})?;
         self.expected = match report.lines.first().map(|line| &line.moves[..]) {
             Some(&[best, reply, ..]) => Some((engine.game().position().after(best), reply)),
             _ => None,
@@ -37,12 +38,12 @@ impl Thinking {
         if let [only] = root_moves[..] {
             return Ok(Some(only));
         }
-        let request = SearchRequest { root_moves, ..SearchRequest::of_lines(self.all_limits(engine), 1) };
+        let request = SearchRequest { root_moves, lines: 1, ..self.move_request(engine) };
         Ok(self.search(engine, &request, stop, |_| {})?.best_move())
     }
 
     pub fn analyse(&mut self, engine: &mut Engine, lines: usize, stop: &Stop) -> Result<Report, Failure> {
-        let request = SearchRequest::of_lines(self.all_limits(engine), lines);
+        let request = SearchRequest::of_lines(or_default_time(self.all_limits(engine)), lines);
         self.search(engine, &SearchRequest { ranking_nodes: BRIEF_RANKING, ..request }, stop, |_| {})
     }
 
@@ -85,8 +86,12 @@ impl Thinking {
         Ok(report)
     }
 
+    fn move_request(&self, engine: &Engine) -> SearchRequest {
+        engine.move_request(&move_limits(self.all_limits(engine), engine.options()))
+    }
+
     fn all_limits(&self, engine: &Engine) -> Limits {
         let clock = self.clocks.clock(engine.game().position().turn());
-        crate::protocol::or_default_time(Limits { clock, ..self.limits })
+        Limits { clock, ..self.limits }
     }
 }

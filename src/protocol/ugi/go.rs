@@ -6,11 +6,11 @@ use nom::Parser;
 use nom::combinator::{opt, recognize, verify};
 use nom::multi::many1_count;
 
-use crate::engine::{Clock, Limits};
+use crate::engine::{Clock, Engine, Limits};
 use crate::notation::{excerpt, read_moves};
 use crate::protocol::text;
 use crate::protocol::words::{self, Parsed, bad, number, word};
-use crate::rules::{Colour, Move, Position};
+use crate::rules::{Move, Position};
 
 const NAMES: &str = "depth nodes movetime movestogo infinite ponder searchmoves p1time p2time p1inc p2inc";
 
@@ -44,12 +44,13 @@ impl Go {
         Ok((input, go))
     }
 
-    pub fn limits(&self, mover: Colour) -> Limits {
+    pub fn limits(&self, engine: &Engine) -> Limits {
+        let mover = engine.game().position().turn();
         let clock = self.times[mover as usize].map(|time| Clock::new(time, self.increments[mover as usize]));
         let mut limits = self.limits;
         limits.clock =
             clock.map(|clock| self.moves_to_go.map_or(clock, |moves| clock.with_moves_to_go(moves)));
-        if self.infinite { limits } else { crate::protocol::or_default_time(limits) }
+        if self.infinite { limits } else { crate::protocol::move_limits(limits, engine.options()) }
     }
 
     /// The legal ones among `searchmoves`, and the first thing that is wrong with the whole command.

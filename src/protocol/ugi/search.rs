@@ -59,7 +59,7 @@ impl Search<'_> {
     }
 
     fn request(&self, engine: &Engine) -> SearchRequest {
-        let (limits, lines) = (self.go.limits(engine.game().position().turn()), engine.options().multi_pv);
+        let (limits, lines) = (self.go.limits(engine), engine.options().multi_pv);
         let ranking_nodes = if lines > 1 { BRIEF_RANKING } else { 0 };
         match self.go.infinite {
             true => analysis::endless(limits, lines),
@@ -115,7 +115,7 @@ impl Search<'_> {
         Pondering { handle, hit }: &Pondering,
     ) -> Result<Report, ResourceError> {
         // The client's own depth, as a forced move is worth a search too while the time is free.
-        let limits = Limits { time: None, clock: None, ..self.go.limits(engine.game().position().turn()) };
+        let limits = Limits { time: None, clock: None, ..self.go.limits(engine) };
         let pondered = self.search(engine, &SearchRequest { limits, ..request.clone() }, handle);
         let is_over = || hit.is_raised() || self.signals.interrupt.is_raised();
         self.repeat_until(is_over, &pondered, request);

@@ -1,0 +1,142 @@
+"""Puzzles, and the player's attempts at them. Both faces of the game show them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from konane_client import Puzzle, RefusedError
+
+from .engine import Engine, Line, Position
+from .errors import printable
+from .lesson import Variation
+from .notation import Colour, Move, Size
+from .state import LARGEST_SEED
+
+HARDEST = 5
+
+
+class Posed(NamedTuple):
+    puzzle: Puzzle
+    # Where it is from.
+    origin: str
+
+
+class NoPuzzleError(Exception):
+    """There are no more. The message is for the player."""
+
+
+class Source(Protocol):
+    def following(self, engine: Engine, solved: bool | None) -> Posed:
+        """The next puzzle. `solved` says how the last one went, if the player tried it."""
+
+
+class Seeded:
+    """Without a `grade`, it goes up after a puzzle that was solved, and down after one that was missed."""
+
+    def __init__(self, size: Size, seed: int, grade: int | None) -> None:
+        self.size, self.seed, self.grade, self.adapts = size, seed, grade or 1, grade is None
+
+    def following(self, engine: Engine, solved: bool | None) -> Posed:
+        if self.adapts and solved is not None:
+            self.grade = max(1, min(self.grade + (1 if solved else -1), HARDEST))
+        seed, self.seed = self.seed, (self.seed + 1) % (LARGEST_SEED + 1)
+        try:
+            return Posed(engine.puzzle(self.size, seed, self.grade), f"seed {seed}")
+        except RefusedError as error:
+            raise NoPuzzleError(f"The engine found no puzzle of grade {self.grade} on {self.size}.") from error
+
+
+class OwnMistakes:
+    """The positions of these records in which the player missed the only win."""
+
+    def __init__(self, records: Sequence[Path], size: Size) -> None:
+        self.records, self.size = iter(records), size
+        self.found: Iterator[Posed] = iter(())
+        self.seen: set[str] = set()
+
+    def following(self, engine: Engine, solved: bool | None) -> Posed:
+        while True:
+            for posed in self.found:
+                if posed.puzzle.fen not in self.seen:
+                    self.seen.add(posed.puzzle.fen)
+                    return posed
+            if not (path := next(self.records, None)):
+                raise NoPuzzleError(f"Your finished games have no {'more ' * bool(self.seen)}puzzles in them.")
+            # One file that has been damaged should not cost the puzzles of the others.
+            with suppress(RefusedError):
+                record = engine.read_record(path, self.size)
+                steps = [step for step in engine.review(record).moves if record.player in (None, Colour(step.side))]
+                origin = f"your game of {printable(path.name[:10])}"
+                self.found = iter([Posed(step.puzzle, origin) for step in steps if step.puzzle])
+
+
+class Attempt:
+    """One puzzle, played to the end of the game. A move that loses is refuted, and never stands."""
+
+    def __init__(self, engine: Engine, posed: Posed) -> None:
+        self.engine, self.posed = engine, posed
+        self._move_to(Line(posed.puzzle.fen))
+        self.colour = self.position.board.turn
+        # Whether the first move was found at the first try and without help, once that is known.
+        self.solved: bool | None = None
+        self.refutation: Variation | None = None
+
+    @property
+    def title(self) -> str:
+        return f"Grade {self.posed.puzzle.grade} of {HARDEST}, from {self.posed.origin}"
+
+    @property
+    def players_turn(self) -> bool:
+        return self.position.board.turn is self.colour and not self.position.winner
+
+    def task(self) -> str:
+        if self.position.winner:
+            return "You win." if self.position.winner is self.colour else "You have no move."
+        return "Now finish the game." if self.line.moves else f"You are {self.colour}. Find the only move that wins."
+
+    def play(self, move: Move) -> str:
+        """Plays a legal move unless it loses, and returns what the coach says."""
+        explanation, is_first = self.engine.explain(self.line, move), not self.line.moves
+        right = str(move) == self.posed.puzzle.solution if is_first else not explanation.mistake
+        self.solved = right if self.solved is None else self.solved
+        self.refutation = None if right else Variation.refuting(self.engine, self.line, explanation)
+        if right:
+            self._move_to(self.line.then(move))
+            return f"Right! {printable(explanation.text)}" if is_first else f"{move} keeps the win."
+        # The coach's full text would give the solution away.
+        answer = explanation.refutation[:1]
+        faults = [reason for reason in explanation.reasons if not reason.good and not reason.kind.startswith("chain")]
+        telling = [reason.text for reason in faults if set(answer) & set(reason.moves)]
+        refuted = [f"{str(self.colour.other).capitalize()} wins with {move}." for move in answer]
+        return printable(" ".join([f"{move} does not win.", *telling[:1], *refuted]))
+
+    def defend(self) -> Move:
+        move = self.engine.hint(self.line).move
+        self._move_to(self.line.then(move))
+        return move
+
+    def hint(self) -> Move:
+        self.solved = bool(self.solved)
+        return self.engine.hint(self.line).move if self.line.moves else Move.parse(self.posed.puzzle.solution)
+
+    def _move_to(self, line: Line) -> None:
+        self.line = line
+        self.position: Position = self.engine.position(line)
+
+
+class Score:
+    def __init__(self) -> None:
+        self.results: list[bool] = []
+
+    def count(self, attempt: Attempt | None) -> bool | None:
+        """Notes how an attempt went, and returns that."""
+        solved = attempt.solved if attempt else None
+        self.results += [] if solved is None else [solved]
+        return solved
+
+    def text(self, current: Attempt | None = None) -> str:
+        results = self.results + ([] if current is None or current.solved is None else [current.solved])
+        return f"Solved {sum(results)} of {len(results)}"

@@ -1,0 +1,66 @@
+//! Ranks the moves of a lost position by their chances against an opponent who can err.
+
+use super::Result;
+use super::analyst::Analyst;
+use crate::engine::Limits;
+use crate::rules::{Move, Position};
+use crate::search::Level;
+
+/// The opponent looks one ply ahead, and often takes a move that is only nearly the best.
+const FALLIBLE_LEVEL: u8 = 4;
+/// A position that looks won but is lost counts for at most this much, as it takes another error to win it.
+const LATER_ERROR: f64 = 0.6;
+/// The proofs after all answers together may take as much as this many ordinary ones.
+const PROOFS: u32 = 2;
+
+/// A move that loses with best play.
+#[derive(Clone, Copy, Debug)]
+pub struct Try {
+    pub mv: Move,
+    /// The chance of winning all the same.
+    pub chance: f64,
+    /// How many moves the opponent then has.
+    pub answers: usize,
+    /// How many of them give its win away, if all are proven.
+    pub losing_answers: Option<usize>,
+}
+
+impl Try {
+    /// Whether a larger share of the answers loses after this try than after `other`.
+    pub fn is_trickier_than(&self, other: &Try) -> bool {
+        let counts = self.losing_answers.zip(other.losing_answers);
+        counts.is_some_and(|(own, others)| own * other.answers > others * self.answers)
+    }
+}
+
+/// Every move of a lost position, the best try first.
+pub fn ranked(analyst: &mut Analyst, position: &Position, proof: &Limits) -> Result<Vec<Try>> {
+    let moves = position.legal_moves();
+    let proofs =
+        moves.iter().map(|&mv| position.after(mv).legal_moves().len() as u32).sum::<u32>().max(PROOFS);
+    let each = Limits {
+        time: proof.time.map(|time| time * PROOFS / proofs),
+        nodes: proof.nodes.map(|nodes| nodes * u64::from(PROOFS) / u64::from(proofs)),
+        ..*proof
+    };
+    let mut tries =
+        moves.iter().map(|&mv| weigh(analyst, position, mv, &each)).collect::<Result<Vec<_>>>()?;
+    tries.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+    Ok(tries)
+}
+
+fn weigh(analyst: &mut Analyst, position: &Position, mv: Move, proof: &Limits) -> Result<Try> {
+    let (side, reached) = (position.turn(), position.after(mv));
+    let opponent = Level::new(FALLIBLE_LEVEL).expect("it is not full strength");
+    let (odds, answers) = (analyst.odds_at(&reached, opponent)?, reached.legal_moves());
+    let mut result = Try { mv, chance: 0.0, answers: answers.len(), losing_answers: Some(0) };
+    for answer in answers {
+        let next = reached.after(answer);
+        let winner = analyst.prove(&next, proof)?.winner;
+        let chance = if winner == Some(side) { 1.0 } else { LATER_ERROR * analyst.apparent_chance(&next)? };
+        result.chance += odds.iter().find(|(mv, _)| *mv == answer).map_or(0.0, |(_, odds)| odds * chance);
+        result.losing_answers =
+            result.losing_answers.zip(winner).map(|(count, winner)| count + usize::from(winner == side));
+    }
+    Ok(result)
+}

@@ -1,0 +1,49 @@
+//! The moves of the `Level` option.
+
+use std::sync::atomic::AtomicU64;
+
+use super::searching::Search;
+use super::{Engine, Limits, Report, SearchHandle, SearchRequest, Style};
+use crate::platform::Threads;
+use crate::rules::bitboard::MAX_WORDS;
+use crate::search::Level;
+
+/// The words of a level's table. Few of its nodes are stored.
+const TABLE_WORDS: (u64, u64) = (1 << 8, 1 << 19);
+
+impl Engine {
+    /// The chosen line comes first.
+    pub(super) fn play_at(&mut self, level: Level, request: &SearchRequest, handle: &SearchHandle) -> Report {
+        let mut report = self.weigh_at(level, request, handle);
+        let (_, state) = self.game.position().unpack::<MAX_WORDS>();
+        level.choose(&mut report.lines, self.options.seed ^ state.stones.hash());
+        report.lines.truncate(request.lines.max(1));
+        report
+    }
+
+    /// The moves that a level weighs, best first. It searches on one thread with an empty table of its own, so
+    /// that neither the machine nor an earlier analysis changes what it sees.
+    pub(crate) fn weigh_at(
+        &mut self,
+        level: Level,
+        request: &SearchRequest,
+        handle: &SearchHandle,
+    ) -> Report {
+        let position = self.game.position();
+        let words = (level.nodes / 2).clamp(TABLE_WORDS.0, TABLE_WORDS.1);
+        let table: Vec<_> = (0..words).map(|_| AtomicU64::new(0)).collect();
+        let nodes = Some(request.limits.nodes.map_or(level.nodes, |most| most.min(level.nodes)));
+        let request = SearchRequest {
+            limits: Limits { nodes, ..request.limits },
+            lines: level.candidates,
+            use_solver: request.use_solver && level.use_solver,
+            ranking_nodes: 0,
+            report_interval: None,
+            ..request.clone()
+        };
+        let (search, threads) =
+            (Search::starting_now(position, &self.options, &request, self.tier), Threads::single());
+        let resources = self.resources.apart(&self.options, position.size(), &threads, &table);
+        search.run(Style::Strong, &resources, handle, &mut |_| {})
+    }
+}

@@ -1,0 +1,89 @@
+//! Opponents for people. A level sees only as far as its nodes reach, and then chooses among the moves that look
+//! nearly as good as the best. So it errs by missing something, and never by giving away what it has seen.
+
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand_xoshiro::SplitMix64;
+
+use super::{Line, Score};
+
+/// A move that looks worse than the best by this many temperatures is never played.
+const PLAUSIBLE: f64 = 3.0;
+/// The first level that hands over to the solver.
+const FIRST_WITH_SOLVER: u8 = 15;
+const ALL: usize = usize::MAX;
+
+/// For each level: its nodes, the moves that it weighs, and its temperature. A move that looks worse than the
+/// best by the temperature, in hundredths of log-odds, is e times less likely. `scripts/levels` measures the steps.
+const LEVELS: [(u64, usize, u16); Level::HIGHEST as usize] = [
+    (1, ALL, 1100),
+    (1, ALL, 410),
+    (1, ALL, 240),
+    (1, ALL, 155),
+    (1, ALL, 107),
+    (1, ALL, 75),
+    (1, ALL, 51),
+    (12, 4, 45),
+    (90, 4, 32),
+    (175, 4, 27),
+    (330, 3, 23),
+    (580, 3, 19),
+    (1_200, 3, 15),
+    (2_000, 3, 13),
+    (5_400, 2, 10),
+    (9_500, 2, 8),
+    (26_000, 2, 7),
+    (58_000, 2, 6),
+    (110_000, 2, 5),
+    (450_000, 2, 4),
+];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Level {
+    pub nodes: u64,
+    /// How many of the best moves are scored.
+    pub candidates: usize,
+    pub use_solver: bool,
+    temperature: f64,
+}
+
+impl Level {
+    pub const HIGHEST: u8 = 20;
+
+    /// `None` for 0, which is full strength.
+    pub fn new(number: u8) -> Option<Level> {
+        let (nodes, candidates, temperature) =
+            LEVELS[usize::from(number.min(Level::HIGHEST).checked_sub(1)?)];
+        let use_solver = number >= FIRST_WITH_SOLVER;
+        Some(Level { nodes, candidates, use_solver, temperature: temperature.into() })
+    }
+
+    /// The chance that it plays each of `lines`, which are best first. It takes a win that it sees, and puts off
+    /// a loss for as long as it can.
+    pub fn odds(&self, lines: &[Line]) -> Vec<f64> {
+        let weight = |(place, line): (usize, &Line)| match (lines[0].score, line.score) {
+            (Score::Estimate(best), Score::Estimate(value)) => {
+                let gap = f64::from(best - value) / self.temperature;
+                if gap > PLAUSIBLE { 0.0 } else { decay(gap) }
+            }
+            _ => f64::from(place == 0),
+        };
+        let weights: Vec<_> = lines.iter().enumerate().map(weight).collect();
+        let total: f64 = weights.iter().sum();
+        weights.iter().map(|weight| weight / total).collect()
+    }
+
+    /// Puts the line that it plays first.
+    pub fn choose(&self, lines: &mut [Line], seed: u64) {
+        let odds: Vec<_> = self.odds(lines).into_iter().enumerate().collect();
+        if let Ok(&(place, _)) = odds.choose_weighted(&mut SplitMix64::seed_from_u64(seed), |&(_, odds)| odds)
+        {
+            lines[..=place].rotate_right(1);
+        }
+    }
+}
+
+/// Nearly `exp(-gap)`. The system's `exp` may differ in its last bit from one machine to the next.
+fn decay(gap: f64) -> f64 {
+    (0..6).fold(1.0 - gap / 64.0, |power, _| power * power)
+}

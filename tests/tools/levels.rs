@@ -1,0 +1,75 @@
+//! The `Level` option.
+
+use konane::engine::{Engine, Limits, Options, Score, Stop, Style};
+use konane::rules::{Game, Move, Position};
+use proptest::prelude::*;
+
+use crate::support::{config, full_board, random_game};
+
+fn engine(level: u8, seed: u64) -> Engine {
+    let mut options = Options::default();
+    (options.level, options.seed, options.threads) = (level, seed, 1);
+    Engine::new(options)
+}
+
+fn choice(engine: &mut Engine, position: &Position) -> Option<Move> {
+    engine.set_position(*position);
+    engine.choose(&Limits::default(), &Stop::new(), |_| {}).unwrap().best_move()
+}
+
+/// The first level plays dark.
+fn game(size: &str, levels: [u8; 2], seed: u64) -> Game {
+    let (mut game, mut engines) = (Game::new(full_board(size)), levels.map(|level| engine(level, seed)));
+    while let Some(next) = choice(&mut engines[game.moves().len() % 2], game.position()) {
+        game.play(&next.into()).unwrap();
+    }
+    game
+}
+
+#[test]
+fn every_fifth_level_beats_the_fifth_before() {
+    for (weaker, stronger) in [(1, 6), (6, 11), (11, 16)] {
+        let is_won = |&seed: &u64| {
+            let levels = if seed % 2 == 0 { [stronger, weaker] } else { [weaker, stronger] };
+            game("8", levels, seed).moves().len() as u64 % 2 != seed % 2
+        };
+        assert!((0..20).filter(is_won).count() >= 15, "{stronger}");
+    }
+}
+
+#[test]
+fn the_seed_varies_a_game() {
+    for level in [1, 10, 20] {
+        assert!((1..6).any(|seed| game("6", [level; 2], seed) != game("6", [level; 2], 0)), "{level}");
+    }
+}
+
+proptest! {
+    #![proptest_config(config(60))]
+
+    #[test]
+    fn a_move_depends_only_on_the_position_the_level_and_the_seed(
+        (width, height) in (1..=13u8, 1..=10u8),
+        (plies, level, seed) in (0..40usize, 1..=18u8, any::<u64>()),
+    ) {
+        let position = *random_game(full_board(&format!("{width}x{height}")), plies, seed).position();
+        let mut options = engine(level, seed).options().clone();
+        (options.threads, options.hash, options.style) = (3, 1, Style::Classic);
+        let mut other = Engine::new(options);
+        other.set_position(position);
+        other.analyse(&Limits::default().with_depth(3), 2, &Stop::new(), |_| {}).unwrap();
+        let chosen = choice(&mut engine(level, seed), &position);
+        prop_assert_eq!(chosen.is_some(), position.winner().is_none());
+        prop_assert_eq!(chosen, choice(&mut other, &position));
+    }
+
+    #[test]
+    fn every_level_takes_a_win_in_one(level in 1..=20u8, seed in any::<u64>()) {
+        let game = random_game(full_board("6"), usize::MAX, seed);
+        let (position, _) = game.history().last().unwrap();
+        let mut engine = engine(level, seed);
+        engine.set_position(*position);
+        let report = engine.choose(&Limits::default(), &Stop::new(), |_| {}).unwrap();
+        prop_assert_eq!(report.lines[0].score, Score::Win(Some(1)));
+    }
+}
