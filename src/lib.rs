@@ -17,6 +17,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![cfg_attr(
+    all(feature = "protocol", not(feature = "cli")),
+    allow(dead_code, unused_imports, reason = "the WebAssembly module needs only a part of the program")
+)]
+
 pub mod engine;
 mod eval;
 mod files;
@@ -31,12 +36,14 @@ mod solve;
 mod arena;
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(feature = "cli")]
+#[cfg(feature = "protocol")]
 mod coach;
-#[cfg(feature = "cli")]
+#[cfg(feature = "protocol")]
 mod protocol;
 #[cfg(feature = "cli")]
 mod train;
+#[cfg(all(feature = "web", target_family = "wasm"))]
+mod web;
 
 /// The way in for `main.rs`, and no part of the API. The program lives here so that nothing else that it needs
 /// has to be public.

@@ -60,7 +60,7 @@ impl Engine {
     }
 
     /// As [`Engine::solve`], within the time and the nodes of `limits`.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "protocol")]
     pub(crate) fn solve_within(&mut self, limits: &Limits, stop: &Stop) -> Result<Solution, ResourceError> {
         self.solve_limited(*limits, stop, None)
     }

@@ -104,7 +104,6 @@ impl Tables {
         debug_assert!(self.suits(owner));
         (self.contents, self.words_in_use) =
             (Contents::Entries(owner), self.words_in_use.max(workload.table_words()));
-        let words = self.memory.words();
-        &words[..self.words_in_use.min(words.len())]
+        self.memory.words(self.words_in_use)
     }
 }

@@ -6,6 +6,7 @@ use super::file::FileError;
 use super::spec::Goal;
 use super::weights::{BUILT_IN, Weights};
 use super::{EvalStack, Evaluator, Model};
+use crate::platform::Asset;
 use crate::rules::bitboard::{MAX_WORDS, with_words};
 use crate::rules::cpu::{Portable, with_cpu};
 use crate::rules::symmetry::Symmetry;
@@ -75,7 +76,7 @@ proptest! {
 
     #[test]
     fn a_changed_or_shortened_file_is_refused(place: proptest::sample::Index, flip in 1..=255u8, cut: bool) {
-        let mut bytes = BUILT_IN.iter().min_by_key(|file| file.len()).unwrap().to_vec();
+        let mut bytes = BUILT_IN.iter().map(Asset::bytes).min_by_key(|file| file.len()).unwrap().to_vec();
         // Half the damage is to the header.
         let at = place.index(if flip % 2 == 0 { 40 } else { bytes.len() });
         if cut { bytes.truncate(at) } else { bytes[at] ^= flip }
@@ -87,7 +88,7 @@ proptest! {
         at in 16..60usize,
         byte in prop_oneof![0..27u8, any::<u8>()],
     ) {
-        let mut bytes = BUILT_IN.iter().min_by_key(|file| file.len()).unwrap().to_vec();
+        let mut bytes = BUILT_IN.iter().map(Asset::bytes).min_by_key(|file| file.len()).unwrap().to_vec();
         bytes[at] = byte;
         let checksum = crc32fast::hash(&bytes[16..]);
         bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
@@ -108,7 +109,7 @@ fn load(bytes: &[u8]) -> Result<Weights, FileError> {
 
 #[test]
 fn the_built_in_weights_are_whole_and_serve_every_board() {
-    let loaded: Vec<_> = BUILT_IN.iter().map(|file| load(file).unwrap()).collect();
+    let loaded: Vec<_> = BUILT_IN.iter().map(Asset::bytes).map(|file| load(file).unwrap()).collect();
     for size in (1..=25).flat_map(|width| (1..=25).map(move |height| Size::new(width, height).unwrap())) {
         for goal in [Goal::Play, Goal::Proof] {
             assert!(
@@ -122,7 +123,7 @@ fn the_built_in_weights_are_whole_and_serve_every_board() {
 #[cfg(feature = "cli")]
 #[test]
 fn a_file_is_saved_as_it_was_read_and_a_newer_one_is_refused() {
-    let (folder, mut bytes) = (tempfile::tempdir().unwrap(), BUILT_IN[0].to_vec());
+    let (folder, mut bytes) = (tempfile::tempdir().unwrap(), BUILT_IN[0].bytes().to_vec());
     load(&bytes).unwrap().save(&folder.path().join("copy")).unwrap();
     assert!(std::fs::read(folder.path().join("copy")).unwrap() == bytes);
     bytes[8] = 2;
@@ -132,7 +133,7 @@ fn a_file_is_saved_as_it_was_read_and_a_newer_one_is_refused() {
 #[test]
 fn a_huge_file_or_a_folder_is_refused_unread() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(file.path(), &BUILT_IN[0][..100]).unwrap();
+    std::fs::write(file.path(), &BUILT_IN[0].bytes()[..100]).unwrap();
     file.as_file().set_len(2 << 30).unwrap();
     assert!(matches!(Weights::load(file.path()), Err(FileError::TooLarge)));
     let error = Weights::load(file.path().parent().unwrap()).unwrap_err();
@@ -141,7 +142,7 @@ fn a_huge_file_or_a_folder_is_refused_unread() {
 
 #[test]
 fn a_users_weights_serve_their_own_boards_only() {
-    let own = Arc::new(load(BUILT_IN[0]).unwrap());
+    let own = Arc::new(load(BUILT_IN[0].bytes()).unwrap());
     let chosen =
         |size: &str, goal| Arc::ptr_eq(&Weights::choose(Some(&own), size.parse().unwrap(), goal), &own);
     assert_eq!(

@@ -14,25 +14,27 @@
 use std::borrow::Cow;
 use std::fmt::{self, Debug, Formatter};
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, OnceLock};
 
 use super::file::{Fields, FileError, Format};
 use super::spec::{Goal, PatternSpec, STAGES, weight_count};
 use super::window::{Span, Window};
+use crate::platform::{Asset, asset};
 use crate::rules::Size;
 
 const FORMAT: Format = Format { magic: b"KONANEWT", version: 1, name: "weights file" };
+const NONSENSE: FileError = FileError::Damaged("its header makes no sense");
 
 /// The first that serves a board and a goal is used.
-pub(super) static BUILT_IN: [&[u8]; 8] = [
-    include_bytes!("weights/play-8x8.weights"),
-    include_bytes!("weights/play-large.weights"),
-    include_bytes!("weights/play-narrow.weights"),
-    include_bytes!("weights/proof-6x6.weights"),
-    include_bytes!("weights/proof-8x8.weights"),
-    include_bytes!("weights/proof-medium.weights"),
-    include_bytes!("weights/proof-large.weights"),
-    include_bytes!("weights/proof-narrow.weights"),
+pub(super) static BUILT_IN: [Asset; 8] = [
+    asset!("eval/weights", "play-8x8.weights"),
+    asset!("eval/weights", "play-large.weights"),
+    asset!("eval/weights", "play-narrow.weights"),
+    asset!("eval/weights", "proof-6x6.weights"),
+    asset!("eval/weights", "proof-8x8.weights"),
+    asset!("eval/weights", "proof-medium.weights"),
+    asset!("eval/weights", "proof-large.weights"),
+    asset!("eval/weights", "proof-narrow.weights"),
 ];
 
 /// A trained evaluation.
@@ -63,14 +65,9 @@ impl Weights {
         body: &'a [u8],
         keep: impl FnOnce(&'a [i8]) -> Cow<'static, [i8]>,
     ) -> Result<Weights, FileError> {
-        const NONSENSE: FileError = FileError::Damaged("its header makes no sense");
         let mut fields = Fields(body);
-        let size = |fields: &mut Fields| {
-            fields.take().and_then(|[w, h]| Size::new(w.into(), h.into()).or(Err(NONSENSE)))
-        };
         let span = |fields: &mut Fields| fields.take().map(|[length, a, b]| Span { length, margins: [a, b] });
-        let goal = *[Goal::Play, Goal::Proof].get(usize::from(fields.take::<1>()?[0])).ok_or(NONSENSE)?;
-        let boards = [size(&mut fields)?, size(&mut fields)?];
+        let scope = Weights::scope(&mut fields)?;
         let shapes: Vec<_> =
             (0..fields.take::<1>()?[0]).map(|_| size(&mut fields)).collect::<Result<_, _>>()?;
         let windows: Vec<_> = (0..u16::from_le_bytes(fields.take()?))
@@ -87,23 +84,35 @@ impl Weights {
         if !sane || fields.0.len() != weight_count(&windows) {
             return Err(NONSENSE);
         }
-        let spec = PatternSpec { goal, boards, shapes };
+        let spec = PatternSpec { shapes, ..scope };
         Ok(Weights { spec, windows, gains, values: keep(bytemuck::cast_slice(fields.0)) })
+    }
+
+    /// The goal and the boards, with no shapes yet.
+    fn scope(fields: &mut Fields) -> Result<PatternSpec, FileError> {
+        let goal = *[Goal::Play, Goal::Proof].get(usize::from(fields.take::<1>()?[0])).ok_or(NONSENSE)?;
+        Ok(PatternSpec { goal, boards: [size(fields)?, size(fields)?], shapes: Vec::new() })
     }
 
     /// The weights for a board: `own` if it serves the board and the goal, or else the built-in ones.
     pub(crate) fn choose(own: Option<&Arc<Weights>>, size: Size, goal: Goal) -> Arc<Weights> {
-        // Only the headers are read, and the tables stay where they are in the binary.
-        static PARSED: LazyLock<Vec<Arc<Weights>>> = LazyLock::new(|| {
-            BUILT_IN
-                .iter()
-                .flat_map(|file| Weights::parse(&file[Format::HEADER..], Cow::Borrowed))
-                .map(Arc::new)
-                .collect()
-        });
-        let found = own.into_iter().chain(&*PARSED).find(|w| w.spec.goal == goal && w.spec.serves(size));
-        found.expect("the built-in weights serve every board").clone()
+        static PARSED: [OnceLock<Arc<Weights>>; BUILT_IN.len()] = [const { OnceLock::new() }; BUILT_IN.len()];
+        if let Some(own) = own.filter(|own| own.spec.goal == goal && own.spec.serves(size)) {
+            return Arc::clone(own);
+        }
+        let suits = |file: &Asset| {
+            let spec = Weights::scope(&mut Fields(&file.head[Format::HEADER..]));
+            spec.is_ok_and(|spec| spec.goal == goal && spec.serves(size))
+        };
+        let index = BUILT_IN.iter().position(suits).expect("the built-in weights serve every board");
+        // Only the header is read, and the tables stay where they are.
+        let parse = || Weights::parse(&BUILT_IN[index].bytes()[Format::HEADER..], Cow::Borrowed);
+        Arc::clone(PARSED[index].get_or_init(|| Arc::new(parse().expect("a test loads each of them"))))
     }
+}
+
+fn size(fields: &mut Fields) -> Result<Size, FileError> {
+    fields.take().and_then(|[width, height]| Size::new(width.into(), height.into()).or(Err(NONSENSE)))
 }
 
 #[cfg(feature = "cli")]

@@ -10,6 +10,12 @@ use std::path::{Path, PathBuf};
 #[cfg(feature = "cli")]
 pub use self::save::{check_savable, save_atomically};
 
+/// A browser has no files.
+#[cfg(all(feature = "protocol", not(feature = "cli")))]
+pub fn save_atomically(_: &Path, _: impl FnOnce(&mut dyn io::Write) -> io::Result<()>) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 /// The limit for games, weights and checkpoints.
 pub const SIZE_LIMIT: SizeLimit = SizeLimit { bytes: 1 << 30, name: "1 GiB" };
 
@@ -34,7 +40,7 @@ pub fn expand_home(path: impl AsRef<Path>) -> PathBuf {
 }
 
 /// Opens a regular file that is within [`SIZE_LIMIT`].
-#[cfg(feature = "cli")]
+#[cfg(feature = "protocol")]
 pub fn open(path: impl AsRef<Path>) -> io::Result<File> {
     let file = open_any_size(path.as_ref())?;
     SIZE_LIMIT.check(file.metadata()?.len()).map(|()| file)

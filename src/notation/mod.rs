@@ -14,7 +14,7 @@
 mod error;
 mod fen;
 mod grid;
-#[cfg(feature = "cli")]
+#[cfg(feature = "protocol")]
 pub(crate) mod json;
 mod lines;
 mod list;

@@ -21,7 +21,7 @@ impl Stop {
 
     /// Whether the signal was raised.
     pub fn is_raised(&self) -> bool {
-        self.0.load(Relaxed)
+        self.0.load(Relaxed) || crate::platform::is_stopped_by_host()
     }
 
     /// For a signal handler to raise.

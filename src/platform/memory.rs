@@ -29,13 +29,13 @@ impl Memory {
         self.0.fill(0);
     }
 
-    pub fn words(&mut self) -> &[AtomicU64] {
+    /// The first words, up to `most` of them.
+    pub fn words(&mut self, most: usize) -> &[AtomicU64] {
+        let count = most.min(self.0.len() / size_of::<AtomicU64>());
         // SAFETY: the mapping is page-aligned, initialised, and at least this many words long. Any bits are
         // a valid `AtomicU64`. The pointer comes from a unique borrow that lasts as long as the slice, so
         // nothing else reads or writes the bytes meanwhile.
-        unsafe {
-            std::slice::from_raw_parts(self.0.as_mut_ptr().cast(), self.0.len() / size_of::<AtomicU64>())
-        }
+        unsafe { std::slice::from_raw_parts(self.0.as_mut_ptr().cast(), count) }
     }
 }
 

@@ -1,9 +1,27 @@
-//! What a search needs of the system: threads, table memory and the time. A port changes only this module.
+//! What a search needs of the system: threads, table memory, weights and books, and the time. It is all that differs
+//! in a browser.
 
+mod asset;
+#[cfg(not(target_family = "wasm"))]
 mod memory;
 mod threads;
+#[cfg(target_family = "wasm")]
+pub mod web;
 
-pub use std::time::Instant;
-
-pub use memory::Memory;
+pub use asset::Asset;
+pub(crate) use asset::asset;
 pub use threads::Threads;
+#[cfg(target_family = "wasm")]
+pub use web::{Instant, Memory, is_stopped_by_host};
+#[cfg(not(target_family = "wasm"))]
+pub use {memory::Memory, std::time::Instant};
+
+/// Whether a second thread can be started, or waited for.
+pub const HAS_THREADS: bool = !cfg!(target_family = "wasm");
+
+/// Only WebAssembly has a host.
+#[cfg(not(target_family = "wasm"))]
+#[inline]
+pub fn is_stopped_by_host() -> bool {
+    false
+}

@@ -20,7 +20,7 @@ impl Threads {
 
     pub fn start(count: usize) -> Result<Threads, ThreadPoolBuildError> {
         let pool = || ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build();
-        (count > 1).then(pool).transpose().map(Threads)
+        (super::HAS_THREADS && count > 1).then(pool).transpose().map(Threads)
     }
 
     pub fn count(&self) -> usize {

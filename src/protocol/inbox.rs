@@ -9,6 +9,7 @@ use super::input::{Line, Message};
 use crate::engine::Stop;
 use crate::notation::excerpt;
 use crate::parallel::lock;
+use crate::platform::HAS_THREADS;
 
 /// The bytes that may wait. Reading pauses there, which keeps memory flat under a script of any length.
 const READ_AHEAD: usize = 4 << 20;
@@ -195,8 +196,9 @@ impl<M: Message> Inbox<M> {
     }
 
     /// Waits up to `timeout` for something that a signal or the responder brings about. Returns whether it came.
+    /// With one thread nothing else can happen, so the wait is over.
     pub fn wait_for(&self, event: impl Fn() -> bool, timeout: Duration) -> bool {
-        event() || {
+        event() || !HAS_THREADS || {
             drop(self.changed.wait_timeout_while(lock(&self.state), timeout, |_| !event()));
             event()
         }

@@ -12,11 +12,12 @@
 //! when it is needed: a board of 64 squares has an even side, so each position has an image with side 0.
 
 use super::Canonicalizer;
+use crate::platform::{Asset, asset};
 use crate::rules::Size;
 use crate::rules::grid::State;
 
 /// `docs/solving.md` has the commands that make them.
-const BUILT_IN: &[&[u8]] = &[include_bytes!("books/6x6.book")];
+static BUILT_IN: [Asset; 1] = [asset!("solve/books", "6x6.book")];
 
 const MAGIC: &[u8; 12] = b"konanebook\0\0";
 const VERSION: u8 = 1;
@@ -33,7 +34,9 @@ impl<'a> Book<'a> {
     pub const MOST_BYTES: usize = 2_000_000;
 
     pub fn built_in(size: Size) -> Option<Book<'static>> {
-        BUILT_IN.iter().filter_map(|bytes| Book::read(bytes)).find(|book| book.size == size)
+        // A file's head is a short book.
+        let is_for_size = |file: &&Asset| Book::read(&file.head).is_some_and(|book| book.size == size);
+        Book::read(BUILT_IN.iter().find(is_for_size)?.bytes())
     }
 
     /// `None` unless the bytes are a book of this version.

@@ -37,7 +37,9 @@ pub use facts::{Facts, Verdict};
 pub use proof_table::ProofTable;
 pub use prover::{Event, Outcome, Prover};
 #[cfg(feature = "cli")]
-pub use reserves::{has_decisive_move, untouchable};
+pub use reserves::has_decisive_move;
+#[cfg(feature = "protocol")]
+pub use reserves::untouchable;
 pub use result_line::ResultLine;
 pub use store::FactStore;
 #[cfg(feature = "cli")]

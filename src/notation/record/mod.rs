@@ -104,7 +104,7 @@ impl Record {
     }
 
     /// The first line with a tag that had bytes which are not text. They have become U+FFFD.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "protocol")]
     pub(crate) fn warning(&self) -> Option<String> {
         let line = self.origin.damaged_tag?;
         Some(format!(
@@ -120,26 +120,26 @@ impl Record {
 
     /// Whether it was written as tags and moves, and neither as SGF nor as a bare board. Tags that say nothing of a
     /// game, with no move, may be any program's settings.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "protocol")]
     pub(crate) fn is_pgn(&self) -> bool {
         !self.origin.is_other_form
     }
 
     /// Whether `text` has the words of all its comments and variations.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "protocol")]
     pub(crate) fn has_notes_in(&self, text: &str) -> bool {
         self.notes.are_all_in(text)
     }
 
     /// The record of `game`, which is this one's, or that with moves added or taken back.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "protocol")]
     pub(crate) fn continued(&self, game: &Game) -> Record {
         if *game == self.game { self.clone() } else { self.reopened(game) }
     }
 
     /// The record of `game`, with this one's comments and variations, and the tags that do not tell of the old
     /// moves or their end.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "protocol")]
     pub(crate) fn reopened(&self, game: &Game) -> Record {
         const OUTDATED: [&str; 11] = [
             "PlyCount",

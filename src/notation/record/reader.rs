@@ -8,7 +8,7 @@ use super::scanner::Scanner;
 use super::token::{self, Token};
 use super::{Record, board, sgf};
 use crate::notation::read_moves;
-#[cfg(feature = "cli")]
+#[cfg(feature = "protocol")]
 use crate::rules::Colour;
 use crate::rules::{DarkCorner, Opening, Size};
 
@@ -171,7 +171,7 @@ fn starts_another_list(draft: &Draft, mut line: &str) -> bool {
     false
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "protocol")]
 impl<R: BufRead> Records<R> {
     /// Takes the text as a list of positions, such as a book of openings. A board is given as soon as it is whole,
     /// with `turn` to move if it names no side. A faulty entry gives an error, and the later ones are still read.
