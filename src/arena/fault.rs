@@ -1,12 +1,12 @@
 //! Why an engine gave no usable answer.
 
-use crate::notation::excerpt;
+use super::Broken;
+use crate::notation::printable;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
-    /// The engine loses the game. The text has what it did, to follow its name.
-    #[error("{1}")]
-    Forfeit(Offence, String),
+    #[error("{}", .0.reason)]
+    Forfeit(Forfeit),
     /// The program cannot be run as it was given, which no result should rest on.
     #[error("{0}")]
     Unusable(String),
@@ -15,10 +15,28 @@ pub enum Fault {
     Stopped,
 }
 
+/// The engine loses the game.
+#[derive(Debug)]
+pub struct Forfeit {
+    pub offence: Offence,
+    /// What it did, to follow its name.
+    pub reason: String,
+    /// What it should have sent.
+    pub expected: Option<String>,
+}
+
 impl Fault {
-    /// The fault as the end of the match, with the engine that it came from.
-    pub fn blame(self, name: &str) -> anyhow::Error {
-        anyhow::anyhow!("the engine '{}' {self}", excerpt(name))
+    /// The fault as what keeps the entrant with this name from playing.
+    pub fn of(&self, name: &str) -> Broken {
+        Broken { name: name.into(), reason: self.to_string() }
+    }
+
+    /// Adds what was expected, unless that is known more exactly.
+    pub fn expecting(mut self, expected: impl Into<String>) -> Fault {
+        if let Fault::Forfeit(forfeit) = &mut self {
+            forfeit.expected.get_or_insert(expected.into());
+        }
+        self
     }
 }
 
@@ -34,6 +52,16 @@ pub enum Offence {
 
 impl Offence {
     pub fn because(self, reason: impl Into<String>) -> Fault {
-        Fault::Forfeit(self, reason.into())
+        Fault::Forfeit(Forfeit { offence: self, reason: reason.into(), expected: None })
+    }
+}
+
+/// A line of an engine's, for a message. An error's cause often stands too far into it for an `excerpt`.
+pub fn quote(line: &str) -> String {
+    const LIMIT: usize = 160;
+    let line = line.trim();
+    match line.char_indices().nth(LIMIT) {
+        Some((end, _)) => printable(&line[..end]) + "...",
+        None => printable(line),
     }
 }

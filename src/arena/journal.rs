@@ -1,14 +1,13 @@
 //! The file of a match's games, from which it resumes.
 
-use std::collections::HashSet;
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 
-use super::plan::Slot;
-use super::{Plan, Tally, tags};
+use super::resumption::Resumption;
+use super::{Plan, tags};
 use crate::notation::{Record, Records};
 
 /// More than any one game of ours takes.
@@ -53,14 +52,18 @@ impl Journal {
         &self.path
     }
 
-    /// Counts the games of an earlier run, and returns their places. A game that a crash tore is cut off, to be
-    /// played again. A file that holds anything else is refused and left as it is.
-    pub fn resume(&mut self, plan: &Plan, tally: &mut Tally) -> anyhow::Result<HashSet<Slot>> {
+    /// Gives `count` the games of earlier runs. A game that a crash tore is cut off, to be played again. A file that
+    /// holds anything else is refused and left as it is.
+    pub fn resume(
+        &mut self,
+        plan: &Plan,
+        count: impl FnMut(&Record) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Resumption> {
         match self.is_regular {
             true => {
-                self.read_back(plan, tally).with_context(|| format!("cannot resume from {:?}", self.path))
+                self.read_back(plan, count).with_context(|| format!("cannot resume from {:?}", self.path))
             }
-            false => Ok(HashSet::new()),
+            false => Ok(Resumption::default()),
         }
     }
 
@@ -70,11 +73,16 @@ impl Journal {
         synced.with_context(|| format!("cannot write {:?}", self.path))
     }
 
-    fn read_back(&mut self, plan: &Plan, tally: &mut Tally) -> anyhow::Result<HashSet<Slot>> {
-        let (length, mut tail, mut done) = (self.file.metadata()?.len(), Vec::new(), HashSet::new());
+    fn read_back(
+        &mut self,
+        plan: &Plan,
+        mut count: impl FnMut(&Record) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Resumption> {
+        let (length, mut tail, mut earlier) =
+            (self.file.metadata()?.len(), Vec::new(), Resumption::default());
         self.file.seek(SeekFrom::Start(length.saturating_sub(TAIL_BYTES)))?;
         self.file.read_to_end(&mut tail)?;
-        let torn = torn_bytes(&tail, plan.id());
+        let torn = torn_bytes(&tail, &plan.id);
         let (whole, tail) = (length - torn as u64, &tail[..tail.len() - torn]);
         if tail.contains(&0) {
             bail!("it is not UTF-8 text, so no game can be added to it");
@@ -82,38 +90,35 @@ impl Journal {
         self.file.rewind()?;
         for (record, number) in Records::new(BufReader::new((&self.file).take(whole))).zip(1..) {
             let record = record?;
-            let Some(slot) = plan.slot_of(&record) else {
-                bail!(
-                    "game {number} is from a match with other engines, builds, limits or openings: \
-                     choose another file with --out"
-                );
-            };
-            if let Err(change) = plan.files.check(record.tag(tags::FILES).unwrap_or_default()) {
-                bail!(
-                    "{change} since game {number} was played: restore it, or choose another file with --out"
-                );
-            }
-            if record.winner().is_some() && done.insert(slot) {
-                tally.add(&record)?;
+            if earlier.add(plan, &record, number)? {
+                count(&record)?;
             }
         }
+        earlier.check(plan)?;
         self.file.set_len(whole)?;
         self.file.seek(SeekFrom::End(0))?;
-        if tail.last().is_some_and(|&last| last != b'\n') {
-            self.file.write_all(b"\n\n")?;
+        if !tail.is_empty() {
+            let line_ends = tail.iter().rev().take(2).take_while(|&&byte| byte == b'\n').count();
+            self.file.write_all(&b"\n\n"[line_ends..])?;
         }
-        Ok(done)
+        Ok(earlier)
     }
 }
 
-/// The length of the unfinished game of this match at the end of `tail`, or 0 if it has none.
+/// The length of the unfinished game of a match at the end of `tail`, or 0 if it has none.
 fn torn_bytes(tail: &[u8], id: &str) -> usize {
     let is_end = |bytes: &[u8]| bytes == b"1-0\n\n" || bytes == b"0-1\n\n";
     let rest = &tail[tail.windows(5).rposition(is_end).map_or(0, |at| at + 5)..];
     // After a power cut, a file may have grown by zeros in place of what was written.
-    let text = String::from_utf8_lossy(rest);
-    let text = text.trim_end_matches('\0');
-    let head = format!("[Format \"1\"]\n[{} \"{id}\"]\n", tags::MATCH);
+    let whole_text = String::from_utf8_lossy(rest);
+    let text = whole_text.trim_end_matches('\0');
+    // Earlier games show whose file it is, and their id may be that of other entrants than there are now.
+    let follows_game = rest.len() < tail.len();
+    let head = format!("[Format \"1\"]\n[{} \"{}", tags::MATCH, if follows_game { "" } else { id });
     let is_ours = head.starts_with(text) || text.starts_with(&head) && !text.contains("\n[Format ");
-    if is_ours && (!text.is_empty() || rest.len() < tail.len()) { rest.len() } else { 0 }
+    // An editor may have dropped the empty line after a whole game.
+    let has_result = whole_text.split_once("\n\n").is_some_and(|(_, moves)| {
+        ["1-0", "0-1"].iter().any(|result| moves.split_whitespace().last() == Some(result))
+    });
+    if is_ours && !has_result && (!text.is_empty() || follows_game) { rest.len() } else { 0 }
 }

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use clap::Args;
 
+use super::fault::Offence;
+use super::process::Wait;
 use super::{milliseconds, seconds};
 use crate::engine::Clock;
 use crate::notation::excerpt;
@@ -16,16 +18,16 @@ use crate::rules::Colour;
 pub struct Limit {
     /// Seconds for the game, and seconds added after each move: 1+0.01
     #[arg(long, value_name = "BASE+INC", value_parser = clock)]
-    clock: Option<Clock>,
+    pub clock: Option<Clock>,
     /// Milliseconds a move [default with no other limit: 100]
     #[arg(long, value_name = "MS", value_parser = move_time)]
-    movetime: Option<Duration>,
+    pub movetime: Option<Duration>,
     /// Plies to search
     #[arg(long, value_name = "N", value_parser = count)]
-    depth: Option<NonZeroU64>,
+    pub depth: Option<NonZeroU64>,
     /// Positions to visit a move
     #[arg(long, value_name = "N", value_parser = count)]
-    nodes: Option<NonZeroU64>,
+    pub nodes: Option<NonZeroU64>,
 }
 
 /// How long the referee waits beyond the limits.
@@ -50,10 +52,24 @@ impl Limit {
         Ok(true)
     }
 
-    /// This limit if it has any part, or else `shared` if that has, or else the default.
-    pub fn or(self, shared: Limit) -> Limit {
-        let usual = Limit { movetime: Some(Duration::from_millis(100)), ..Limit::default() };
-        [self, shared].into_iter().find(|limit| *limit != Limit::default()).unwrap_or(usual)
+    /// Reads what `Display` writes. Other programs may use its tag for something else, which is passed over.
+    pub fn from_tag(text: &str) -> Limit {
+        let (mut limit, words) = (Limit::default(), text.split_whitespace().collect::<Vec<_>>());
+        words.chunks_exact(2).for_each(|pair| _ = limit.set(pair[0], pair[1]));
+        limit
+    }
+
+    pub fn of_time(movetime: Duration) -> Limit {
+        Limit { movetime: Some(movetime), ..Limit::default() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Limit::default()
+    }
+
+    /// This limit if it has any part, or else `other`.
+    pub fn or(self, other: Limit) -> Limit {
+        if self.is_empty() { other } else { self }
     }
 
     /// Whether it has several parts. UGI allows only one in a `go`.
@@ -63,8 +79,8 @@ impl Limit {
         parts.into_iter().filter(|&is_set| is_set).count() > 1
     }
 
-    pub fn clock(&self) -> Option<Clock> {
-        self.clock
+    pub fn is_timed(&self) -> bool {
+        self.clock.is_some() || self.movetime.is_some()
     }
 
     /// The arguments of `go` for `side`, given its clock and the other side's as they stand.
@@ -81,12 +97,25 @@ impl Limit {
         self.words(clocks)
     }
 
-    /// The time after which a move is late, if a clock or a move time governs it.
-    pub fn time_limit(&self, own: Option<Clock>, timeouts: Timeouts) -> Option<Duration> {
+    /// How long a move is waited for, with `own` left on the clock.
+    pub fn wait(&self, own: Option<Clock>, timeouts: Timeouts) -> Wait {
         // An engine keeps a reserve on its clock, but uses a move time whole and so always overruns it a little.
         let by_clock = own.map(|clock| clock.remaining + timeouts.margin.unwrap_or(Duration::ZERO));
         let by_move = self.movetime.map(|time| time + timeouts.margin.unwrap_or(Duration::from_secs(1)));
-        by_clock.into_iter().chain(by_move).min()
+        let limit = by_clock.into_iter().chain(by_move).min();
+        limit.map_or(Wait::at_most(timeouts.answer), |time| Wait { time, offence: Offence::Time })
+    }
+
+    /// How many of one side's moves in a game took more than its clock had left, or clearly more than its move time.
+    pub fn overruns(&self, times: &[Duration]) -> u64 {
+        let mut clock = self.clock;
+        let overran = |&&time: &&Duration| {
+            let is_flagged = clock.is_some_and(|clock| time > clock.remaining);
+            clock = clock.map(|clock| charge(clock, time));
+            is_flagged
+                || self.movetime.is_some_and(|limit| time > limit + limit / 10 + Duration::from_millis(10))
+        };
+        times.iter().filter(overran).count() as u64
     }
 
     fn words(&self, clock: Option<String>) -> String {
@@ -107,6 +136,11 @@ impl Display for Limit {
         };
         f.write_str(&self.words(self.clock.map(text)))
     }
+}
+
+/// The clock after a move that took `time`.
+pub fn charge(clock: Clock, time: Duration) -> Clock {
+    Clock::new(clock.remaining.saturating_sub(time) + clock.increment, clock.increment)
 }
 
 fn clock(text: &str) -> Result<Clock, String> {

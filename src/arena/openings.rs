@@ -9,7 +9,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::engine::{Engine, Limits, Options, ResourceError, Score, Stop};
 use crate::rules::symmetry::Symmetry;
-use crate::rules::{Game, Position, Square};
+use crate::rules::{DarkCorner, Game, Move, Position, Square};
 
 /// The depth of the search that judges an opening, and the lead that it may find: a chance of about 60%.
 /// Move counts are too poor a judge: between strong engines, one side then wins both games of most pairs.
@@ -22,7 +22,37 @@ pub enum Openings {
     /// Random moves from `start`.
     Random { start: Position, plies: usize, seed: u64 },
     /// Never empty. Used in order, and again from the top when it runs out.
-    Listed(Vec<Position>),
+    Listed(Vec<ListedOpening>),
+}
+
+/// A position of a list, with the moves that lead to it if they are known. A list may be too long to keep games.
+pub struct ListedOpening {
+    position: Position,
+    start: Position,
+    moves: Box<[Move]>,
+}
+
+impl ListedOpening {
+    /// `position` is the last of `game`, under the opening rule of the match.
+    pub fn new(position: Position, game: &Game) -> ListedOpening {
+        let start = game.start().with_opening(position.opening());
+        let listed = ListedOpening { position, start, moves: game.moves().into() };
+        // The game's own rule may have allowed other removals.
+        let is_playable = is_full_board(&start) && *listed.game().position() == position;
+        if is_playable { listed } else { ListedOpening { position, start: position, moves: Box::default() } }
+    }
+
+    fn game(&self) -> Game {
+        let mut game = Game::new(self.start);
+        self.moves.iter().try_for_each(|&played| game.play(&played.into()).map(drop)).ok();
+        game
+    }
+}
+
+/// Whether a game from here is one that `newgame` or `startpos` can start.
+pub fn is_full_board(position: &Position) -> bool {
+    let starts = [DarkCorner::BottomLeft, DarkCorner::TopLeft];
+    starts.into_iter().any(|corner| *position == Position::start(position.size(), corner, position.opening()))
 }
 
 impl Openings {
@@ -32,7 +62,7 @@ impl Openings {
     }
 
     /// Any seed but 0 shuffles the list. An empty list gives `None`.
-    pub fn listed(mut positions: Vec<Position>, seed: u64) -> Option<Openings> {
+    pub fn listed(mut positions: Vec<ListedOpening>, seed: u64) -> Option<Openings> {
         if seed != 0 {
             positions.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
         }
@@ -46,17 +76,34 @@ impl Openings {
             Openings::Random { start, plies, seed } => {
                 Box::new([describe(start), format!("{plies} {seed}")].into_iter())
             }
-            Openings::Listed(positions) => Box::new(positions.iter().map(describe)),
+            Openings::Listed(all) => Box::new(all.iter().map(move |listed| describe(&listed.position))),
         }
     }
 
-    /// A position on each board that is played on.
-    pub fn one_of_each_size(&self) -> Vec<Position> {
-        let mut sizes = HashSet::new();
-        match self {
-            Openings::Random { start, .. } => vec![*start],
-            Openings::Listed(all) => all.iter().filter(|start| sizes.insert(start.size())).copied().collect(),
+    /// An opening of each kind that an engine may be unable to play: on each board, with moves and without.
+    pub fn samples(&self) -> Result<Vec<Game>, ResourceError> {
+        let Openings::Listed(all) = self else { return self.games().take(1).collect() };
+        let mut kinds = HashSet::new();
+        let is_new_kind = |listed: &&ListedOpening| {
+            kinds.insert((
+                listed.start.size(),
+                is_full_board(&listed.start),
+                listed.position.is_removal_turn(),
+            ))
+        };
+        Ok(all.iter().filter(is_new_kind).map(ListedOpening::game).collect())
+    }
+
+    /// A game as it is recorded, and how many of its moves are then the opening's. One from a list starts at its position.
+    pub fn recorded(&self, game: Game, opening_plies: usize) -> (Game, usize) {
+        if matches!(self, Openings::Random { .. }) || opening_plies == 0 {
+            return (game, opening_plies);
         }
+        let mut rest = Game::new(*position_after(&game, opening_plies));
+        for &played in &game.moves()[opening_plies..] {
+            rest.play(&played.into()).expect("it was played there");
+        }
+        (rest, 0)
     }
 
     /// One opening for each round, without end, and the same ones on every run.
@@ -67,10 +114,15 @@ impl Openings {
                 Box::new(std::iter::repeat_with(move || generator.generate()))
             }
             Openings::Listed(ref positions) => {
-                Box::new(positions.iter().cycle().map(|&start| Ok(Game::new(start))))
+                Box::new(positions.iter().cycle().map(|listed| Ok(listed.game())))
             }
         }
     }
+}
+
+/// The position after the first `plies` of a game, or after all of a shorter one.
+pub fn position_after(game: &Game, plies: usize) -> &Position {
+    game.history().nth(plies).map_or(game.position(), |(position, _)| position)
 }
 
 struct Generator {

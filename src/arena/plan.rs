@@ -1,29 +1,32 @@
 //! Which games a match has.
 
 use std::collections::HashSet;
+use std::path::Path;
 
-use super::engine_files::{EngineFiles, checksum};
-use super::{Entrant, Openings, Timeouts, tags};
+use super::log::Log;
+use super::player::Player;
+use super::version::checksum_of;
+use super::{Entrant, Openings, Timeouts};
 use crate::engine::ResourceError;
-use crate::notation::Record;
 use crate::rules::{Colour, Game};
 
 pub struct Plan {
-    pub entrants: Vec<Entrant>,
+    pub players: Vec<Player>,
     pub timeouts: Timeouts,
-    pub files: EngineFiles,
     pub openings: Openings,
-    pairings: Vec<(usize, usize)>,
+    /// A checksum of the entrants and the settings with which the match began.
+    pub id: String,
+    gauntlet: bool,
     rounds: u64,
-    id: String,
+    opening_set: String,
 }
 
 /// A game's place in the match. In each round every pairing plays the round's opening with both colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slot {
     pub round: u64,
-    dark: usize,
-    light: usize,
+    pub dark: usize,
+    pub light: usize,
 }
 
 impl Slot {
@@ -46,66 +49,82 @@ impl Plan {
         rounds: u64,
         openings: Openings,
         timeouts: Timeouts,
-    ) -> Plan {
+        log_folder: Option<&Path>,
+    ) -> anyhow::Result<Plan> {
         Entrant::tell_apart(&mut entrants);
-        let count = entrants.len();
-        let firsts = 0..if gauntlet { 1 } else { count };
-        let pairings =
-            firsts.flat_map(|first| (first + 1..count).map(move |second| (first, second))).collect();
-        let id = fingerprint(&entrants, gauntlet, &openings);
-        Plan { files: EngineFiles::of(&entrants), entrants, timeouts, openings, pairings, rounds, id }
+        let names: Vec<_> = entrants.iter().map(|entrant| entrant.name.as_str()).collect();
+        let logs =
+            log_folder.map_or(Ok(vec![Log::default(); names.len()]), |folder| Log::files(folder, &names))?;
+        let players: Vec<_> =
+            entrants.into_iter().zip(logs).map(|(entrant, log)| Player::new(entrant, log)).collect();
+        let (id, opening_set) =
+            (fingerprint(&players, gauntlet, &openings), checksum_of(openings.description()));
+        Ok(Plan { players, timeouts, openings, id, gauntlet, rounds, opening_set })
     }
 
-    /// The same for two runs if the games of one may stand in for those of the other.
-    pub fn id(&self) -> &str {
-        &self.id
+    /// The same for two runs whose rounds have the same openings.
+    pub fn opening_set(&self) -> &str {
+        &self.opening_set
     }
 
-    pub fn game_count(&self) -> u64 {
-        self.rounds * 2 * self.pairings.len() as u64
+    /// Whether a match with this id was begun by these entrants, or by the first of them.
+    pub fn had_id(&self, id: &str) -> bool {
+        let id_of = |count| fingerprint(&self.players[..count], self.gauntlet, &self.openings);
+        (2..=self.players.len()).rev().any(|count| id_of(count) == id)
     }
 
-    /// The place of a game that an earlier run of this match played.
-    pub fn slot_of(&self, record: &Record) -> Option<Slot> {
-        record.tag(tags::MATCH).filter(|&id| id == self.id)?;
-        let index = |side| {
-            self.entrants.iter().position(|entrant| Some(&*entrant.name) == tags::player(record, side))
-        };
-        let round = record.tag(tags::ROUND)?.parse().ok()?;
-        Some(Slot { round, dark: index(Colour::Dark)?, light: index(Colour::Light)? })
+    /// Whether any two entrants that are still playing are to meet.
+    pub fn has_games(&self) -> bool {
+        self.seatings().next().is_some()
     }
 
-    /// The games that are not `done`, in order, each with its opening.
+    /// How many games are not `done`.
+    pub fn pending_count(&self, done: &HashSet<Slot>) -> u64 {
+        let played = done
+            .iter()
+            .filter(|slot| (1..=self.rounds).contains(&slot.round) && self.meet(slot.dark, slot.light));
+        self.rounds * self.seatings().count() as u64 - played.count() as u64
+    }
+
+    /// The games that are not `done`, in order, each with its opening. An entrant that is withdrawn gets no more.
     pub fn pending_games<'a>(
         &'a self,
         done: &'a HashSet<Slot>,
     ) -> impl Iterator<Item = Result<(Slot, Game), ResourceError>> + Send + 'a {
-        (1..=self.rounds).zip(self.openings.games()).flat_map(move |(round, opening)| {
-            let seats = self.pairings.iter().flat_map(|&(first, second)| [(first, second), (second, first)]);
-            let slots =
-                seats.map(|(dark, light)| Slot { round, dark, light }).filter(|slot| !done.contains(slot));
+        let rounds = (1..=self.rounds).take_while(|_| self.has_games()).zip(self.openings.games());
+        let games = rounds.flat_map(move |(round, opening)| {
+            let slots = self.seatings().map(|(dark, light)| Slot { round, dark, light });
             match opening {
-                Ok(opening) => slots.map(|slot| Ok((slot, opening.clone()))).collect(),
+                Ok(opening) => slots
+                    .filter(|slot| !done.contains(slot))
+                    .map(|slot| Ok((slot, opening.clone())))
+                    .collect(),
                 Err(error) => vec![Err(error)],
             }
-        })
+        });
+        games.filter(|game| !matches!(game, Ok((slot, _)) if !self.meet(slot.dark, slot.light)))
+    }
+
+    /// Dark and light in each game of a round.
+    fn seatings(&self) -> impl Iterator<Item = (usize, usize)> {
+        let count = self.players.len();
+        let pairings =
+            (0..count).flat_map(move |first| (first + 1..count).map(move |second| (first, second)));
+        pairings
+            .filter(|&(first, second)| self.meet(first, second))
+            .flat_map(|(first, second)| [(first, second), (second, first)])
+    }
+
+    fn meet(&self, one: usize, other: usize) -> bool {
+        let is_paired = one != other && (!self.gauntlet || one == 0 || other == 0);
+        is_paired && self.players[one].is_playing() && self.players[other].is_playing()
     }
 }
 
-/// Covers what decides the games, and leaves out how many there are, so that a match can be made longer. A
-/// program counts by its contents, so that no match goes on with another build.
-fn fingerprint(entrants: &[Entrant], gauntlet: bool, openings: &Openings) -> String {
-    let mut sum = crc32fast::Hasher::new();
-    let mut add = |text: &str| sum.update(format!("{text}\0").as_bytes());
-    for entrant in entrants {
-        add(&entrant.name);
-        let build = which::which(&entrant.program).ok().and_then(|path| checksum(&path).ok());
-        add(&build.map_or(entrant.program.display().to_string(), |sum| sum.to_string()));
-        entrant.arguments.iter().for_each(|argument| add(argument));
-        entrant.options.iter().for_each(|option| add(&format!("{}={}", option.name, option.value)));
-        add(&entrant.limit.to_string());
-    }
-    add(&gauntlet.to_string());
-    openings.description().for_each(|text| add(&text));
-    format!("{:08x}", sum.finalize())
+/// Leaves out how many games there are, so that a match can be made longer. The first release computed the same.
+fn fingerprint(players: &[Player], gauntlet: bool, openings: &Openings) -> String {
+    let entrants = players.iter().flat_map(|player| {
+        [player.name().to_owned()].into_iter().chain(player.version.description(&player.entrant))
+    });
+    checksum_of(entrants.chain([gauntlet.to_string()]).chain(openings.description()))
 }

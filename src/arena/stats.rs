@@ -34,6 +34,10 @@ impl Pairs {
         Pairs([won, split, lost])
     }
 
+    pub fn plus(self, other: Pairs) -> Pairs {
+        Pairs(std::array::from_fn(|points| self.0[points] + other.0[points]))
+    }
+
     pub fn count(self) -> u64 {
         self.0.iter().sum()
     }

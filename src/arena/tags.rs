@@ -6,7 +6,9 @@ use crate::notation::{Record, excerpt};
 use crate::rules::Colour;
 
 pub const MATCH: &str = "Match";
+/// The first release had this where [`SideTags::version`] and [`OPENING_SET`] are now.
 pub const FILES: &str = "Files";
+pub const OPENING_SET: &str = "OpeningSet";
 pub const ROUND: &str = "Round";
 pub const LEG: &str = "Leg";
 pub const TERMINATION: &str = "Termination";
@@ -15,19 +17,29 @@ pub const REASON: &str = "Reason";
 /// The tags that each side has.
 pub struct SideTags {
     pub name: &'static str,
+    pub version: &'static str,
     pub limit: &'static str,
     pub times: &'static str,
 }
 
 pub fn of(side: Colour) -> SideTags {
     match side {
-        Colour::Dark => SideTags { name: "Dark", limit: "DarkLimit", times: "DarkTimes" },
-        Colour::Light => SideTags { name: "Light", limit: "LightLimit", times: "LightTimes" },
+        Colour::Dark => {
+            SideTags { name: "Dark", version: "DarkVersion", limit: "DarkLimit", times: "DarkTimes" }
+        }
+        Colour::Light => {
+            SideTags { name: "Light", version: "LightVersion", limit: "LightLimit", times: "LightTimes" }
+        }
     }
 }
 
 pub fn player(record: &Record, side: Colour) -> Option<&str> {
     record.tag(of(side).name)
+}
+
+/// How many of the moves were given to the players.
+pub fn opening_plies(record: &Record) -> usize {
+    record.tag(OPENING_PLIES).and_then(|text| text.parse().ok()).unwrap_or(0)
 }
 
 /// What the loser did, if the game was forfeited.

@@ -14,7 +14,7 @@ use super::say;
 use crate::engine::Options;
 use crate::files::expand_home;
 use crate::notation::{BAD_BYTES, LineError, Lines, Record, Records, excerpt, is_steering};
-use crate::rules::{Colour, Position, Size};
+use crate::rules::{Colour, Game, Position, Size};
 
 /// Lists are read whole, so that a typing error does not wait behind hours of work.
 const MAX_LISTED: usize = 1_000_000;
@@ -53,7 +53,7 @@ impl PositionReader {
             return Ok(vec![Position::start(size, self.options.dark_corner, self.options.opening)]);
         }
         if text == "-" || expand_home(path).exists() {
-            let positions = self.list(path, |_| Ok(()))?;
+            let positions = self.list(path, |position, _| Ok(position))?;
             // A pipe from a split that has no jobs left is empty, and that is no mistake.
             ensure!(text == "-" || !positions.is_empty(), "{} has no position in it", name(path));
             return Ok(positions);
@@ -72,33 +72,32 @@ impl PositionReader {
         positions.with_context(|| format!("'{}' is not a file, a size or a FEN", excerpt(text)))
     }
 
-    /// All the positions of a file. `check` may refuse each.
-    pub fn list(
+    /// All the positions of a file. `keep` sees each with the game that leads to it, and may refuse it.
+    pub fn list<T>(
         &self,
         path: &Path,
-        check: impl Fn(&Position) -> anyhow::Result<()>,
-    ) -> anyhow::Result<Vec<Position>> {
+        keep: impl Fn(Position, &Game) -> anyhow::Result<T>,
+    ) -> anyhow::Result<Vec<T>> {
         let mut count = 0;
-        let counted = |position: &Position| {
+        let counted = |position, game: &Game| {
             count += 1;
             ensure!(count <= MAX_LISTED, "the limit is {MAX_LISTED} positions");
-            check(position)
+            keep(position, game)
         };
         self.stream(path, counted)?.collect()
     }
 
     /// The positions of a file, each as soon as its line or its grid has come. It goes on after a faulty one.
-    pub fn stream<'a, C: FnMut(&Position) -> anyhow::Result<()>>(
+    pub fn stream<'a, T, K: FnMut(Position, &Game) -> anyhow::Result<T>>(
         &'a self,
         path: &Path,
-        mut check: C,
-    ) -> anyhow::Result<impl Iterator<Item = anyhow::Result<Position>> + use<'a, C>> {
+        mut keep: K,
+    ) -> anyhow::Result<impl Iterator<Item = anyhow::Result<T>> + use<'a, T, K>> {
         let name = name(path);
         Ok(self.records(open(path)?).map(move |record| {
             let record = record.with_context(|| name.clone())?;
-            let position =
-                self.last_position(&record).and_then(|position| check(&position).map(|()| position));
-            position.with_context(|| format!("{name}: line {}", record.line()))
+            let kept = self.last_position(&record).and_then(|position| keep(position, record.game()));
+            kept.with_context(|| format!("{name}: line {}", record.line()))
         }))
     }
 

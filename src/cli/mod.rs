@@ -1,6 +1,7 @@
 //! The command line, with one file for each subcommand.
 
 mod bench;
+mod check;
 mod columns;
 mod completions;
 mod course;
@@ -58,6 +59,7 @@ enum Command {
     Book(solve::MakeBook),
     Bench(bench::Bench),
     Match(Box<matches::Match>),
+    Check(Box<check::Check>),
     Review(review::Review),
     Perft(perft::Perft),
     Course(course::Course),
@@ -84,6 +86,7 @@ pub fn run() -> ExitCode {
         Some(Command::Play(play)) => play.run(&cli.engine),
         Some(Command::Bench(bench)) => bench.run(&cli.engine),
         Some(Command::Match(contest)) => contest.run(&cli.engine),
+        Some(Command::Check(check)) => check.run(&cli.engine),
         Some(Command::Review(review)) => review.run(&cli.engine),
         Some(Command::Perft(perft)) => perft.run(&cli.engine),
         Some(Command::Course(course)) => course.run(&cli.engine),

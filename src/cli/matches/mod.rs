@@ -1,25 +1,31 @@
 //! `konane match`.
 
+mod entrants;
+mod page;
 mod progress;
+mod results;
+mod session;
+mod spreadsheet;
 mod table;
 
 use std::io::{self, Write};
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use clap::{Args, value_parser};
 
-use self::progress::Progress;
+use self::entrants::MAX_ENTRANTS;
+use self::results::{Outputs, Results};
+use self::session::Session;
 use super::flags::EngineFlags;
 use super::input::PositionReader;
 use super::signals::{exit_interrupted, stop_on_signals};
 use super::{input, say};
 use crate::arena::{
-    self, Client, Entrant, Fault, Hypotheses, Journal, Limit, Openings, Plan, Sprt, Tally, Timeouts,
+    self, Ending, Entrant, Hypotheses, Journal, Limit, ListedOpening, Openings, Plan, Sprt, Timeouts,
 };
-use crate::engine::{Options, Stop};
+use crate::files::expand_home;
 use crate::notation::{excerpt, json};
 use crate::rules::Opening;
 
@@ -30,9 +36,10 @@ Examples:
   konane match depth=6 depth=4 --size 8
   konane match ./new ./old --threads 1 --movetime 10 --sprt 0,10 --concurrency 4
   konane match 'name=two Threads=2' 'name=rival ./rival --ugi' --clock 1+0.01 --out games.pgn
+  konane match --entrants class.txt --size 8 --skip-broken --out games.pgn --html index.html
   konane match --report games.pgn more-games.pgn --json";
 
-/// Referee games between UGI engines, and rate them
+/// Referee games between engines, and rate them
 ///
 /// Each opening is played twice, with colours swapped. --size and --seed choose the openings. The other engine
 /// options go to every engine that declares them.
@@ -40,9 +47,16 @@ Examples:
 #[command(after_help = EXAMPLES, next_help_heading = None::<&str>)]
 pub struct Match {
     /// KEY=VALUE settings and then a command, in one argument. With no command it is this program. A KEY is
-    /// name, clock, movetime, depth, nodes or one of the engine's options
-    #[arg(value_name = "ENGINE", num_args = 2..=100, required_unless_present = "report")]
+    /// name, protocol (ugi, native or course), dir, corner, position, clock, movetime, depth, nodes or one of the
+    /// engine's options
+    #[arg(value_name = "ENGINE", num_args = 2..=MAX_ENTRANTS, required_unless_present_any = ["report", "entrants"])]
     engines: Vec<Entrant>,
+    /// Take the engines from this file, one a line
+    #[arg(long, value_name = "FILE", conflicts_with = "engines")]
+    entrants: Option<PathBuf>,
+    /// Play without the engines that do not start
+    #[arg(long)]
+    skip_broken: bool,
     /// Games for each two engines that meet; an even number [default: 100, or until --sprt decides]
     #[arg(long, value_name = "N", value_parser = even_count)]
     games: Option<u64>,
@@ -63,12 +77,17 @@ pub struct Match {
     /// Keep the games in this file, and resume from it [default: a new match.pgn, match-2.pgn, ...]
     #[arg(long, value_name = "FILE", value_parser = input::resumable_file())]
     out: Option<PathBuf>,
+    /// Add all that each engine is told and says to a file under its name, in this folder
+    #[arg(long, value_name = "FOLDER")]
+    logs: Option<PathBuf>,
     /// Play nothing, and report on the games in these files
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["engines", "games", "openings", "out"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["engines", "entrants", "games", "openings", "out", "logs"])]
     report: Vec<PathBuf>,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    outputs: Outputs,
 
     /// Stop once it is clear whether the first engine's lead is ELO0 or ELO1
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, help_heading = "Sequential test")]
@@ -95,51 +114,64 @@ pub struct Match {
 
 impl Match {
     pub fn run(self, flags: &EngineFlags) -> anyhow::Result<()> {
+        self.outputs.check(self.out.as_deref())?;
+        let mut results = Results::new(&self.outputs, self.test());
         if self.report.is_empty() {
-            return self.play(flags);
+            return self.play(flags, results);
         }
-        let mut tally = Tally::default();
         for path in &self.report {
-            input::records(path, flags)?.try_for_each(|record| tally.add(&record?))?;
+            input::records(path, flags)?.try_for_each(|record| results.add(&record?))?;
         }
-        ensure!(tally.games() > 0, "there is no finished game between two named players to report on");
-        self.print(&tally)
+        ensure!(
+            results.tally.games() > 0,
+            "there is no finished game between two named players to report on"
+        );
+        for name in results.tally.roster.shared_names() {
+            say(&format!(
+                "warning: '{}' is not the same program with the same settings in all these games",
+                excerpt(name)
+            ));
+        }
+        self.check_test(&results)?;
+        self.finish(&results, page::State::Complete)
     }
 
-    fn play(&self, flags: &EngineFlags) -> anyhow::Result<()> {
-        let (plan, stop, mut tally) = (self.plan(flags)?, stop_on_signals()?, Tally::default());
-        plan.entrants.iter().try_for_each(|entrant| tally.enter(&entrant.name).map(drop))?;
-        self.try_engines(&plan, &stop)?;
-        let mut journal = self.out.as_deref().map_or_else(Journal::create, Journal::open)?;
-        let done = journal.resume(&plan, &mut tally)?;
+    fn play(&self, flags: &EngineFlags, mut results: Results) -> anyhow::Result<()> {
+        let (mut plan, stop) = (self.plan(flags)?, stop_on_signals()?);
+        results.broken = entrants::try_all(&plan, self.concurrency.into(), &stop)?;
+        let broken = format!("{} of the {} engines cannot play", results.broken.len(), plan.players.len());
+        ensure!(plan.has_games(), "{broken}, which leaves no game: konane check ENGINE shows more");
+        ensure!(
+            results.broken.is_empty() || self.skip_broken,
+            "{broken}: konane check ENGINE shows more, and --skip-broken plays without them"
+        );
+        let journal = self.out.as_deref().map_or_else(Journal::create, Journal::open)?;
         let file = input::name(journal.path());
-        let is_over = |tally: &Tally| {
-            let verdict = self.test().and_then(|test| test.state(tally.leading_pairs()).verdict);
-            verdict.is_some() || tally.games() >= plan.game_count()
-        };
-        if !is_over(&tally) {
-            let total = (self.games.is_some() || self.sprt.is_none()).then(|| plan.game_count());
-            let mut progress = Progress::start(&file, total, &tally, self.test());
-            arena::play(&plan, &done, self.concurrency.into(), &stop, |record| {
-                journal.append(record)?;
-                tally.add(record)?;
-                progress.show(record, &tally);
-                progress.note_changes(plan.files.changed());
-                Ok(if is_over(&tally) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-            })?;
-        } else {
-            say(&format!("{file} holds the whole match already"));
+        let session = Session::resume(&mut plan, journal, &mut results)?;
+        self.check_test(&results)?;
+        let is_open_ended = self.games.is_none() && self.sprt.is_some();
+        let ending = session.play(&plan, &mut results, is_open_ended, self.concurrency.into(), &stop)?;
+        plan.players
+            .iter()
+            .filter_map(|player| player.log.failure())
+            .for_each(|cause| say(&format!("warning: {cause}")));
+        let how_to_resume = format!("the same command with --out {file} resumes the match");
+        if ending == Ending::Interrupted {
+            self.finish(&results, page::State::Interrupted)?;
+            exit_interrupted(&how_to_resume);
         }
-        self.print(&tally)?;
-        if !is_over(&tally) {
-            exit_interrupted(&format!("the same command with --out {file} resumes the match"));
-        }
+        self.finish(&results, page::State::Complete)?;
+        ensure!(
+            results.broken.is_empty() || self.skip_broken,
+            "not all games could be played: {how_to_resume}"
+        );
         Ok(())
     }
 
     fn plan(&self, flags: &EngineFlags) -> anyhow::Result<Plan> {
         let options = flags.options()?;
-        ensure!(self.sprt.is_none() || self.engines.len() == 2, "--sprt compares exactly two engines");
+        let mut entrants = self.entrants.as_deref().map_or(Ok(self.engines.clone()), entrants::read)?;
+        ensure!(self.sprt.is_none() || entrants.len() == 2, "--sprt compares exactly two engines");
         let openings = match &self.openings {
             Some(path) => read_openings(path, PositionReader::new(flags, self.turn)?, options.seed)?,
             None if options.opening == Opening::None => {
@@ -147,74 +179,49 @@ impl Match {
             }
             None => Openings::random(options.start_position(), self.plies, options.seed),
         };
-        let mut entrants = self.engines.clone();
-        // A FEN tells an engine the board and its colouring, and the seed is the openings'.
-        let shared: Vec<_> =
-            flags.given().filter(|(name, _)| !["Size", "DarkCorner", "Seed"].contains(name)).collect();
+        let shared = shared_options(flags);
         entrants.iter_mut().for_each(|entrant| entrant.share(self.limit, &shared));
         let games = self.games.unwrap_or(if self.sprt.is_some() { MAX_GAMES } else { 100 });
         let timeouts = Timeouts { margin: self.margin, answer: self.timeout };
-        Ok(Plan::new(entrants, self.gauntlet, games / 2, openings, timeouts))
-    }
-
-    /// An engine that cannot even start is a mistake in the command, and no result.
-    fn try_engines(&self, plan: &Plan, stop: &Stop) -> anyhow::Result<()> {
-        // An engine that ponders searches on its opponent's time too.
-        let (mut threads, mut pondering) = (Vec::new(), false);
-        for entrant in &plan.entrants {
-            let (name, blame) = (excerpt(&entrant.name), |fault: Fault| fault.blame(&entrant.name));
-            let mut client = Client::start(entrant, self.timeout, stop).map_err(blame)?;
-            let mut remarks = client.remarks().to_vec();
-            // Only now can it tell that its weights do not serve a board, say.
-            client.new_game().map_err(blame)?;
-            for position in plan.openings.one_of_each_size() {
-                remarks.extend(client.set_position(&position).map_err(blame)?);
-            }
-            remarks.iter().for_each(|remark| say(&format!("{name} says: {remark}")));
-            if entrant.limit.is_mixed() && !client.is_konane() {
-                say(&format!("warning: {name} gets several limits in one go, and UGI lets it heed only one"));
-            }
-            threads.push(client.threads());
-            pondering |= client.ponders();
-            client.quit();
-        }
-        threads.sort_unstable();
-        let threads: usize = threads.iter().rev().take(1 + usize::from(pondering)).sum();
-        let (wanted, cores) = (threads.saturating_mul(self.concurrency.into()), Options::default().threads);
-        if wanted > cores {
-            say(&format!(
-                "warning: {wanted} threads will search on {cores} cores: lower --threads or --concurrency"
-            ));
-        }
-        Ok(())
+        let logs = self.logs.as_ref().map(expand_home);
+        Plan::new(entrants, self.gauntlet, games / 2, openings, timeouts, logs.as_deref())
     }
 
     fn test(&self) -> Option<Sprt> {
         self.sprt.map(|hypotheses| Sprt { hypotheses, alpha: self.alpha, beta: self.beta })
     }
 
-    fn print(&self, tally: &Tally) -> anyhow::Result<()> {
-        let (summary, mut out) = (tally.summary(self.test()), io::stdout().lock());
-        let players = summary.engines.len();
+    fn check_test(&self, results: &Results) -> anyhow::Result<()> {
+        let players = results.tally.roster.names().len();
         ensure!(
             self.sprt.is_none() || players == 2,
             "--sprt compares two engines, and these games have {players}"
         );
-        if self.json {
-            writeln!(out, "{}", json::line(&summary)?)?;
-        } else {
-            table::write(&mut out, &summary)?;
-        }
         Ok(())
+    }
+
+    /// Writes the files and prints the report. A failure of one does not cost the other.
+    fn finish(&self, results: &Results, state: page::State) -> anyhow::Result<()> {
+        let (published, summary, mut out) = (results.publish(state), results.summary(), io::stdout().lock());
+        let printed = match self.json {
+            true => writeln!(out, "{}", json::line(&summary)?),
+            false => table::write(&mut out, &summary),
+        };
+        published.and(printed.map_err(Into::into))
     }
 }
 
+/// The flags that go to the engines. They learn the board and its colouring from the game, and the seed is the openings'.
+pub fn shared_options(flags: &EngineFlags) -> Vec<(&'static str, &str)> {
+    flags.given().filter(|(name, _)| !["Size", "DarkCorner", "Seed"].contains(name)).collect()
+}
+
 fn read_openings(path: &Path, reader: PositionReader, seed: u64) -> anyhow::Result<Openings> {
-    let positions = reader.on_one_board().list(path, |position| {
+    let listed = reader.on_one_board().list(path, |position, game| {
         ensure!(position.winner().is_none(), "the game is over, as {} has no move", position.turn());
-        Ok(())
+        Ok(ListedOpening::new(position, game))
     })?;
-    Openings::listed(positions, seed).with_context(|| format!("{} has no position in it", input::name(path)))
+    Openings::listed(listed, seed).with_context(|| format!("{} has no position in it", input::name(path)))
 }
 
 fn even_count(text: &str) -> Result<u64, String> {

@@ -1,15 +1,16 @@
 //! What a match shows on stderr while it runs: a bar on a terminal, and a line now and then in a log.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use super::table::{elo_text, sprt_text};
-use crate::arena::{self, Sprt, Tally};
+use crate::arena::{Plan, Sprt, Tally, tags};
 use crate::cli::say;
 use crate::notation::Record;
+use crate::rules::Colour;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
 
@@ -17,8 +18,8 @@ pub struct Progress {
     bar: ProgressBar,
     test: Option<Sprt>,
     logged: Instant,
-    /// The engines' files that have been written to. `None` until a game has ended.
-    changed: Option<HashSet<PathBuf>>,
+    /// The engines' files whose change has been mentioned.
+    changed: HashSet<PathBuf>,
 }
 
 impl Progress {
@@ -39,13 +40,13 @@ impl Progress {
             .with_position(tally.games());
         bar.reset_eta();
         bar.tick();
-        Progress { bar, test, logged: Instant::now(), changed: None }
+        Progress { bar, test, logged: Instant::now(), changed: HashSet::new() }
     }
 
     /// Takes in a game that has just been counted.
     pub fn show(&mut self, record: &Record, tally: &Tally) {
-        if let Some(notice) = arena::forfeit_notice(record) {
-            self.bar.suspend(|| say(&notice));
+        if let Some(notice) = tags::forfeit_notice(record) {
+            self.say(&notice);
         }
         if !self.bar.is_hidden() {
             self.bar.set_position(tally.games());
@@ -56,26 +57,37 @@ impl Progress {
         }
     }
 
-    /// Warns of an engine's file that has changed, as a process that starts from now on reads the new one. Those that
-    /// change by the end of the first game are most likely the engines' own output.
-    pub fn note_changes<'a>(&mut self, files: impl Iterator<Item = (&'a Path, bool)>) {
-        let is_first_game = self.changed.is_none();
-        let known = self.changed.get_or_insert_default();
-        for (path, may_be_log) in files.filter(|&(path, _)| known.insert(path.into())) {
-            let notice = match may_be_log && is_first_game {
-                true => format!(
-                    "{path:?} was written in the first game, so it is taken for a log and not checked"
-                ),
-                false => format!("warning: {path:?} has changed, so later games may be another engine's"),
-            };
-            self.bar.suspend(|| say(&notice));
+    pub fn say(&self, notice: &str) {
+        self.bar.suspend(|| say(notice));
+    }
+
+    /// Warns of a changed file of an engine that has played `record`, as a process that starts from now on reads the
+    /// new one. Those that change by the end of its first game are most likely its own output.
+    pub fn note_changes(&mut self, plan: &Plan, record: &Record) {
+        let names = [Colour::Dark, Colour::Light].map(|side| tags::player(record, side));
+        let players = plan.players.iter().filter(|player| names.contains(&Some(player.name())));
+        for (path, is_log) in players.flat_map(|player| player.version.changed_files()) {
+            if self.changed.insert(path.into()) {
+                self.say(&match is_log {
+                    true => format!(
+                        "{path:?} was written in the first game, so it is taken for a log and not checked"
+                    ),
+                    false => format!("warning: {path:?} has changed, so later games may be another engine's"),
+                });
+            }
         }
     }
 
     /// The first engine against the others.
     fn standing(&self, tally: &Tally) -> String {
-        let first = tally.standing(0);
-        let test = self.test.map(|test| format!("  {}", sprt_text(&test.state(tally.leading_pairs()))));
-        format!("+{} -{}  Elo {}{}", first.wins, first.losses, elo_text(first.elo), test.unwrap_or_default())
+        let first = tally.first_score();
+        let test = self.test.map(|test| format!("  {}", sprt_text(&test.state(first.pairs))));
+        format!(
+            "+{} -{}  Elo {}{}",
+            first.wins,
+            first.losses,
+            elo_text(first.pairs.elo()),
+            test.unwrap_or_default()
+        )
     }
 }

@@ -8,11 +8,14 @@ use crate::notation::excerpt;
 
 pub fn write(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
     let mut ranked: Vec<_> = summary.engines.iter().collect();
-    ranked.sort_by(|a, b| score(b).total_cmp(&score(a)));
+    ranked.sort_by(|a, b| b.score().total_cmp(&a.score()));
     write_standings(out, &ranked)?;
     writeln!(out)?;
     write_cross_table(out, summary, &ranked)?;
     writeln!(out)?;
+    if write_ratings(out, summary)? {
+        writeln!(out)?;
+    }
     for pairing in &summary.pairings {
         let (first, second, [lost, split, won]) =
             (excerpt(&pairing.first), excerpt(&pairing.second), pairing.pairs.0);
@@ -20,30 +23,48 @@ pub fn write(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
         writeln!(out, "{first} against {second}: Elo {elo}, pairs {won} won, {split} split, {lost} lost")?;
     }
     if let Some(state) = &summary.sprt {
-        let bounds = state.test.hypotheses;
-        let verdict = match state.verdict {
-            Some(Verdict::H0) => format!("H0 accepted, the lead is not {:+} or more", bounds.elo1),
-            Some(Verdict::H1) => format!("H1 accepted, the lead is more than {:+}", bounds.elo0),
-            None => "undecided".to_owned(),
-        };
-        writeln!(
-            out,
-            "SPRT of {:+} against {:+} Elo: {}, {verdict}",
-            bounds.elo0,
-            bounds.elo1,
-            sprt_text(state)
-        )?;
+        writeln!(out, "{}", sprt_sentence(state))?;
     }
     writeln!(out, "Games: {}, of which dark won {}", summary.games, summary.dark_wins)?;
-    let notes = [
+    notes(summary).try_for_each(|note| writeln!(out, "{note}"))
+}
+
+/// What the tables leave out.
+pub fn notes(summary: &Summary) -> impl Iterator<Item = String> {
+    let counts = [
         (summary.unpaired_games, "Games left out of Elo for want of their return game"),
         (summary.skipped_games, "Games skipped for want of a winner or of two names"),
         (summary.repeated_pairs, "Pairs that repeat an opening, which makes the intervals too narrow"),
+        (summary.replaced_games, "Games left out because an engine has been replaced since"),
     ];
-    notes
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .try_for_each(|(count, note)| writeln!(out, "{note}: {count}"))
+    let broken: Vec<_> = summary.broken.iter().map(|entrant| excerpt(&entrant.name)).collect();
+    let counts =
+        counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, note)| format!("{note}: {count}"));
+    counts.chain((!broken.is_empty()).then(|| format!("Engines that could not play: {}", broken.join(", "))))
+}
+
+/// The engines, best first, with their ranks. Equals share a rank.
+pub fn by_rating(summary: &Summary) -> Vec<(usize, &Standing)> {
+    let key = |engine: &Standing| (engine.rating.map(|elo| elo.value), engine.score());
+    let rank = |engine| 1 + summary.engines.iter().filter(|other| key(other) > key(engine)).count();
+    let mut ranked: Vec<_> = summary.engines.iter().map(|engine| (rank(engine), engine)).collect();
+    ranked.sort_by_key(|&(rank, _)| rank);
+    ranked
+}
+
+pub fn forfeits_text(engine: &Standing) -> String {
+    let kinds: Vec<_> = engine.forfeits.iter().map(|(offence, count)| format!("{count} {offence}")).collect();
+    if kinds.is_empty() { "0".into() } else { kinds.join(", ") }
+}
+
+pub fn sprt_sentence(state: &SprtState) -> String {
+    let bounds = state.test.hypotheses;
+    let verdict = match state.verdict {
+        Some(Verdict::H0) => format!("H0 accepted, the lead is not {:+} or more", bounds.elo1),
+        Some(Verdict::H1) => format!("H1 accepted, the lead is more than {:+}", bounds.elo0),
+        None => "undecided".to_owned(),
+    };
+    format!("SPRT of {:+} against {:+} Elo: {}, {verdict}", bounds.elo0, bounds.elo1, sprt_text(state))
 }
 
 pub fn elo_text(elo: Option<Elo>) -> String {
@@ -54,30 +75,52 @@ pub fn sprt_text(state: &SprtState) -> String {
     format!("LLR {:.2} ({:.2} to {:.2})", state.llr, state.lower, state.upper)
 }
 
-fn score(engine: &Standing) -> f64 {
-    engine.wins as f64 / (engine.wins + engine.losses).max(1) as f64
+fn time_text(ms: Option<f64>) -> String {
+    ms.map_or("-".into(), |ms| format!("{ms:.2}"))
 }
 
 fn write_standings(out: &mut impl Write, ranked: &[&Standing]) -> io::Result<()> {
     let heads = ["#", "Engine", "Won", "Lost", "Score", "Elo (95%)", "Mean ms", "Median ms", "Forfeits"];
     let mut rows = vec![heads.map(String::from).to_vec()];
     for (engine, rank) in ranked.iter().zip(1..) {
-        let time = |ms: Option<f64>| ms.map_or("-".into(), |ms| format!("{ms:.2}"));
-        let forfeits: Vec<_> =
-            engine.forfeits.iter().map(|(offence, count)| format!("{count} {offence}")).collect();
         rows.push(vec![
             rank.to_string(),
             excerpt(&engine.name),
             engine.wins.to_string(),
             engine.losses.to_string(),
-            format!("{:.1}%", 100.0 * score(engine)),
+            format!("{:.1}%", 100.0 * engine.score()),
             elo_text(engine.elo),
-            time(engine.mean_ms),
-            time(engine.median_ms),
-            if forfeits.is_empty() { "0".into() } else { forfeits.join(", ") },
+            time_text(engine.mean_ms),
+            time_text(engine.median_ms),
+            forfeits_text(engine),
         ]);
     }
     columns::write(out, &rows, &[1, 8])
+}
+
+/// The ratings and the slowest moves. Returns whether the games give either.
+fn write_ratings(out: &mut impl Write, summary: &Summary) -> io::Result<bool> {
+    let is_rated = summary.engines.iter().any(|engine| engine.rating.is_some());
+    let is_timed = summary.engines.iter().any(|engine| engine.moves + engine.overruns > 0);
+    let mut rows = vec![["Engine", "Rating (95%)", "Longest ms", "Overruns"].map(String::from)];
+    rows.extend(by_rating(summary).into_iter().map(|(_, engine)| {
+        [
+            excerpt(&engine.name),
+            elo_text(engine.rating),
+            time_text(engine.longest_ms),
+            engine.overruns.to_string(),
+        ]
+    }));
+    let shown = |row: [String; 4]| {
+        row.into_iter()
+            .zip([true, is_rated, is_timed, is_timed])
+            .filter_map(|(cell, is_shown)| is_shown.then_some(cell))
+            .collect()
+    };
+    if is_rated || is_timed {
+        columns::write(out, &rows.into_iter().map(shown).collect::<Vec<_>>(), &[0])?;
+    }
+    Ok(is_rated || is_timed)
 }
 
 /// Each row has an engine's wins and losses against the engine of each column.

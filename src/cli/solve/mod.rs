@@ -136,7 +136,9 @@ impl Solve {
             match input {
                 Input::Listed(positions) => positions.iter().try_for_each(&mut serve)?,
                 Input::Pipe => {
-                    for position in reader.stream(Path::new("-"), check)? {
+                    for position in
+                        reader.stream(Path::new("-"), |position, _| check(&position).map(|()| position))?
+                    {
                         match position {
                             Ok(position) => serve(&position)?,
                             Err(error) => {

@@ -141,7 +141,7 @@ impl Record {
     /// moves or their end.
     #[cfg(feature = "cli")]
     pub(crate) fn reopened(&self, game: &Game) -> Record {
-        const OUTDATED: [&str; 11] = [
+        const OUTDATED: [&str; 14] = [
             "PlyCount",
             "Winner",
             "Loser",
@@ -150,6 +150,9 @@ impl Record {
             "Reason",
             "Match",
             "Files",
+            "OpeningSet",
+            "DarkVersion",
+            "LightVersion",
             "Leg",
             "DarkTimes",
             "LightTimes",

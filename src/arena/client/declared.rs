@@ -1,6 +1,7 @@
 //! The options that an engine declares. UGI has no reply for a refused option, so a mistyped one would
 //! spoil a match unseen unless it is checked here.
 
+use crate::arena::entrant::is_same_option;
 use crate::notation::excerpt;
 
 #[derive(Debug)]
@@ -25,8 +26,7 @@ impl Declared {
     }
 
     pub fn is_named(&self, name: &str) -> bool {
-        let plain = |name: &str| name.replace([' ', '-', '_'], "").to_ascii_lowercase();
-        plain(&self.name) == plain(name)
+        is_same_option(&self.name, name)
     }
 
     /// Takes `value` if the declaration allows it, or says what it should have been.
