@@ -146,7 +146,11 @@ export class Board {
     if (first === last) return [origin]
     const [stepX, stepY] = [Math.sign(toX - fromX), Math.sign(toY - fromY)]
     const line = `M${fromX + 30 * stepX} ${fromY + 30 * stepY}L${toX - 43 * stepX} ${toY - 43 * stepY}`
-    return [origin, shape('path', { class: 'trail', d: line }), shape('circle', { class: 'landing', cx: toX, cy: toY, r: 43 })]
+    return [
+      origin,
+      shape('path', { class: 'trail', d: line }),
+      shape('circle', { class: 'landing', cx: toX, cy: toY, r: 43 }),
+    ]
   }
 
   /**

@@ -127,10 +127,12 @@ impl Log {
     }
 }
 
-/// Keeps letters, digits and inner hyphens. A checksum tells apart the names that lose anything, and those that differ
+/// Keeps letters, digits and plain inner marks. A checksum tells apart the names that lose anything, and those that differ
 /// only in case, which many file systems ignore.
 fn file_name(name: &str, has_twin: bool) -> String {
-    let kept = |(index, c): (usize, char)| if c.is_alphanumeric() || c == '-' && index > 0 { c } else { '_' };
+    let kept = |(index, c): (usize, char)| {
+        if c.is_alphanumeric() || "-_. ".contains(c) && index > 0 { c } else { '_' }
+    };
     let stem: String = name.chars().take(50).enumerate().map(kept).collect();
     match stem == name && !has_twin {
         true => format!("{stem}.log"),

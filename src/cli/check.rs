@@ -24,7 +24,7 @@ Examples:
 /// Try whether an engine is fit to play in a match
 ///
 /// It tries the handshake, removals, both colours, chains, the end of a game and the time limit, and exits with 1 if
-/// any of them fails. For protocol=course, --size defaults to 8 and --opening to centre.
+/// any of them fails. For protocol=course, --size defaults to 8.
 #[derive(Args)]
 #[command(after_help = EXAMPLES, next_help_heading = None::<&str>)]
 pub struct Check {
@@ -43,12 +43,8 @@ pub struct Check {
 
 impl Check {
     pub fn run(mut self, flags: &EngineFlags) -> anyhow::Result<()> {
-        let options = flags.over(match self.engine.protocol {
-            Protocol::Course => {
-                Options { size: Size::new(8, 8)?, opening: Opening::Centre, ..Options::default() }
-            }
-            _ => Options::default(),
-        })?;
+        let size = if self.engine.protocol == Protocol::Course { Size::new(8, 8)? } else { Size::default() };
+        let options = flags.over(Options { size, ..Options::default() })?;
         ensure!(options.opening != Opening::None, "under --opening none a full board has no move");
         let is_limit_given = !self.engine.limit.or(self.limit).is_empty();
         self.engine.share(self.limit, &shared_options(flags));
@@ -95,7 +91,8 @@ fn write_failure(out: &mut impl Write, failure: &Failure) -> io::Result<()> {
     }
     let mut since_sent = failure.exchange.iter().rev().take_while(|(channel, _)| *channel != Channel::Stdin);
     if !failure.exchange.is_empty() && since_sent.all(|(channel, _)| *channel != Channel::Stdout) {
-        row("received", "nothing. Does it flush its output after each line?")?;
+        let hint = if failure.may_be_unflushed { ". Does it flush its output after each line?" } else { "" };
+        row("received", &format!("nothing{hint}"))?;
     }
     if let Some(expected) = &failure.expected {
         row("expected", expected)?;

@@ -3,6 +3,10 @@
 mod bench;
 mod boards;
 mod cases;
+#[cfg(unix)]
+mod check;
+#[cfg(unix)]
+mod class;
 mod foreign_games;
 #[cfg(unix)]
 mod forfeits;
@@ -13,6 +17,8 @@ mod match_input;
 mod matches;
 mod perfect_play;
 mod proofs;
+#[cfg(unix)]
+mod protocols;
 mod ratings;
 mod records;
 #[cfg(unix)]
@@ -23,5 +29,8 @@ mod seeded;
 mod solve;
 #[cfg(unix)]
 mod stand_in;
+mod standings;
 mod support;
+#[cfg(unix)]
+mod tournament;
 mod train;

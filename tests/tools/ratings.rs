@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Folder, config};
 
-fn game(dark: &str, light: &str, dark_wins: bool, tags: &str) -> String {
+pub fn game(dark: &str, light: &str, dark_wins: bool, tags: &str) -> String {
     let result = if dark_wins { "1-0" } else { "0-1" };
     format!("[Dark \"{dark}\"] [Light \"{light}\"] [Size \"6\"] {tags}\n{result}\n")
 }
@@ -16,14 +16,14 @@ fn pairs(counts: [usize; 3]) -> String {
     (0..3).map(|points| pair(points).repeat(counts[points])).collect()
 }
 
-fn report(games: &str, flags: &str) -> Value {
+pub fn report(games: &str, flags: &str) -> Value {
     let folder = Folder::new();
     folder.write("games", games);
     folder.run(&format!("match --report games --json {flags}")).json()
 }
 
 #[track_caller]
-fn assert_near(found: &Value, wanted: f64) {
+pub fn assert_near(found: &Value, wanted: f64) {
     assert!((found.as_f64().unwrap() - wanted).abs() < 1e-3, "{found} is not {wanted}");
 }
 
@@ -110,6 +110,11 @@ fn files_add_up_to_one_table() {
 1  c\\n\\u{1b}    .    .  1-0
 2  a            .    .  8-4
 3  b          0-1  4-8    .
+
+Engine                  Rating (95%)  Longest ms  Overruns
+c\\n\\u{1b}  +133.0 (-284.3 to +550.3)        0.75         0
+a            -6.0 (-245.0 to +233.0)           -         0
+b           -127.0 (-352.0 to +98.0)        9.00         1
 
 a against b: Elo +120.4 (-113.9 to +383.0), pairs 3 won, 2 split, 1 lost
 b against c\\n\\u{1b}: Elo -, pairs 0 won, 0 split, 0 lost

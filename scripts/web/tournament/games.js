@@ -40,11 +40,16 @@ export function framesOf(game) {
   let frame = { fen: game.start, path: [], captures: [], side: game.start.endsWith('x') ? 1 : 0, ms: undefined }
   const frames = [frame]
   for (const move of words(game.moves)) {
-    const [path, side] = [move.split('-'), frame.side === 0 ? /** @type {const} */ (1) : 0]
+    const path = move.split('-')
+    /** @type {0 | 1} */
+    const side = frame.side === 0 ? 1 : 0
     const captures = path.slice(1).map((landing, hop) => between(path[hop] ?? landing, landing))
     for (const square of [...path, ...captures]) put(square, '.')
     if (path.length > 1) put(path.at(-1) ?? move, side === 0 ? 'x' : 'o')
-    const board = ranks.map((letters) => letters.join('')).reverse().join('/')
+    const board = ranks
+      .map((letters) => letters.join(''))
+      .reverse()
+      .join('/')
     const ms = frames.length > game.opening ? times[side]?.shift() : undefined
     frame = { fen: `${board} ${side === 0 ? 'o' : 'x'}`, path, captures, side, ms }
     frames.push(frame)

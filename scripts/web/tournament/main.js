@@ -32,7 +32,10 @@ function applyFilters(wanted, ply) {
   listed = [...games.entries()].filter(
     ([, game]) => players.every((player) => game.players.includes(player)) && (game.end || !onlyForfeits.checked),
   )
-  const place = Math.max(0, listed.findIndex(([number]) => number === wanted))
+  const place = Math.max(
+    0,
+    listed.findIndex(([number]) => number === wanted),
+  )
   showPage(place - (place % PAGE_LENGTH))
   showGame(listed[place]?.[0] ?? -1, ply)
 }
@@ -43,7 +46,9 @@ function showPage(first) {
   const page = listed.slice(first, first + PAGE_LENGTH)
   list.replaceChildren(...page.map(([number, game]) => listItem(number, game)))
   list.scrollTop = 0
-  byId('range', HTMLElement).textContent = page.length ? `${first + 1}–${first + page.length} of ${listed.length}` : 'No games'
+  byId('range', HTMLElement).textContent = page.length
+    ? `${first + 1}–${first + page.length} of ${listed.length}`
+    : 'No games'
   byId('earlier', HTMLButtonElement).disabled = first === 0
   byId('later', HTMLButtonElement).disabled = first + PAGE_LENGTH >= listed.length
   markShown()
@@ -60,7 +65,7 @@ function listItem(number, game) {
     byId('board', HTMLElement).scrollIntoView({ block: 'nearest' })
   }
   const players = game.players.map((player, side) => playerLabel(names[player] ?? '', side, side === game.winner))
-  const result = make('span', 'score', make('small', 'fault', game.end ?? ''), game.winner === 0 ? ' 1–0' : ' 0–1')
+  const result = make('span', 'score', game.winner === 0 ? '1–0 ' : '0–1 ', make('small', 'fault', game.end ?? ''))
   return choice(choose, make('small', '', String(number + 1)), ...players, result)
 }
 
@@ -82,7 +87,8 @@ function markShown() {
 
 function readAddress() {
   const chosen = new URLSearchParams(location.hash.slice(1))
-  const count = (/** @type {string} */ key) => (/^\d+$/.test(chosen.get(key) ?? '') ? Number(chosen.get(key)) : undefined)
+  const count = (/** @type {string} */ key) =>
+    /^\d+$/.test(chosen.get(key) ?? '') ? Number(chosen.get(key)) : undefined
   for (const [key, select] of Object.entries(filters)) {
     select.value = String(count(key))
     if (select.selectedIndex < 0) select.selectedIndex = 0

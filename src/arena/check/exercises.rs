@@ -31,15 +31,18 @@ pub fn first_move(start: Position, title: &'static str) -> Exercise {
     Exercise { title, opening: Game::new(start), sequel: Sequel::Nothing }
 }
 
-pub fn removals(start: Position) -> Vec<Exercise> {
+/// Courses open only in the centre, so their agents need no answer `at_edge`.
+pub fn removals(start: Position, at_edge: bool) -> Vec<Exercise> {
     let (moves, size) = (start.legal_moves(), start.size());
     let answer = |title, in_centre: bool| {
         let removal = moves.iter().find(|removal| size.is_centre(removal.from()) == in_centre)?;
         let opening = after(Game::new(start), *removal);
         opening.position().winner().is_none().then_some(Exercise { title, opening, sequel: Sequel::Nothing })
     };
-    let answers =
-        [answer("light's removal at the centre", true), answer("light's removal at the edge", false)];
+    let answers = [
+        answer("light's removal at the centre", true),
+        answer("light's removal at the edge", false).filter(|_| at_edge),
+    ];
     [first_move(start, "dark's removal")].into_iter().chain(answers.into_iter().flatten()).collect()
 }
 
@@ -48,7 +51,7 @@ pub fn game_as_dark(start: Position) -> Vec<Exercise> {
 }
 
 pub fn game_as_light(start: Position) -> Vec<Exercise> {
-    let answer = removals(start).into_iter().nth(1);
+    let answer = removals(start, true).into_iter().nth(1);
     Vec::from_iter(answer.map(|answer| Exercise {
         title: "a whole game as light",
         sequel: Sequel::WholeGame,

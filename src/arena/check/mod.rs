@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use self::exercises::{Exercise, Sequel};
 use super::client::{Client, Profile};
-use super::fault::{Fault, Offence};
+use super::fault::{Fault, Forfeit, Offence};
 use super::log::{Channel, Log};
 use super::player::Player;
 use super::{Entrant, Limit, Protocol, Timeouts};
@@ -28,6 +28,7 @@ pub enum Outcome {
     Failed(Box<Failure>),
 }
 
+#[derive(Default)]
 pub struct Failure {
     /// The exercise, and what the engine did, to follow its name.
     pub title: &'static str,
@@ -35,6 +36,8 @@ pub struct Failure {
     /// The last lines that were sent and that came back.
     pub exchange: Vec<(Channel, String)>,
     pub expected: Option<String>,
+    /// It was still running, and wrote to a pipe.
+    pub may_be_unflushed: bool,
     /// As the engine was given it.
     pub game: Option<Game>,
 }
@@ -82,7 +85,10 @@ impl Check<'_> {
         for warning in remarks.chain(profile.warnings.iter().cloned()) {
             report("handshake", Outcome::Warning(warning));
         }
-        report("removals", session.all(&exercises::removals(self.start)));
+        report(
+            "removals",
+            session.all(&exercises::removals(self.start, entrant.protocol != Protocol::Course)),
+        );
         report("as dark", session.all(&exercises::game_as_dark(self.start)));
         report("as light", session.all(&exercises::game_as_light(self.start)));
         report("chains", session.all(&exercises::chains(self.start)));
@@ -187,8 +193,7 @@ impl<'a> Session<'a> {
         self.moves += 1;
         if self.slowest.as_ref().is_none_or(|&(longest, _)| time > longest) {
             let exchange = self.player.log.lines();
-            self.slowest =
-                Some((time, Failure { title, reason: String::new(), exchange, expected: None, game: None }));
+            self.slowest = Some((time, Failure { title, exchange, ..Failure::default() }));
         }
         Ok(exercises::after(game, played))
     }
@@ -214,17 +219,22 @@ impl<'a> Session<'a> {
     /// The next exercise gets a new process.
     fn failure(&mut self, title: &'static str, fault: Fault) -> Box<Failure> {
         let game = self.client.take().and_then(|client| client.game().cloned());
-        let (reason, mut exchange) = (fault.to_string(), self.player.log.lines());
-        let expected = match fault {
-            Fault::Forfeit(forfeit) => {
-                // The log ends with the reason.
-                exchange.pop_if(|(channel, _)| *channel == Channel::Note);
-                self.has_lost_on_time |= forfeit.offence == Offence::Time;
-                forfeit.expected
-            }
-            _ => None,
+        let mut failure = Failure {
+            title,
+            reason: fault.to_string(),
+            exchange: self.player.log.lines(),
+            game,
+            ..Failure::default()
         };
-        Box::new(Failure { title, reason, exchange, expected, game })
+        if let Fault::Forfeit(Forfeit { offence, expected, .. }) = fault {
+            // The log ends with the reason.
+            failure.exchange.pop_if(|(channel, _)| *channel == Channel::Note);
+            failure.expected = expected;
+            failure.may_be_unflushed = matches!(offence, Offence::Time | Offence::Hang)
+                && self.player.entrant.protocol != Protocol::Course;
+            self.has_lost_on_time |= offence == Offence::Time;
+        }
+        Box::new(failure)
     }
 }
 

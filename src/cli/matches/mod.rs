@@ -146,6 +146,7 @@ impl Match {
             "{broken}: konane check ENGINE shows more, and --skip-broken plays without them"
         );
         let journal = self.out.as_deref().map_or_else(Journal::create, Journal::open)?;
+        self.outputs.check(Some(journal.path()))?;
         let file = input::name(journal.path());
         let session = Session::resume(&mut plan, journal, &mut results)?;
         self.check_test(&results)?;

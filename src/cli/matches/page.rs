@@ -142,13 +142,14 @@ pub fn write(
         State::Running { total: Some(total) } => format!("Under way: {count} of {total} games"),
         State::Running { total: None } => format!("Under way: {count} games so far"),
         State::Interrupted => format!("Interrupted: {count} games so far"),
-        State::Complete => format!("{count} games, of which dark won {}", summary.dark_wins),
+        State::Complete => format!("{count} games"),
     };
     let mut notes: Vec<_> = summary.sprt.iter().map(sprt_sentence).chain(notes(summary)).collect();
     notes.extend(
         ((games.len() as u64) < summary.games)
             .then(|| format!("Games that this page has room for: {}", games.len())),
     );
+    notes.push(format!("Games that dark won: {}", summary.dark_wins));
     let names: Vec<_> = summary.engines.iter().map(|engine| printable(&engine.name)).collect();
     // As one script, the modules share their names without the lines that import them.
     let lines = MODULES.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));

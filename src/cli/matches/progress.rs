@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use super::table::{elo_text, sprt_text};
 use crate::arena::{Plan, Sprt, Tally, tags};
 use crate::cli::say;
-use crate::notation::Record;
+use crate::notation::{Record, excerpt};
 use crate::rules::Colour;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
@@ -81,9 +81,13 @@ impl Progress {
     /// The first engine against the others.
     fn standing(&self, tally: &Tally) -> String {
         let first = tally.first_score();
+        let name = match tally.roster.names() {
+            [first, _, _, ..] => excerpt(first) + " ",
+            _ => String::new(),
+        };
         let test = self.test.map(|test| format!("  {}", sprt_text(&test.state(first.pairs))));
         format!(
-            "+{} -{}  Elo {}{}",
+            "{name}+{} -{}  Elo {}{}",
             first.wins,
             first.losses,
             elo_text(first.pairs.elo()),
