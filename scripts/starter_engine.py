@@ -98,6 +98,8 @@ class Engine:
             width, _, height = (argument or "6").partition("x")
             self.position = full_board(int(width), int(height or width))
         elif command in ("remove", "play"):
+            # A chain may be given by its ends alone.
+            moves |= {move_text((move[0], move[-1])): move for move in moves.values() if len(move) > 2}
             if argument not in moves:
                 raise ValueError("illegal move")
             self.position = after(self.position, moves[argument])

@@ -127,8 +127,8 @@ impl Log {
     }
 }
 
-/// Keeps letters, digits and plain inner marks. A checksum tells apart the names that lose anything, and those that differ
-/// only in case, which many file systems ignore.
+/// Keeps letters, digits and plain inner marks. A checksum tells apart the names that lose anything, and those
+/// that differ only in case, which many file systems ignore.
 fn file_name(name: &str, has_twin: bool) -> String {
     let kept = |(index, c): (usize, char)| {
         if c.is_alphanumeric() || "-_. ".contains(c) && index > 0 { c } else { '_' }

@@ -94,7 +94,8 @@ impl Openings {
         Ok(all.iter().filter(is_new_kind).map(ListedOpening::game).collect())
     }
 
-    /// A game as it is recorded, and how many of its moves are then the opening's. One from a list starts at its position.
+    /// A game as it is recorded, and how many of its moves are then the opening's. One from a list starts at
+    /// its position.
     pub fn recorded(&self, game: Game, opening_plies: usize) -> (Game, usize) {
         if matches!(self, Openings::Random { .. }) || opening_plies == 0 {
             return (game, opening_plies);

@@ -36,12 +36,14 @@ fn with_advice(mut fault: Fault, player: &Player, opening: &Game) -> Fault {
     fault
 }
 
-/// A warning, if it has to remove a stone under another rule than its protocol has by default.
+/// A warning, if it has to make or to accept a removal under another rule than its protocol has by default.
 fn rule_warning(player: &Player, profile: &Profile, opening: &Game) -> Option<String> {
     let assumed =
         if player.entrant.protocol == Protocol::Course { Opening::Centre } else { Opening::Standard };
     let rule = opening.start().opening();
-    (profile.lacks_opening_rule && opening.position().is_removal_turn() && rule != assumed).then(|| {
-        format!("cannot be told the opening rule {rule}, and most likely plays by the rule {assumed}")
-    })
+    let hears_any = player.entrant.protocol == Protocol::Native && rule == Opening::Any;
+    (profile.lacks_opening_rule && (opening.position().is_removal_turn() || hears_any) && rule != assumed)
+        .then(|| {
+            format!("cannot be told the opening rule {rule}, and most likely plays by the rule {assumed}")
+        })
 }

@@ -14,9 +14,9 @@ use crate::files::{self, expand_home};
 
 /// As many as fit into a tag.
 const MAX_FILES: usize = 500;
-/// The endings of what interpreters load, which no engine writes as it plays.
-const CODE: [&str; 14] =
-    ["py", "js", "mjs", "cjs", "ts", "class", "jar", "rb", "pl", "lua", "jl", "sh", "so", "dll"];
+/// The endings of programs and of what they load, which no engine writes as it plays.
+const CODE: [&str; 15] =
+    ["py", "js", "mjs", "cjs", "ts", "class", "jar", "rb", "pl", "lua", "jl", "sh", "so", "dll", "exe"];
 const CODE_DEPTH: usize = 6;
 
 /// An entrant's files as they were when the run began.
@@ -50,11 +50,8 @@ impl Version {
         let read_named = |name: &String| {
             let is_weights =
                 entrant.options.iter().any(|option| option.is_named("Weights") && option.value == *name);
-            EngineFile::read(
-                entrant.folder.join(expand_home(name)),
-                name,
-                is_weights || is_code(Path::new(name)),
-            )
+            let path = entrant.folder.join(expand_home(name));
+            EngineFile::read(path.clone(), name, is_weights || is_code(&path))
         };
         let named = possible_paths(entrant).iter().filter_map(read_named).take(MAX_FILES).collect();
         let code = code_in(&entrant.folder);
@@ -158,10 +155,13 @@ impl EngineFile {
 }
 
 fn is_code(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| CODE.iter().any(|code| ending.eq_ignore_ascii_case(code)))
+    match path.extension() {
+        Some(ending) => CODE.iter().any(|code| ending.eq_ignore_ascii_case(code)),
+        None => which::which(Path::new(".").join(path)).is_ok(),
+    }
 }
 
-/// What a script may import, or a Java program load. An entrant with no folder of its own has none.
+/// What a script may import or run, or a Java program load. An entrant with no folder of its own has none.
 fn code_in(folder: &Path) -> Vec<EngineFile> {
     let is_shown =
         |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');

@@ -1,5 +1,7 @@
 //! An event that outlasts its entrants' faults and its own end.
 
+use std::os::unix::fs::PermissionsExt;
+
 use serde_json::{Value, json};
 
 use crate::class::{QUICK, classroom, pupil, standing};
@@ -132,6 +134,19 @@ fn the_others_play_on_when_a_program_goes_or_changes() {
         let run = folder.run(&event("abc", "").replace("sh stand_in.sh a", "./shell own.sh a vanish"));
         run.assert_fails(1, &format!("broken: the engine 'a' {cause}"));
         assert_eq!(players(&folder, 0), ["ab", "bc", "cb"]);
+    }
+}
+
+#[test]
+fn a_program_that_a_script_in_its_folder_runs_is_part_of_an_entrant() {
+    let folder = stage();
+    std::fs::create_dir(folder.path("c")).unwrap();
+    let command = event("abc", "").replace("sh stand_in.sh c", "dir=c sh -c \"./$(ls | grep built) c\"");
+    for (ending, games) in [("", 6), ("", 6), ("# mended", 10)] {
+        folder.write("c/built", format!("#!/bin/sh\nexec sh ../stand_in.sh c\n{ending}"));
+        std::fs::set_permissions(folder.path("c/built"), PermissionsExt::from_mode(0o755)).unwrap();
+        folder.run(&command).text();
+        assert_eq!(players(&folder, 0).len(), games);
     }
 }
 

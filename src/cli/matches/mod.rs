@@ -212,7 +212,7 @@ impl Match {
     }
 }
 
-/// The flags that go to the engines. They learn the board and its colouring from the game, and the seed is the openings'.
+/// The flags that go to the engines. The game tells them the board and its colouring, and the seed is the openings'.
 pub fn shared_options(flags: &EngineFlags) -> Vec<(&'static str, &str)> {
     flags.given().filter(|(name, _)| !["Size", "DarkCorner", "Seed"].contains(name)).collect()
 }
