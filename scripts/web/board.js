@@ -87,11 +87,11 @@ export class Board {
     this.#squares.clear()
     const labels = []
     for (let file = 0; file < width; file++) {
-      labels.push(label(fileLetter(file), RIM + (file + 0.5) * PITCH, bottom - 0.6 * RIM))
+      labels.push(label(fileLetter(file), RIM + (file + 0.5) * PITCH, bottom - 0.7 * RIM))
       for (let rank = 0; rank < height; rank++) this.#squares.set(squareAt(file, rank), this.#square(file, rank))
     }
     for (let rank = 0; rank < height; rank++) {
-      labels.push(label(String(rank + 1), 0.6 * RIM, bottom - RIM - (rank + 0.5) * PITCH))
+      labels.push(label(String(rank + 1), 0.75 * RIM, bottom - RIM - (rank + 0.5) * PITCH))
     }
     this.element.replaceChildren(
       shape('defs', {}, [

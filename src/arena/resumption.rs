@@ -34,7 +34,7 @@ impl Resumption {
         let Some((id, round)) = id.zip(round) else { return Err(other_match(number)) };
         match record.tag(tags::OPENING_SET) {
             Some(set) if set == plan.opening_set() => {}
-            // In the first release, the `Match` and `Files` tags stood for all entrants at once.
+            // In older games, the `Match` and `Files` tags stand for all entrants at once.
             None if self.is_vouched_for || plan.had_id(id) => {
                 self.is_vouched_for = true;
                 let versions: Vec<_> = plan.players.iter().map(|player| &player.version).collect();

@@ -6,7 +6,7 @@ use crate::notation::{Record, excerpt};
 use crate::rules::Colour;
 
 pub const MATCH: &str = "Match";
-/// The first release had this where [`SideTags::version`] and [`OPENING_SET`] are now.
+/// Only in older games, which have neither [`SideTags::version`] nor [`OPENING_SET`].
 pub const FILES: &str = "Files";
 pub const OPENING_SET: &str = "OpeningSet";
 pub const ROUND: &str = "Round";

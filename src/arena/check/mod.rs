@@ -163,7 +163,8 @@ impl<'a> Session<'a> {
         } else if self.overruns > 0 {
             Outcome::Warning(reason)
         } else {
-            Outcome::Passed(format!("its longest move took {longest}, under {limit}"))
+            let kept = if limit.is_timed() { format!("no overrun of {limit}") } else { "none is set".into() };
+            Outcome::Passed(format!("{kept}, and its longest move took {longest}"))
         }
     }
 

@@ -81,7 +81,8 @@ pub struct Match {
     #[arg(long, value_name = "FOLDER")]
     logs: Option<PathBuf>,
     /// Play nothing, and report on the games in these files
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["engines", "entrants", "games", "openings", "out", "logs"])]
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    #[arg(conflicts_with_all = ["engines", "entrants", "games", "openings", "out", "logs"])]
     report: Vec<PathBuf>,
     /// Print the report as JSON
     #[arg(long)]
