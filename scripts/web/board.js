@@ -3,13 +3,14 @@
 
 const SVG = 'http://www.w3.org/2000/svg'
 /** The distance between two hollows, and the slab's rim beyond the outer ones, in the units of the drawing. */
-const PITCH = 100
-const RIM = 42
+export const PITCH = 100
+export const RIM = 42
 
 /**
  * @typedef {object} Marks
  * @property {string[]} [path] The last move's squares: the stone's and each landing, or the one of a removal.
  * @property {string[]} [captures] The squares of the stones that it captured.
+ * @property {string[][]} [arrows] The squares of moves that are suggested.
  */
 
 /**
@@ -53,7 +54,7 @@ export class Board {
    * @param {string} fen
    * @param {Marks} [marks]
    */
-  draw(fen, { path = [], captures = [] } = {}) {
+  draw(fen, { path = [], captures = [], arrows = [] } = {}) {
     const ranks = ranksOf(fen).reverse()
     const width = ranks[0]?.length ?? 0
     if (width !== this.#width || ranks.length !== this.#height) this.#build(width, ranks.length)
@@ -68,7 +69,21 @@ export class Board {
     })
     const stones = `Dark: ${held.dark.join(' ') || 'none'}. Light: ${held.light.join(' ') || 'none'}.`
     this.element.setAttribute('aria-label', `A board of ${width} by ${ranks.length}. ${stones}`)
-    this.#marks.replaceChildren(...captures.map((square) => this.#cross(square)), ...this.#trail(path))
+    this.#marks.replaceChildren(
+      ...captures.map((square) => this.#cross(square)),
+      ...this.#trail(path),
+      ...arrows.map((squares) => this.#arrow(squares)),
+    )
+  }
+
+  /**
+   * Puts a square's pebble above all others, and returns it to be animated.
+   * @param {string} square
+   */
+  raise(square) {
+    const group = this.#squares.get(square)
+    if (group) this.#marks.before(group)
+    return group?.querySelector('.stone')
   }
 
   /**
@@ -132,6 +147,18 @@ export class Board {
   /** @param {string} square */
   #cross(square) {
     return shape('path', { class: 'capture', d: `M${this.#centre(square)}m-17-17l34 34m0-34l-34 34` })
+  }
+
+  /**
+   * For a removal it points at the stone from above.
+   * @param {string[]} squares
+   */
+  #arrow(squares) {
+    const [[fromX, fromY], [toX, toY]] = [this.#centre(squares[0] ?? ''), this.#centre(squares.at(-1) ?? '')]
+    const length = Math.hypot(toX - fromX, toY - fromY)
+    const [degrees, tail] = length ? [(Math.atan2(toY - fromY, toX - fromX) * 180) / Math.PI, 18 - length] : [90, -66]
+    const d = `M${tail}-8H-30v-14L6 0-30 22V8H${tail}z`
+    return shape('path', { class: 'arrow', d, transform: `translate(${toX} ${toY}) rotate(${degrees})` })
   }
 
   /**

@@ -15,7 +15,8 @@ pub const MARK: &str = r#"<meta name="generator" content="konane match">"#;
 /// A browser would take long to open more.
 const MAX_GAMES: usize = 100_000;
 
-const STYLES: [&str; 2] = [
+const STYLES: [&str; 3] = [
+    include_str!("../../../scripts/web/theme.css"),
     include_str!("../../../scripts/web/board.css"),
     include_str!("../../../scripts/web/tournament/page.css"),
 ];

@@ -1,0 +1,208 @@
+// The page's questions to the engine. Each brings its whole game along, so a worker that dies can be replaced
+// without anyone noticing.
+
+import { DiedError, start } from '../konane.js'
+
+/** @import { Engine } from '../konane.js' */
+/** @import { Explanation, Opponent, Place, Puzzle, Review, State } from './types.js' */
+
+const ATTEMPTS = 3
+/** A browser does not say when it ends a worker. So one that is silent for this long gets a `stop`, and as long again. */
+const PATIENCE_MS = { rules: 5_000, search: 20_000 }
+/** As in the terminal game. Up to 6x6 every depth is within reach, so the ladder there is the same on any machine. */
+const LARGEST_UNCAPPED_AREA = 36
+const TIME_CAP_MS = 3000
+const FULL_STRENGTH_MS = 1000
+
+/** A search whose answer is no longer wanted. */
+export class Cancelled extends Error {}
+
+class Client {
+  /** @type {Promise<Engine> | undefined} */
+  #engine
+  /** @type {Promise<unknown>} */
+  #queue = Promise.resolve()
+  #round = 0
+  #patience
+
+  /** @param {number} patience */
+  constructor(patience) {
+    this.#patience = patience
+  }
+
+  /**
+   * Sends commands together, and gives all their replies.
+   * @param {string[]} commands
+   * @param {{onInfo?: (line: string) => void, isLong?: boolean}} [options] A long one may be silent for ever.
+   * @returns {Promise<string[]>}
+   */
+  ask(commands, { onInfo, isLong = false } = {}) {
+    const round = this.#round
+    const replies = this.#queue.then(async () => {
+      for (let attempt = 1; ; attempt++) {
+        try {
+          return await this.#try(round, commands, isLong, onInfo)
+        } catch (error) {
+          if (error instanceof DiedError) this.#engine = undefined
+          if (round !== this.#round) throw new Cancelled()
+          if (!(error instanceof DiedError) || attempt === ATTEMPTS) throw error
+        }
+      }
+    })
+    this.#queue = replies.catch(() => {})
+    return replies
+  }
+
+  /** Ends all that was asked before, which then rejects with `Cancelled`. */
+  cancel() {
+    this.#round++
+    this.#engine?.then((engine) => stop(engine, PATIENCE_MS.rules)).catch(() => {})
+  }
+
+  /**
+   * @param {number} round
+   * @param {string[]} commands
+   * @param {boolean} isLong
+   * @param {(line: string) => void} [onInfo]
+   */
+  async #try(round, commands, isLong, onInfo) {
+    this.#engine ??= start().then(async (engine) => {
+      // Enough for the searches here, and kind to a phone.
+      await engine.send('setoption Hash 32')
+      return engine
+    })
+    const engine = await this.#engine
+    if (round !== this.#round) throw new Cancelled()
+    /** @type {ReturnType<typeof setTimeout> | undefined} */
+    let timer
+    const watch = () => {
+      clearTimeout(timer)
+      if (!isLong) timer = setTimeout(() => stop(engine, this.#patience), this.#patience)
+    }
+    const hear = (/** @type {string} */ line) => {
+      watch()
+      if (round === this.#round) onInfo?.(line)
+    }
+    watch()
+    try {
+      // All are awaited, so that none is left running after a refusal.
+      const outcomes = await Promise.allSettled(commands.map((command) => engine.send(command, hear)))
+      if (round !== this.#round) throw new Cancelled()
+      return outcomes.map((outcome) => {
+        if (outcome.status === 'rejected') throw outcome.reason
+        return outcome.value
+      })
+    } finally {
+      clearTimeout(timer)
+    }
+  }
+}
+
+/**
+ * Closes an engine that does not answer `stop` in time.
+ * @param {Engine} engine
+ * @param {number} milliseconds
+ */
+async function stop(engine, milliseconds) {
+  const timer = setTimeout(() => engine.close(), milliseconds)
+  await engine.send('stop').catch(() => {})
+  clearTimeout(timer)
+}
+
+// Two engines, so that the board answers a tap while the other one thinks.
+const rules = new Client(PATIENCE_MS.rules)
+const thinker = new Client(PATIENCE_MS.search)
+
+export function cancelThinking() {
+  thinker.cancel()
+}
+
+/** @param {Place} place */
+function reach({ record, ply, moves = [] }) {
+  const goTo = ply === undefined ? [] : [`goto ${ply}`]
+  return [`setrecord ${JSON.stringify(record)}`, ...goTo, ...moves.map((move) => `play ${move}`)]
+}
+
+/**
+ * @param {string[]} commands
+ * @param {{isLong?: boolean}} [options]
+ */
+async function thought(commands, options) {
+  return (await thinker.ask(commands, options)).at(-1) ?? ''
+}
+
+/**
+ * The state at a place, and the whole game as a record.
+ * @param {Place} place
+ * @param {string[]} [commands] What to do there first.
+ * @returns {Promise<State & {record: string}>}
+ */
+export async function look(place, commands = []) {
+  const [state = '', record = ''] = (await rules.ask([...reach(place), ...commands, 'state', 'getrecord'])).slice(-2)
+  return { ...JSON.parse(state), record: JSON.parse(record) }
+}
+
+/**
+ * One game of a file's text, as a record.
+ * @param {string} text
+ * @param {number} number
+ * @returns {Promise<{record: string, warning: string}>}
+ */
+export async function readGame(text, number) {
+  const [warning = '', record = ''] = await rules.ask([`setrecord ${JSON.stringify(text)} ${number}`, 'getrecord'])
+  return { record: JSON.parse(record), warning }
+}
+
+/**
+ * The engine's move.
+ * @param {Place} place
+ * @param {Opponent} opponent
+ * @param {number} area
+ * @param {number} seed
+ */
+export function reply(place, opponent, area, seed) {
+  const depth = opponent.kind === 'ladder' ? Math.min(opponent.depth, 255) : 0
+  const level = opponent.kind === 'level' ? opponent.level : 0
+  const cap = area > LARGEST_UNCAPPED_AREA ? TIME_CAP_MS : 0
+  const options = [`Style ${depth ? 'classic' : 'strong'}`, `Level ${level}`, `Seed ${seed}`]
+  const limits = [`setdepth ${depth}`, `settime ${depth || level ? cap : FULL_STRENGTH_MS}`]
+  return thought([...options.map((option) => `setoption ${option}`), ...limits, ...reach(place), 'hint'])
+}
+
+/**
+ * What the coach says of a move, or else of the best one.
+ * @param {Place} place
+ * @param {string} [move]
+ * @returns {Promise<Explanation>}
+ */
+export async function explain(place, move = '') {
+  return JSON.parse(await thought([...reach(place), `explain ${move}`]))
+}
+
+/**
+ * @param {string} record
+ * @returns {Promise<Review>}
+ */
+export async function review(record) {
+  return JSON.parse(await thought([...reach({ record }), 'review'], { isLong: true }))
+}
+
+/**
+ * @param {string} size
+ * @param {number} seed
+ * @param {number} grade
+ * @returns {Promise<Puzzle>}
+ */
+export async function puzzle(size, seed, grade) {
+  return JSON.parse(await thought([`setoption Size ${size}`, `setoption Seed ${seed}`, `puzzle ${grade}`]))
+}
+
+/**
+ * Streams the `info` lines of a live analysis until it is cancelled or complete.
+ * @param {Place} place
+ * @param {number} lines
+ * @param {(line: string) => void} onInfo
+ */
+export function analyse(place, lines, onInfo) {
+  return thinker.ask(['setoption Style strong', ...reach(place), `analyze-live ${lines}`], { onInfo })
+}
