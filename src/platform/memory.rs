@@ -108,9 +108,9 @@ mod tests {
     #[test]
     fn the_words_are_the_bytes_that_a_safe_cast_sees() {
         let mut memory = Memory::new(1).unwrap();
-        memory.words().iter().zip(1..).for_each(|(word, value)| word.store(value, Relaxed));
+        memory.words(usize::MAX).iter().zip(1..).for_each(|(word, value)| word.store(value, Relaxed));
         assert!(bytemuck::cast_slice::<u8, u64>(&memory.0).iter().copied().eq(1..=1 << 17));
         memory.clear();
-        assert!(memory.words().iter().all(|word| word.load(Relaxed) == 0));
+        assert!(memory.words(usize::MAX).iter().all(|word| word.load(Relaxed) == 0));
     }
 }
