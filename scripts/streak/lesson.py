@@ -98,15 +98,15 @@ class Lesson:
         steps, losing = self.review.moves, self.losing_index
         if losing is not None:
             return f"{self._name(losing)} lost the game with move {losing // 2 + 1}, {self.moves[losing]}."
+        if steps[-1].opponent_moves_after:
+            chance, viewer = self.chance(steps[-1].after), "you" if self.record.player else "dark"
+            return f"The game stops early, with {viewer} {'ahead' if chance > 0.5 else 'behind'}."
         winner = steps[0].before.winner
         if not (winner and all(step.after.winner == winner for step in steps)):
             return "No single move lost this game."
-        if Colour(winner) is self.record.player:
-            return "You never let the win slip."
-        tries = sum(1 for index in self.moments if self.alternative(index))
-        if not tries:
-            return f"{winner.capitalize()} made no mistake, though it was tested as hard as it could be."
-        return f"{winner.capitalize()} made no mistake, but {tries} move{'s' * (tries > 1)} could have tested it more."
+        was_easy = any(step.better_try for step in steps) and Colour(winner) is not self.record.player
+        name = "You" if Colour(winner) is self.record.player else winner.capitalize()
+        return f"{name} never let the win slip{', but could have been tested more' * was_easy}."
 
     def _name(self, index: int) -> str:
         side = Colour(self.review.moves[index].side)

@@ -3,6 +3,9 @@
 use super::Broken;
 use crate::notation::printable;
 
+/// The reason for an answer that is empty, where the move is likely to be on a line of its own.
+pub const NO_MOVE: &str = "answered with no move";
+
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
     #[error("{}", .0.reason)]

@@ -30,6 +30,7 @@ mod times;
 mod trial;
 mod version;
 
+pub use self::client::Profile;
 pub use self::durations::{milliseconds, seconds};
 pub use self::entrant::{Entrant, Protocol};
 pub use self::fault::Fault;

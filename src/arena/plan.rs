@@ -55,8 +55,11 @@ impl Plan {
         let names: Vec<_> = entrants.iter().map(|entrant| entrant.name.as_str()).collect();
         let logs =
             log_folder.map_or(Ok(vec![Log::default(); names.len()]), |folder| Log::files(folder, &names))?;
-        let players: Vec<_> =
-            entrants.into_iter().zip(logs).map(|(entrant, log)| Player::new(entrant, log)).collect();
+        let player = |(index, log): (usize, Log)| {
+            let others = entrants[..index].iter().chain(&entrants[index + 1..]);
+            Player::new(entrants[index].clone(), &others.map(|other| &*other.folder).collect::<Vec<_>>(), log)
+        };
+        let players: Vec<_> = logs.into_iter().enumerate().map(player).collect();
         let (id, opening_set) =
             (fingerprint(&players, gauntlet, &openings), checksum_of(openings.description()));
         Ok(Plan { players, timeouts, openings, id, gauntlet, rounds, opening_set })

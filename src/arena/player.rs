@@ -24,9 +24,18 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(entrant: Entrant, log: Log) -> Player {
+    /// `others` are the folders of the other entrants.
+    pub fn new(entrant: Entrant, others: &[&Path], log: Log) -> Player {
+        let folder = &entrant.folder;
+        let has_own_folder = folder != Path::new("") && !others.iter().any(|other| other.starts_with(folder));
         let position_form = entrant.position_form.map_or_else(OnceLock::new, OnceLock::from);
-        Player { version: Version::of(&entrant), entrant, log, position_form, withdrawn: false.into() }
+        Player {
+            version: Version::of(&entrant, has_own_folder),
+            entrant,
+            log,
+            position_form,
+            withdrawn: false.into(),
+        }
     }
 
     pub fn name(&self) -> &str {

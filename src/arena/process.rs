@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::fault::{Fault, Offence, quote};
+use super::fault::{Fault, NO_MOVE, Offence, quote};
 use super::log::{Channel, Log};
 use super::stopwatch::{Stopwatch, TICK};
 use crate::engine::Stop;
@@ -155,7 +155,8 @@ impl Process {
         self.end();
         // A line that lacks its ending is read only now.
         let last = self.remaining_output().or(self.passed_over.take());
-        if let Some(line) = last.filter(|_| forfeit.offence != Offence::Illegal) {
+        if let Some(line) = last.filter(|_| forfeit.offence != Offence::Illegal || forfeit.reason == NO_MOVE)
+        {
             forfeit.reason += &format!(", after printing '{}'", quote(&line));
         }
         let errors = Vec::from(self.last_errors.recv_timeout(EXIT_WAIT).unwrap_or_default());

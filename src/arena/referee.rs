@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use std::time::Duration;
 
 use super::client::Client;
-use super::fault::{Fault, Forfeit};
+use super::fault::{Fault, Forfeit, Offence};
 use super::plan::Slot;
 use super::{Plan, tags, times};
 use crate::engine::Stop;
@@ -28,6 +28,8 @@ struct LiveGame {
     game: Game,
     /// By colour.
     times: [Vec<Duration>; 2],
+    /// The wait for a move that has not come.
+    waited: Option<Duration>,
 }
 
 impl<'a> Referee<'a> {
@@ -42,7 +44,7 @@ impl<'a> Referee<'a> {
         self.clients.extract_if(is_idle).for_each(|(_, client)| client.quit());
 
         let opening_plies = opening.moves().len();
-        let mut live = LiveGame { slot, game: opening, times: Default::default() };
+        let mut live = LiveGame { slot, game: opening, times: Default::default(), waited: None };
         let Err((side, fault)) = self.play_out(&mut live) else {
             return Ok(self.record(live, opening_plies, None));
         };
@@ -71,6 +73,7 @@ impl<'a> Referee<'a> {
     fn take_turn(&mut self, live: &mut LiveGame, side: Colour) -> Result<(), Fault> {
         let other_clock = self.client(live.slot.player(!side))?.clock();
         let client = self.client(live.slot.player(side))?;
+        live.waited = Some(client.wait());
         let played = client.play(&live.game, other_clock)?;
         live.game.play(&played.into()).expect("the client has checked it");
         live.times[side as usize].extend(client.times().last());
@@ -87,7 +90,7 @@ impl<'a> Referee<'a> {
     }
 
     fn record(&self, live: LiveGame, opening_plies: usize, forfeit: Option<(Colour, Forfeit)>) -> Record {
-        let LiveGame { slot, game, times } = live;
+        let LiveGame { slot, game, times, waited } = live;
         let (game, opening_plies) = self.plan.openings.recorded(game, opening_plies);
         let mut record = Record::new(game);
         // The journal knows a torn game of its own by this first tag.
@@ -109,6 +112,8 @@ impl<'a> Referee<'a> {
         values.push((tags::TERMINATION, termination.into()));
         if let Some((side, forfeit)) = forfeit {
             record.concede(side);
+            let waited = waited.filter(|_| matches!(forfeit.offence, Offence::Time | Offence::Hang));
+            values.extend(waited.map(|time| (tags::WAITED, times::list(&[time]))));
             values.push((tags::REASON, forfeit.reason.chars().take(1000).collect()));
         }
         for (name, value) in values {

@@ -13,6 +13,8 @@ pub const ROUND: &str = "Round";
 pub const LEG: &str = "Leg";
 pub const TERMINATION: &str = "Termination";
 pub const REASON: &str = "Reason";
+/// The milliseconds that the loser was given for a move that never came.
+pub const WAITED: &str = "Waited";
 
 /// The tags that each side has.
 pub struct SideTags {

@@ -188,6 +188,7 @@ impl Conduct {
         self.overruns += Limit::from_tag(text(tag.limit)).overruns(&times);
         if let Some(offence) = tags::offence(record).filter(|_| !won) {
             *self.forfeits.entry(offence.into()).or_default() += 1;
+            self.times.count_for_longest(&times::read_list(text(tags::WAITED)));
             // The move that came too late has no time in the list.
             self.overruns += u64::from(offence == Offence::Time);
         }

@@ -32,13 +32,18 @@ pub struct Times {
 
 impl Times {
     pub fn add(&mut self, times: &[Duration]) {
-        self.longest = self.longest.max(times.iter().max().copied());
+        self.count_for_longest(times);
         for ms in times.iter().map(|&time| in_ms(time)) {
             let micros = (ms * 1e3).round() as u64;
             let step = 10u64.pow(micros.max(1).ilog10().saturating_sub(3));
             *self.counts.entry(micros / step * step).or_default() += 1;
             (self.count, self.total_ms) = (self.count + 1, self.total_ms + ms);
         }
+    }
+
+    /// For moves that never came, which have no place in the mean.
+    pub fn count_for_longest(&mut self, times: &[Duration]) {
+        self.longest = self.longest.max(times.iter().max().copied());
     }
 
     pub fn merge(&mut self, other: &Times) {

@@ -17,12 +17,16 @@ const MAX_FILES: usize = 500;
 /// The endings of programs and of what they load, which no engine writes as it plays.
 const CODE: [&str; 15] =
     ["py", "js", "mjs", "cjs", "ts", "class", "jar", "rb", "pl", "lua", "jl", "sh", "so", "dll", "exe"];
+/// The endings of code that is compiled first.
+const SOURCE: [&str; 10] = ["java", "kt", "scala", "cs", "c", "h", "cc", "cpp", "go", "rs"];
+/// The endings of what a compiler writes, which may also have none.
+const COMPILED: [&str; 4] = ["class", "jar", "out", "bin"];
 const CODE_DEPTH: usize = 6;
 
 /// An entrant's files as they were when the run began.
 pub struct Version {
     program: Option<EngineFile>,
-    /// The code in its folder.
+    /// The code in its own folder, or else the modules of its scripts.
     code: Vec<EngineFile>,
     /// Those that an argument or an option's value names.
     named: Vec<EngineFile>,
@@ -44,7 +48,7 @@ struct EngineFile {
 }
 
 impl Version {
-    pub fn of(entrant: &Entrant) -> Version {
+    pub fn of(entrant: &Entrant, has_own_folder: bool) -> Version {
         let program =
             which::which(entrant.program_path()).ok().and_then(|path| EngineFile::read(path, "", true));
         let read_named = |name: &String| {
@@ -53,8 +57,11 @@ impl Version {
             let path = entrant.folder.join(expand_home(name));
             EngineFile::read(path.clone(), name, is_weights || is_code(&path))
         };
-        let named = possible_paths(entrant).iter().filter_map(read_named).take(MAX_FILES).collect();
-        let code = code_in(&entrant.folder);
+        let named: Vec<_> = possible_paths(entrant).iter().filter_map(read_named).take(MAX_FILES).collect();
+        let code = match has_own_folder {
+            true => code_in(&entrant.folder),
+            false => program.iter().chain(&named).filter(|file| file.is_code).flat_map(modules_of).collect(),
+        };
         let mut version = Version { program, code, named, base: String::new(), tag: OnceLock::new() };
         let manner = [
             entrant.protocol.to_string(),
@@ -154,14 +161,44 @@ impl EngineFile {
     }
 }
 
-fn is_code(path: &Path) -> bool {
-    match path.extension() {
-        Some(ending) => CODE.iter().any(|code| ending.eq_ignore_ascii_case(code)),
-        None => which::which(Path::new(".").join(path)).is_ok(),
-    }
+fn ends_in(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|ending| endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }
 
-/// What a script may import or run, or a Java program load. An entrant with no folder of its own has none.
+fn is_compiled(path: &Path) -> bool {
+    path.extension().is_none() || ends_in(path, &COMPILED)
+}
+
+fn is_code(path: &Path) -> bool {
+    let is_program = || is_compiled(path) && which::which(Path::new(".").join(path)).is_ok();
+    ends_in(path, &CODE) || ends_in(path, &SOURCE) || is_program()
+}
+
+/// The files of a script's kind beside it whose names it has in its text, and theirs in turn.
+fn modules_of(script: &EngineFile) -> Vec<EngineFile> {
+    let beside =
+        Path::new(".").join(&script.path).with_file_name(".").read_dir().into_iter().flatten().flatten();
+    let is_like = |path: &PathBuf| path.extension().is_some() && path.extension() == script.path.extension();
+    let mut others: BTreeSet<_> = beside.map(|entry| entry.path()).filter(is_like).collect();
+    let (mut unread, mut found) = (vec![script.path.clone()], Vec::new());
+    while let Some(path) = unread.pop() {
+        let text = std::fs::read_to_string(path).unwrap_or_default();
+        let words: BTreeSet<_> = text.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+        let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        // A script's text is full of words of one letter.
+        let is_named = |path: &PathBuf| stem(path).len() > 1 && words.contains(stem(path).as_str());
+        for module in others.iter().filter(|path| is_named(path)).cloned().collect::<Vec<_>>() {
+            others.remove(&module);
+            found.extend(EngineFile::read(module.clone(), &stem(&module), true));
+            unread.push(module);
+        }
+    }
+    found.retain(|module| module.path.file_name() != script.path.file_name());
+    found
+}
+
+/// What a script may import or run, or a Java program load. Sources stand for what is compiled from them, as an
+/// entrant may do that at each start.
 fn code_in(folder: &Path) -> Vec<EngineFile> {
     let is_shown =
         |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
@@ -171,7 +208,9 @@ fn code_in(folder: &Path) -> Vec<EngineFile> {
         let name = entry.path().strip_prefix(folder).ok()?.to_string_lossy().into_owned();
         EngineFile::read(entry.into_path(), &name, true)
     };
-    entries.flatten().filter(|entry| is_code(entry.path())).filter_map(read).collect()
+    let code: Vec<_> = entries.flatten().filter(|entry| is_code(entry.path())).collect();
+    let has_sources = code.iter().any(|entry| ends_in(entry.path(), &SOURCE));
+    code.into_iter().filter(|entry| !(has_sources && is_compiled(entry.path()))).filter_map(read).collect()
 }
 
 /// A path may stand alone, after the `=` of a flag, or in the command that `sh -c` is given.

@@ -94,11 +94,11 @@ pub fn of(position: &Position, played: Move, better: Option<Move>) -> Vec<Reason
         own.contains(&mv) || own.iter().any(is_rest)
     };
     let safe_after = safe_jumps(&reached, side);
-    add(Kind::MakesSafeMove, vec![], only(&safe_after, |mv| !was_there(mv)));
+    add(Kind::MakesSafeMove, vec![], apart(only(&safe_after, |mv| !was_there(mv))));
     add(Kind::StrandsEnemy, stranded(&enemy, &reached), vec![]);
     add(Kind::TakesAway, vec![], only(&enemy, |mv| !enemy_after.contains(&mv)));
     add(Kind::Gains, vec![], only(&own_after, |mv| !was_there(mv) && !safe_after.contains(&mv)));
-    add(Kind::KeepsSafeMove, vec![], only(&safe_after, was_there));
+    add(Kind::KeepsSafeMove, vec![], apart(only(&safe_after, was_there)));
 
     found.retain(|reason| !reason.squares.is_empty() || !reason.moves.is_empty());
     found
@@ -106,6 +106,18 @@ pub fn of(position: &Position, played: Move, better: Option<Move>) -> Vec<Reason
 
 fn only(moves: &[Move], is_wanted: impl Fn(Move) -> bool) -> Vec<Move> {
     moves.iter().copied().filter(|&mv| is_wanted(mv)).collect()
+}
+
+/// Leaves out each move that shares a square with an earlier one, as only one of the two could be played.
+fn apart(mut moves: Vec<Move>) -> Vec<Move> {
+    let mut used = Vec::new();
+    moves.retain(|mv| {
+        let squares: Vec<_> = mv.stops().chain(mv.captures()).collect();
+        let is_free = !squares.iter().any(|square| used.contains(square));
+        used.extend(squares.into_iter().filter(|_| is_free));
+        is_free
+    });
+    moves
 }
 
 /// Whether both start with the same hop.

@@ -8,6 +8,8 @@ use crate::search::Level;
 
 /// The opponent looks one ply ahead, and often takes a move that is only nearly the best.
 const FALLIBLE_LEVEL: u8 = 4;
+/// The share of its moves that it makes without a look. A person may play any answer, however poor.
+const CARELESS: f64 = 0.25;
 /// A position that looks won but is lost counts for at most this much, as it takes another error to win it.
 const LATER_ERROR: f64 = 0.6;
 /// The proofs after all answers together may take as much as this many ordinary ones.
@@ -58,7 +60,8 @@ fn weigh(analyst: &mut Analyst, position: &Position, mv: Move, proof: &Limits) -
         let next = reached.after(answer);
         let winner = analyst.prove(&next, proof)?.winner;
         let chance = if winner == Some(side) { 1.0 } else { LATER_ERROR * analyst.apparent_chance(&next)? };
-        result.chance += odds.iter().find(|(mv, _)| *mv == answer).map_or(0.0, |(_, odds)| odds * chance);
+        let liked = odds.iter().find(|(mv, _)| *mv == answer).map_or(0.0, |&(_, odds)| odds);
+        result.chance += chance * ((1.0 - CARELESS) * liked + CARELESS / result.answers as f64);
         result.losing_answers =
             result.losing_answers.zip(winner).map(|(count, winner)| count + usize::from(winner == side));
     }

@@ -40,7 +40,7 @@ fn verdict(mv: &JudgedMove) -> String {
         (Judgement::Forced, _) => format!("{played} is the only move"),
         (Judgement::GoodTry, Some((own, _))) => match own.losing_answers {
             Some(1..) => format!("{played} is a good try: {}", answers(&own, other)),
-            _ => format!("{other} is ahead, and {played} is as good a try as any", other = capital(other)),
+            _ => format!("{other} is ahead, and {played} is a fair try", other = capital(other)),
         },
         (Judgement::PoorTry, Some((own, best)))
             if own.losing_answers == Some(0) && best.is_trickier_than(&own) =>
@@ -72,20 +72,26 @@ fn criticism(mv: &JudgedMove, better: Move) -> Vec<String> {
     // A new or a lost move of the other side's explains most if the refutation goes on to play it.
     let soon = &mv.refutation[..mv.refutation.len().min(SOON)];
     let is_played = |reason: &Reason| soon.iter().step_by(2).any(|next| reason.moves.contains(next));
-    let is_idle =
-        |reason: &Reason| matches!(reason.kind, Kind::Exposes | Kind::OpensLanding) && !is_played(reason);
-
     let merits = others.iter().filter(|reason| reason.kind.is_good() && !own.contains(reason));
     let merit =
         merits.min_by_key(|reason| !is_played(reason)).filter(|_| position.after(better).winner().is_none());
-    let faults = own.iter().filter(|reason| !reason.kind.is_good() && !others.contains(reason));
-    // Of two moves to one landing, each gives up the other.
-    let faults = faults.filter(|reason| reason.kind != Kind::GivesUp || !reason.moves.contains(&better));
-    let fault = faults.min_by_key(|reason| is_idle(reason));
-    let fault = fault.filter(|fault| !(is_idle(fault) && merit.is_some_and(is_played)));
+    let tells = |reason: &&Reason| match reason.kind {
+        // An answer that the refutation passes over may well lose.
+        Kind::Exposes | Kind::OpensLanding => is_played(reason),
+        Kind::SpendsSafeMove => others.iter().all(|other| other.kind != reason.kind),
+        // Of two moves to one landing, each gives up the other.
+        Kind::GivesUp if reason.moves.contains(&better) => false,
+        kind => !kind.is_good() && !others.contains(reason),
+    };
+    let fault = own.iter().find(tells).cloned().map(|mut fault| {
+        if matches!(fault.kind, Kind::Exposes | Kind::OpensLanding) {
+            fault.moves.retain(|answer| soon.contains(answer));
+        }
+        fault
+    });
 
     let fault =
-        fault.map(|reason| clause(reason, side)).or(leads_in_moves.then(|| mobility(position, mv.played)));
+        fault.map(|reason| clause(&reason, side)).or(leads_in_moves.then(|| mobility(position, mv.played)));
     let merit =
         merit.map(|reason| clause(reason, side)).or(leads_in_moves.then(|| mobility(position, better)));
     let (praise, merit) = match mv.tries {

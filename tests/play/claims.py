@@ -100,7 +100,7 @@ def _(it, move, why):
     return move == it.move and it.winner() == it.other and not it.step["better_try"] and it.check(why)
 
 
-@claim("<side> is ahead, and <move> is as good a try as any")
+@claim("<side> is ahead, and <move> is a fair try")
 def _(it, side, move):
     return move == it.move and it.winner() == side == it.other and not it.step["better_try"]
 

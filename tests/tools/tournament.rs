@@ -151,6 +151,47 @@ fn a_program_that_a_script_in_its_folder_runs_is_part_of_an_entrant() {
 }
 
 #[test]
+fn entrants_in_one_folder_are_told_apart_by_the_modules_that_they_name() {
+    let folder = stage();
+    std::fs::create_dir(folder.path("all")).unwrap();
+    let run = |names: &str| {
+        let entrant = |name| format!("'name={name} dir=all sh {name}.sh' ");
+        folder.run(&event("", &names.chars().map(entrant).collect::<String>())).text();
+        players(&folder, 0).len()
+    };
+    let hand_in = |name: &str| {
+        folder.write(&format!("all/{name}.sh"), format!("exec sh core_{name}.sh"));
+        folder.write(&format!("all/core_{name}.sh"), format!("exec sh ../stand_in.sh {name}"));
+    };
+    ["a", "b"].into_iter().for_each(hand_in);
+    assert_eq!(run("ab"), 2);
+    hand_in("c");
+    assert_eq!(run("abc"), 6);
+    folder.write("all/core_c.sh", folder.read("all/core_c.sh") + " # mended");
+    assert_eq!(run("abc"), 10);
+}
+
+#[test]
+fn an_entrant_that_compiles_at_its_start_changes_only_with_its_source() {
+    let folder = stage();
+    std::fs::create_dir(folder.path("c")).unwrap();
+    folder.write("c/run.sh", "echo $$ > Engine.class; exec sh ../stand_in.sh c");
+    let command = event("abc", "").replace("sh stand_in.sh c", "dir=c sh run.sh");
+    for (source, games) in [("first", 6), ("first", 6), ("mended", 10)] {
+        folder.write("c/Engine.java", source);
+        folder.run(&command).text();
+        assert_eq!(players(&folder, 0).len(), games);
+    }
+}
+
+#[test]
+fn a_move_that_never_came_is_the_longest() {
+    let folder = stage();
+    let command = event("ab", "--movetime 10 --margin 1500").replace("stand_in.sh b", "stand_in.sh b hang 1");
+    assert_eq!(standing(&folder.run(&command).json(), "b")["longest_ms"], 1510.0);
+}
+
+#[test]
 fn a_file_of_the_first_release_is_resumed_and_takes_a_late_entrant() {
     let folder = stage();
     let first = folder.run(&event("ab", "")).json();

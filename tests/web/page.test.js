@@ -83,6 +83,26 @@ test('a streak game is won by taps, and is kept over a reload', async (context) 
   await tab.press('Go on')
   await tab.sees(/^Hint: /)
   assert.deepEqual((await tab.saved()).ladders, { '6x6 dark': { streak: 0, best: 1 } })
+  await tab.press('The streak')
+  await tab.sees('Streak 0')
+})
+
+test('a hint that is asked for during the winning move changes nothing', async (context) => {
+  const tab = await (await site.visitor(context))()
+  await tab.press('New game…')
+  for (const side of ['Width', 'Height']) await tab.page.getByLabel(side).fill('1')
+  await tab.press('Play')
+  await tab.page.waitForFunction(() => document.querySelectorAll('[data-at]').length === 1)
+  await tab.page.evaluate(() => {
+    for (const selector of ['.removable', '.actions button']) document.querySelector(selector).click()
+  })
+  await tab.sees('You win!')
+  await tab.press('Go on')
+  await tab.press('Next game')
+  await tab.sees('looks 2 moves ahead')
+  await tab.sees('Remove a dark stone')
+  const { ladders, finished } = await tab.saved()
+  assert.deepEqual([ladders, finished.length], [{ '1x1 dark': { streak: 1, best: 1 } }, 1])
 })
 
 test('every stop of a chain is lit, and the keyboard plays it hop by hop', async (context) => {

@@ -25,4 +25,5 @@ def run(console: Console, engine: Engine, record: Record) -> None:
         say(lesson.headline())
         tell(lesson.text)
         say(f"Type {', '.join(commands)} or quit.")
-        console.obey(commands)
+        # Each command is followed by the board and the list of commands.
+        console.obey(commands | dict.fromkeys(("board", "help"), lambda: None))

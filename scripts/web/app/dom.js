@@ -16,7 +16,7 @@ export function make(tag, attributes = {}, ...children) {
 }
 
 /**
- * Replaces the children. If one had the focus, the new button with its label gets it, or else the first.
+ * Replaces the children. If one had the focus, the new button with its label gets it, or else the first, or the page.
  * @param {HTMLElement} element
  * @param {...Child} children
  */
@@ -25,7 +25,8 @@ export function fill(element, ...children) {
   element.replaceChildren(...children.flatMap((child) => child || []))
   if (!focused) return
   const buttons = [...element.querySelectorAll('button')].filter((button) => !button.disabled)
-  ;(buttons.find((button) => button.textContent === focused.textContent) ?? buttons[0])?.focus({ preventScroll: true })
+  const heir = buttons.find((button) => button.textContent === focused.textContent) ?? buttons[0]
+  ;(heir ?? document.querySelector('main'))?.focus({ preventScroll: true })
 }
 
 /**

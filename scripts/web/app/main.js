@@ -26,6 +26,7 @@ function route() {
   const { View, entry } = SCREENS.get(name) ?? { View: PlayView, entry: 'play' }
   const [main, isFirst] = [document.querySelector('main'), !shown]
   shown?.close()
+  for (const dialog of document.querySelectorAll('dialog')) dialog.close()
   shown = new View(new URLSearchParams(query))
   main?.replaceChildren(shown.element)
   if (!isFirst) main?.focus({ preventScroll: true })

@@ -25,7 +25,7 @@ function textOf(file) {
 /** Resolves to the game as a record, unless the player gives up. */
 export async function openGame() {
   const file = make('input', { type: 'file' })
-  const text = make('textarea', { rows: '4', spellcheck: 'false', placeholder: '1. c3 d3 2. a3-c3' })
+  const text = make('textarea', { rows: '4', spellcheck: 'false', placeholder: '[Size "8x8"] 1. d4 e4 2. b4-d4' })
   const number = make('input', { type: 'number', min: '1', max: '1000000', value: '1', required: '' })
   const fault = make('p', { class: 'fault', role: 'alert' })
   const field = (/** @type {string} */ label, /** @type {HTMLElement} */ input) =>

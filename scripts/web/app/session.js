@@ -25,6 +25,20 @@ export function strength(opponent) {
 }
 
 /**
+ * The opponent that a record's name stands for, if it is our engine's.
+ * @param {string} name
+ * @returns {Opponent | undefined}
+ */
+export function opponentNamed(name) {
+  const [found, depth, level = 0] = /^konane, (?:depth ([1-9]\d?)|level (1?\d|20)|full strength)$/.exec(name) ?? []
+  return found
+    ? depth
+      ? { kind: 'ladder', depth: Number(depth) }
+      : { kind: 'level', level: Number(level) }
+    : undefined
+}
+
+/**
  * Where a setup's unfinished game waits. Each ladder has its own, so that starting another game dodges no loss.
  * @param {Setup} setup
  */
@@ -51,6 +65,16 @@ export function newGame(saved) {
   const opponents = { streak: { kind: 'ladder', depth }, level: { kind: 'level', level }, two: { kind: 'person' } }
   const id = `${Date.now()}-${newSeed()}`
   return { id, size, side, opponent: opponents[mode], counts: mode === 'streak', seed: newSeed(), moves: [] }
+}
+
+/**
+ * Makes `setup` the current one. A ladder's game that has become practice gives way to one that counts.
+ * @param {Saved} saved
+ * @param {Setup} setup
+ */
+export function choose(saved, setup) {
+  saved.setup = setup
+  if (!saved.games[seatOf(setup)]?.counts) delete saved.games[seatOf(setup)]
 }
 
 /** @param {Game} game */
@@ -157,6 +181,7 @@ export class Session {
    * @param {Side} [resigning]
    */
   async #save(game, resigning) {
+    if (this.state.result) throw new Error('the game is over')
     const state = await stateOf(game, resigning)
     await edit((saved) => {
       if (this.isOutdated(saved)) throw new Overtaken()

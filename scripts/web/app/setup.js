@@ -1,7 +1,7 @@
 // The dialog that chooses a game.
 
 import { answers, dialog, make, menu } from './dom.js'
-import { seatOf } from './session.js'
+import { choose, seatOf } from './session.js'
 import { edit, read } from './store.js'
 
 /** @import { Setup, Side } from './types.js' */
@@ -44,7 +44,7 @@ export async function chooseGame() {
     Object.assign(setup, changes)
     level.hidden = setup.mode !== 'level'
     side.hidden = setup.mode === 'two'
-    const fate = setup.mode === 'streak' ? 'goes on' : 'is replaced'
+    const fate = games[seatOf(setup)]?.counts ? 'goes on' : 'is replaced'
     note.textContent = MODE_NOTES[setup.mode] + (games[seatOf(setup)] ? ` Your unfinished game here ${fate}.` : '')
   }
   const modes = Object.entries({ streak: 'The streak', level: 'Practice at a level', two: 'Two people' })
@@ -57,9 +57,6 @@ export async function chooseGame() {
   const size = sizeField(setup.size, (size) => change({ size }))
   change({})
   if ((await dialog('New game', mode, level, side, size, note, answers('Play'))) !== 'yes') return false
-  return edit((saved) => {
-    saved.setup = setup
-    if (setup.mode !== 'streak') delete saved.games[seatOf(setup)]
-    return true
-  })
+  await edit((saved) => choose(saved, setup))
+  return true
 }

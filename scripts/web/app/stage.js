@@ -1,5 +1,6 @@
 // What every screen has: the board, and beside or below it a heading, a line of status, buttons and more.
 
+import { RefusedError } from '../konane.js'
 import { Cancelled, cancelThinking } from './client.js'
 import { button, capital, fill, make } from './dom.js'
 import { TouchBoard } from './touch-board.js'
@@ -32,6 +33,7 @@ export class Stage {
    * @param {...Child} children
    */
   entitle(title, ...children) {
+    document.title = `${title} · Kōnane`
     fill(this.heading, make('h1', {}, title), ...children)
   }
 
@@ -65,7 +67,13 @@ export class Stage {
     } catch (error) {
       if (error instanceof Cancelled || this.signal.aborted) return
       this.say('That did not work.', `${capital(error instanceof Error ? error.message : String(error))}.`)
-      this.offer(button('Try again', () => dispatchEvent(new Event('hashchange')), { class: 'primary' }))
+      const again = () => {
+        // What the engine has refused came from the address, and would be refused again.
+        if (error instanceof RefusedError)
+          history.replaceState(null, '', location.hash.replace(/^#review.*|\?.*/s, '') || '#play')
+        dispatchEvent(new Event('hashchange'))
+      }
+      this.offer(button(error instanceof RefusedError ? 'Start afresh' : 'Try again', again, { class: 'primary' }))
     }
   }
 

@@ -58,7 +58,8 @@ export class TouchBoard {
   #selected = ''
   /** Counts what was shown, so that a move that is still hopping gives way to anything later. */
   #frame = 0
-  element = make('div', { class: 'touch-board' }, this.board.element, this.#grid)
+  #spoken = make('p', { class: 'unseen', role: 'status' })
+  element = make('div', { class: 'touch-board' }, this.board.element, this.#grid, this.#spoken)
   /** @type {(move: string) => void} */
   onMove = () => {}
   /** @type {(square: string) => void} A tap that neither picks a stone nor plays a move. */
@@ -82,6 +83,11 @@ export class TouchBoard {
     this.board.draw(fen, marks)
     this.#build(fen)
     this.#label()
+  }
+
+  /** Takes no more moves in the position that is shown. */
+  freeze() {
+    if (this.#fen) this.show(this.#fen)
   }
 
   /**
@@ -155,6 +161,8 @@ export class TouchBoard {
       button.className = role ?? ''
       button.ariaLabel = [square, STONES[letterOn(this.#fen, square)], role && ROLES[role]].filter(Boolean).join(', ')
     }
+    const landings = [...roles].filter(([, role]) => role === 'landing').map(([square]) => square)
+    this.#spoken.textContent = this.#selected && `${this.#selected} can jump to ${landings.join(' or ')}.`
     if (!this.#grid.contains(document.activeElement)) this.#makeTabStop(this.#buttons.get([...roles.keys()][0] ?? 'a1'))
   }
 

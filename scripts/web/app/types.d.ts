@@ -38,6 +38,7 @@ export interface Explanation {
   judgement: 'forced' | 'good' | 'inaccuracy' | 'mistake' | 'good-try' | 'poor-try'
   mistake: boolean
   text: string
+  opponent_moves_after: number
   better: string | null
   better_try: string | null
   refutation: string[]

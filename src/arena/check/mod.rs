@@ -71,7 +71,7 @@ impl Check<'_> {
                 report(Step { name, outcome });
             }
         };
-        let player = Player::new(entrant.clone(), Log::in_memory());
+        let player = Player::new(entrant.clone(), &[], Log::in_memory());
         let mut session = Session::new(self, &player);
         let profile = match session.handshake() {
             Ok(profile) => profile,
@@ -97,7 +97,7 @@ impl Check<'_> {
         drop(session);
         if entrant.protocol == Protocol::Native && entrant.limit.depth.is_none() {
             let limit = Limit { depth: 2.try_into().ok(), ..entrant.limit };
-            let player = Player::new(Entrant { limit, ..entrant.clone() }, Log::in_memory());
+            let player = Player::new(Entrant { limit, ..entrant.clone() }, &[], Log::in_memory());
             report(
                 "setdepth",
                 Session::new(self, &player).all(&[exercises::first_move(self.start, "a move at depth 2")]),
@@ -161,7 +161,9 @@ impl<'a> Session<'a> {
                 ..slowest
             }))
         } else if self.overruns > 0 {
-            Outcome::Warning(reason)
+            Outcome::Warning(
+                reason + if is_binding { "" } else { " (give --movetime to hold it to a limit)" },
+            )
         } else {
             let kept = if limit.is_timed() { format!("no overrun of {limit}") } else { "none is set".into() };
             Outcome::Passed(format!("{kept}, and its longest move took {longest}"))

@@ -13,7 +13,7 @@ use self::mirror::Mirror;
 use self::native::Native;
 use self::ugi::Ugi;
 use super::entrant::Protocol;
-use super::fault::{Fault, Offence};
+use super::fault::{Fault, NO_MOVE, Offence};
 use super::limit::{Timeouts, charge};
 use super::player::Player;
 use super::process::{Process, Wait};
@@ -140,6 +140,11 @@ impl<'a> Client<'a> {
         self.side.as_ref()?.clock
     }
 
+    /// How long its next move is waited for.
+    pub fn wait(&self) -> Duration {
+        self.player.entrant.limit.wait(self.clock(), self.timeouts).time
+    }
+
     /// What each of its moves in this game took.
     pub fn times(&self) -> &[Duration] {
         self.side.as_ref().map_or(&[], |side| &side.times)
@@ -182,6 +187,9 @@ impl<'a> Client<'a> {
 impl Side {
     fn ask_move(&mut self, dialect: &mut dyn Dialect, turn: Turn) -> Result<Move, Fault> {
         let (written, time) = dialect.ask_move(&self.game, turn)?;
+        if written.is_empty() {
+            return Err(Offence::Illegal.because(NO_MOVE));
+        }
         // The squares are the engine's, and not those of the record.
         let place = if self.mirror == Mirror::None { "" } else { " on its mirrored board" };
         let illegal = |place: &str, reason: &str| {

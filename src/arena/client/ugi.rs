@@ -48,7 +48,7 @@ impl<'a> Ugi<'a> {
             expected: None,
             pondering: None,
         };
-        ugi.shake_hands().map_err(|fault| ugi.process.explain(fault))?;
+        ugi.shake_hands().map_err(|fault| with_advice(ugi.process.explain(fault)))?;
         Ok(ugi)
     }
 
@@ -236,4 +236,14 @@ fn with_moves(mut command: String, moves: &[Move]) -> String {
 
 fn remarks_in(lines: &[String]) -> Vec<String> {
     lines.iter().filter_map(|line| line.strip_prefix("info string ")).map(str::to_owned).collect()
+}
+
+/// A refusal of `ugi` in GTP's manner shows an engine of the native protocol.
+fn with_advice(mut fault: Fault) -> Fault {
+    if let Fault::Forfeit(forfeit) = &mut fault
+        && forfeit.reason.contains("after printing '?")
+    {
+        forfeit.reason += " (if it speaks the five commands, give protocol=native)";
+    }
+    fault
 }

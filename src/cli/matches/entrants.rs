@@ -1,10 +1,13 @@
 //! The entrants of a match: read from a file, and tried before the first game.
 
 use std::path::Path;
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail, ensure};
 
-use crate::arena::{self, Broken, Entrant, Fault, Plan};
+use crate::arena::{self, Broken, Entrant, Fault, Plan, Profile};
 use crate::cli::{input, say};
 use crate::engine::{Options, Stop};
 use crate::notation::{LineError, Lines, excerpt};
@@ -38,10 +41,22 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<Entrant>> {
     read_all().with_context(|| input::name(path))
 }
 
+/// An engine that never answers would leave the terminal blank for a minute.
+fn try_aloud(plan: &Plan, concurrency: usize, stop: &Stop) -> anyhow::Result<Vec<Result<Profile, Fault>>> {
+    let (_running, ended) = mpsc::channel::<()>();
+    let most = plan.timeouts.answer.as_secs_f64();
+    thread::Builder::new().spawn(move || {
+        if ended.recv_timeout(Duration::from_secs(10)) == Err(mpsc::RecvTimeoutError::Timeout) {
+            say(&format!("still trying the engines: each may take {most} s to answer, which --timeout sets"));
+        }
+    })?;
+    arena::try_all(plan, concurrency, stop)
+}
+
 /// Says what each has to say and what is wrong with it. The broken ones are withdrawn and returned.
 pub fn try_all(plan: &Plan, concurrency: usize, stop: &Stop) -> anyhow::Result<Vec<Broken>> {
     let (mut broken, mut threads, mut pondering) = (Vec::new(), Vec::new(), false);
-    for (player, tried) in plan.players.iter().zip(arena::try_all(plan, concurrency, stop)?) {
+    for (player, tried) in plan.players.iter().zip(try_aloud(plan, concurrency, stop)?) {
         let name = excerpt(player.name());
         match tried {
             Ok(profile) => {

@@ -141,13 +141,14 @@ impl Record {
     /// moves or their end.
     #[cfg(feature = "protocol")]
     pub(crate) fn reopened(&self, game: &Game) -> Record {
-        const OUTDATED: [&str; 14] = [
+        const OUTDATED: [&str; 15] = [
             "PlyCount",
             "Winner",
             "Loser",
             "Adjudicated",
             "Termination",
             "Reason",
+            "Waited",
             "Match",
             "Files",
             "OpeningSet",

@@ -38,6 +38,7 @@ export class AnalysisView extends Stage {
 
   /** @param {string} move */
   #play(move) {
+    this.board.freeze()
     if (this.#state) this.#visit({ record: this.#state.record, ply: this.#state.ply, moves: [move] }, true)
   }
 
@@ -79,8 +80,14 @@ export class AnalysisView extends Stage {
   /** @param {State & {record: string}} state */
   #show(state) {
     const { record, ply, moves, tags } = state
+    // The browser's Back then returns to the moves that are dropped.
+    const leavesGame = this.#state?.moves.some((move, index) => move !== moves[index])
     this.#state = state
-    history.replaceState(null, '', address('analysis', { game: record.trim(), ply: String(ply) }))
+    history[leavesGame ? 'pushState' : 'replaceState'](
+      null,
+      '',
+      address('analysis', { game: record.trim(), ply: `${ply}` }),
+    )
     const players = (tags.Dark || tags.Light) && `${tags.Dark ?? 'Dark'} against ${tags.Light ?? 'Light'}`
     this.entitle('Analysis', players && make('p', {}, players))
     this.board.show(state.fen, lastMove(state), state.legal)

@@ -2,7 +2,7 @@
 
 import { cancelThinking, explain, reply } from '../client.js'
 import { agrees, button, capital, counted, fill, make } from '../dom.js'
-import { Overtaken, other, placeOf, Session, strength } from '../session.js'
+import { choose, Overtaken, other, placeOf, Session, strength } from '../session.js'
 import { chooseGame } from '../setup.js'
 import { share } from '../sharing.js'
 import { address, deed, moveList, Stage } from '../stage.js'
@@ -37,7 +37,7 @@ export class PlayView extends Stage {
 
   /** @param {Partial<import('../types.js').Setup>} changes */
   async #changeSetup(changes) {
-    await edit((saved) => Object.assign(saved.setup, changes))
+    await edit((saved) => choose(saved, { ...saved.setup, ...changes }))
     this.#open()
   }
 
@@ -111,8 +111,9 @@ export class PlayView extends Stage {
     this.offer(...(state.result ? this.#afterGame(session) : this.#duringGame(session)))
     const links = [
       button('New game…', async () => (await chooseGame()) && this.#open()),
-      game.opponent.kind !== 'ladder' && button('The streak', () => this.#changeSetup({ mode: 'streak' })),
-      state.moves.length > 0 && button('Share…', () => share(state, this.board.board.element)),
+      !game.counts && button('The streak', () => this.#changeSetup({ mode: 'streak' })),
+      // Its link leads to an analysis, which would be a free hint.
+      (state.result || !game.counts) && button('Share…', () => share(state, this.board.board.element)),
     ]
     fill(this.more, sides(session), make('div', { class: 'links' }, ...links), moveList(state.moves))
   }
@@ -141,16 +142,20 @@ export class PlayView extends Stage {
 
   /** @param {Session} session */
   async #hint(session) {
-    if (!(await agreesToPractice(session, 'A hint'))) return
     const { moves } = session.game
+    if (!(await agreesToPractice(session, 'A hint'))) return
+    // A move may have been under way when the button was pressed.
+    const isDue = () => session === this.#session && session.game.moves === moves && session.isPlayersTurn
     this.#change(async (now) => {
+      if (!isDue()) return undefined
       await now.makePractice()
       return 'Looking for a hint…'
     })
     await this.#changes
+    if (!isDue()) return
     this.attempt(async () => {
       const { move, text } = await explain(placeOf(session.game))
-      if (session !== this.#session || session.game.moves !== moves) return
+      if (!isDue()) return
       this.board.show(session.state.fen, { arrows: [stopsOf(move)] }, session.state.legal)
       this.say(`Hint: ${move}`, text)
     })

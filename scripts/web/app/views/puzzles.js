@@ -1,6 +1,6 @@
 // Positions in which exactly one move wins.
 
-import { explain, look, puzzle, review } from '../client.js'
+import { cancelThinking, explain, look, puzzle, review } from '../client.js'
 import { button, capital, fill, make, menu } from '../dom.js'
 import { Refutation } from '../refutation.js'
 import { newSeed, other } from '../session.js'
@@ -16,9 +16,13 @@ const SOURCES = Object.entries({ '6x6': 'New, on 6×6', '8x8': 'New, on 8×8', [
 
 /** The positions of finished games in which the player missed the only win, the latest game first. */
 async function* missedWins() {
-  for (const { record, side } of read().finished) {
-    const { moves } = await review(record)
-    for (const step of moves) if (step.puzzle && (!side || step.side === side)) yield step.puzzle
+  const seen = new Set()
+  for (const { record, side: player } of read().finished) {
+    for (const { puzzle, side } of (await review(record)).moves) {
+      if (!puzzle || side !== (player ?? side) || seen.has(puzzle.fen)) continue
+      seen.add(puzzle.fen)
+      yield puzzle
+    }
   }
 }
 
@@ -51,6 +55,8 @@ export class PuzzleView extends Stage {
   async #pose(seed = newSeed(), grade = read().puzzles.grade) {
     this.entitle('Puzzles')
     this.say('Looking for a puzzle…')
+    cancelThinking()
+    this.board.freeze()
     this.offer()
     this.#showSource()
     const found = this.#source === OWN ? (await this.#missed.next()).value : await puzzle(this.#source, seed, grade)

@@ -2,11 +2,11 @@
 
 import { chart } from '../chart.js'
 import { look, review } from '../client.js'
-import { button, capital, fill, make } from '../dom.js'
+import { agrees, button, capital, fill, make } from '../dom.js'
 import { Refutation } from '../refutation.js'
-import { newGame } from '../session.js'
+import { newGame, opponentNamed } from '../session.js'
 import { address, deed, moveList, Stage, stepper } from '../stage.js'
-import { edit } from '../store.js'
+import { edit, read } from '../store.js'
 import { lastMove, stopsOf } from '../touch-board.js'
 
 /** @import { Explanation, Review, Side } from '../types.js' */
@@ -20,6 +20,8 @@ export class ReviewView extends Stage {
   #side
   /** @type {Review} */
   #review = { start: '', losing_ply: null, advice: [], moves: [] }
+  /** @type {import('../types.js').Opponent | undefined} The engine, as it played this game. */
+  #opponent
   /** The board shows the position before this move. */
   #index = 0
   /** @type {Refutation | undefined} */
@@ -42,6 +44,7 @@ export class ReviewView extends Stage {
     const state = await look({ record: this.#record })
     this.checkOpen()
     this.board.show(state.fen, lastMove(state))
+    this.#opponent = opponentNamed(state.tags[this.#side === 'dark' ? 'Light' : 'Dark'] ?? '')
     this.#review = await review(this.#record)
     if (!this.#review.moves.length) return this.say('There is no move to review.')
     this.entitle('Review', make('p', {}, this.#summary()))
@@ -67,8 +70,13 @@ export class ReviewView extends Stage {
     const { moves, losing_ply } = this.#review
     const [losing, winner] = [moves.find((step) => step.ply === losing_ply), moves[0]?.before.winner]
     if (losing) return `${this.#name(losing.side)} lost the game with move ${moveNumber(losing)}, ${losing.move}.`
+    const last = moves.at(-1)
+    if (last?.opponent_moves_after) {
+      const isAhead = last.after.dark_win_probability > 0.5 === (this.#side !== 'light')
+      return `The game stops early, with ${this.#side ? 'you' : 'dark'} ${isAhead ? 'ahead' : 'behind'}.`
+    }
     if (!winner || moves.some((step) => step.after.winner !== winner)) return 'No single move lost this game.'
-    const wasEasy = this.#moments().some((step) => step.better_try && step.side !== winner)
+    const wasEasy = winner !== this.#side && moves.some((step) => step.better_try)
     return `${this.#name(winner)} never let the win slip${wasEasy ? ', but could have been tested more' : ''}.`
   }
 
@@ -122,9 +130,12 @@ export class ReviewView extends Stage {
   /** @param {Explanation} step */
   async #playOn({ side, ply }) {
     const [ranks, moves] = [this.#review.start.split(' ')[0]?.split('/') ?? [], this.#review.moves.slice(0, ply - 1)]
+    const isInWay = read().games.level
+    if (isInWay && !(await agrees('Replace your game?', 'You have an unfinished practice game.', 'Replace it'))) return
     await edit((saved) => {
       saved.setup = { ...saved.setup, mode: 'level', side, size: `${ranks[0]?.length}x${ranks.length}` }
-      saved.games.level = { ...newGame(saved), moves: moves.map(({ move }) => move) }
+      const game = newGame(saved)
+      saved.games.level = { ...game, opponent: this.#opponent ?? game.opponent, moves: moves.map(({ move }) => move) }
     })
     location.assign(address('play'))
   }
