@@ -67,14 +67,14 @@ fn approval(mv: &JudgedMove) -> Vec<String> {
 fn criticism(mv: &JudgedMove, better: Move) -> Vec<String> {
     let (position, side, answer) = (&mv.position, mv.side(), mv.refutation.first());
     let (own, others) = (reasons::of(position, mv.played, Some(better)), reasons::of(position, better, None));
-    let leads_in_moves = lead(position, better) > lead(position, mv.played);
+    let ends_game = position.after(better).winner().is_some();
+    let leads_in_moves = ends_game || lead(position, better) > lead(position, mv.played);
 
     // A new or a lost move of the other side's explains most if the refutation goes on to play it.
     let soon = &mv.refutation[..mv.refutation.len().min(SOON)];
     let is_played = |reason: &Reason| soon.iter().step_by(2).any(|next| reason.moves.contains(next));
     let merits = others.iter().filter(|reason| reason.kind.is_good() && !own.contains(reason));
-    let merit =
-        merits.min_by_key(|reason| !is_played(reason)).filter(|_| position.after(better).winner().is_none());
+    let merit = merits.min_by_key(|reason| !is_played(reason)).filter(|_| !ends_game);
     let tells = |reason: &&Reason| match reason.kind {
         // An answer that the refutation passes over may well lose.
         Kind::Exposes | Kind::OpensLanding => is_played(reason),

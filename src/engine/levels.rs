@@ -16,7 +16,9 @@ impl Engine {
     pub(super) fn play_at(&mut self, level: Level, request: &SearchRequest, handle: &SearchHandle) -> Report {
         let mut report = self.weigh_at(level, request, handle);
         let (_, state) = self.game.position().unpack::<MAX_WORDS>();
-        level.choose(&mut report.lines, self.options.seed ^ state.stones.hash());
+        level
+            .in_position(self.game.position())
+            .choose(&mut report.lines, self.options.seed ^ state.stones.hash());
         report.lines.truncate(request.lines.max(1));
         report
     }

@@ -6,11 +6,15 @@ use rand::seq::IndexedRandom;
 use rand_xoshiro::SplitMix64;
 
 use super::{Line, Score};
+use crate::rules::Position;
 
 /// A move that looks worse than the best by this many temperatures is never played.
 const PLAUSIBLE: f64 = 3.0;
 /// The first level that hands over to the solver.
 const FIRST_WITH_SOLVER: u8 = 15;
+/// The least temperature while under a sixth of the squares are empty. Without it a high level would play the
+/// same few games over and over.
+const EARLY_TEMPERATURE: f64 = 30.0;
 const ALL: usize = usize::MAX;
 
 /// For each level: its nodes, the moves that it weighs, and its temperature. A move that looks worse than the
@@ -30,12 +34,12 @@ const LEVELS: [(u64, usize, u16); Level::HIGHEST as usize] = [
     (580, 3, 19),
     (1_200, 3, 15),
     (2_100, 3, 13),
-    (4_500, 3, 11),
-    (9_500, 3, 9),
-    (22_000, 3, 8),
-    (52_000, 2, 6),
-    (110_000, 2, 5),
-    (450_000, 2, 4),
+    (4_100, 2, 10),
+    (9_000, 2, 8),
+    (21_000, 2, 7),
+    (68_000, 2, 6),
+    (150_000, 2, 5),
+    (330_000, 2, 4),
 ];
 
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +60,12 @@ impl Level {
             LEVELS[usize::from(number.min(Level::HIGHEST).checked_sub(1)?)];
         let use_solver = number >= FIRST_WITH_SOLVER;
         Some(Level { nodes, candidates, use_solver, temperature: temperature.into() })
+    }
+
+    /// The level as it plays in this position.
+    pub fn in_position(self, position: &Position) -> Level {
+        let is_early = 6 * position.stone_count() > 5 * position.size().area();
+        if is_early { Level { temperature: self.temperature.max(EARLY_TEMPERATURE), ..self } } else { self }
     }
 
     /// The chance that it plays each of `lines`, which are best first. It takes a win that it sees, and puts off
