@@ -91,7 +91,11 @@ fn the_table_fills_and_can_be_cleared() {
             line.split(' ').skip_while(|&word| word != key).nth(1).unwrap().parse().unwrap()
         };
         let infos = lines.iter().filter(|line| line.starts_with("info"));
-        infos.map(|line| ["depth", "seldepth", "hashfull"].map(|key| value(line, key))).collect::<Vec<_>>()
+        let mut infos: Vec<_> =
+            infos.map(|line| ["depth", "seldepth", "hashfull"].map(|key| value(line, key))).collect();
+        // On a busy machine a line is repeated, to show that the search goes on.
+        infos.dedup();
+        infos
     };
     let fresh = search("");
     assert!(fresh.iter().all(|[depth, deepest, _]| deepest >= depth));
