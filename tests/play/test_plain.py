@@ -247,7 +247,7 @@ def test_the_binary_says_when_python_is_missing(player):
 def test_the_completions_have_every_flag_of_the_game(player):
     completions = subprocess.check_output([ENGINE, "completions", "fish"], text=True)
     offered = re.findall(r'using_subcommand play".* -l (\S+)', completions)
-    assert set(re.findall(r"[\[ ]--([-\w]+)", player.run([], "--help"))) <= set(offered)
+    assert set(re.findall(r"(?:\[|\|\s+)--([-\w]+)", player.run([], "--help"))) <= set(offered)
     assert "sets the engine's Threads" in player.run(program=[ENGINE, "play", "--threads", "1"], code=2)
 
 
