@@ -12,6 +12,7 @@ use crate::platform::Threads;
 use crate::rules::Size;
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::Grid;
+use crate::search::StrongGuide;
 use crate::solve::{Book, Estimator, FactStore, Facts, ProofTable};
 
 /// The system refused something that a search needs.
@@ -72,7 +73,12 @@ impl<'a> SearchResources<'a> {
             canonicalizer,
             facts: Facts { canonicalizer, book: self.book, store },
         };
-        work(Estimator { evaluator, odds, proofs })
+        work(Estimator {
+            evaluator,
+            odds,
+            guide: &StrongGuide { evaluator: odds, table: self.table() },
+            proofs,
+        })
     }
 }
 

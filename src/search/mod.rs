@@ -1,10 +1,11 @@
 //! Alpha-beta search. `deepening` runs the iterations, `root` searches the root's moves, and a style, `classic`
-//! or `strong`, searches below them. `handover` shares `strong`'s time with the solver.
+//! or `strong`, searches below them. `handover` shares `strong`'s time with the solver, and `guide` advises it.
 
 mod classic;
 mod clock;
 mod context;
 mod deepening;
+mod guide;
 mod handover;
 mod level;
 mod report;
@@ -21,6 +22,7 @@ mod verdicts;
 pub use classic::Classic;
 pub use clock::{Clock, budget};
 pub use context::SearchContext;
+pub use guide::StrongGuide;
 pub use handover::Handover;
 pub use level::Level;
 pub use report::{Line, Report, Score};

@@ -13,7 +13,7 @@ use super::tree::{Best, Node, Query, Tree};
 use super::{Line, Progress, Report, Score, SearchContext};
 use crate::eval::{EvalStack, Evaluator, Frame};
 use crate::parallel::table::{Bound, Entry, Table};
-use crate::parallel::{Worker, WorkerPool};
+use crate::parallel::{SearchControl, Worker, WorkerPool};
 use crate::rules::Move;
 use crate::rules::children::{Child, ListPool};
 use crate::rules::cpu::Cpu;
@@ -65,18 +65,24 @@ impl<const N: usize> Node<'_, N> {
 }
 
 impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
+    pub(super) fn new(
+        evaluator: &'a Evaluator<'a, N, C>,
+        root: State<N>,
+        table: Table<'a, N>,
+        control: &'a SearchControl,
+        split_threads: usize,
+    ) -> Self {
+        let workers = WorkerPool::new(control, split_threads, POLL_INTERVAL / N as u64);
+        Strong { evaluator, root, table, workers }
+    }
+
     pub fn search(
         evaluator: &'a Evaluator<'a, N, C>,
         context: SearchContext<'a, N>,
         progress: Progress,
     ) -> Report {
         let SearchContext { root, table, threads, control, .. } = context;
-        let tree = |split_threads| Strong {
-            evaluator,
-            root,
-            table,
-            workers: WorkerPool::new(control, split_threads, POLL_INTERVAL / N as u64),
-        };
+        let tree = |split_threads| Strong::new(evaluator, root, table, control, split_threads);
         if context.lines > 1 {
             // Several moves need a full search, so the root is wide enough to split.
             threads.install(|| deepen(&tree(threads.count()), context, 1, progress))

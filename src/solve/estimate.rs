@@ -1,6 +1,6 @@
 //! What a proof is expected to cost.
 
-use super::ProofTable;
+use super::{Guide, ProofTable};
 use crate::eval::{EvalStack, Evaluator};
 use crate::rules::children::Child;
 use crate::rules::cpu::Cpu;
@@ -20,6 +20,7 @@ pub struct Estimator<'a, const N: usize, C> {
     pub evaluator: &'a Evaluator<'a, N, C>,
     /// The search's weights, which know better than the solver's who will win.
     pub odds: &'a Evaluator<'a, N, C>,
+    pub guide: &'a dyn Guide<N>,
     pub proofs: ProofTable<'a, N>,
 }
 
@@ -27,6 +28,10 @@ pub struct Estimator<'a, const N: usize, C> {
 pub struct Costs {
     pub loss: f64,
     pub win: f64,
+}
+
+pub(super) fn predicted_nodes(cost: i32) -> f64 {
+    (0.01 * SHARING * f64::from(cost)).exp()
 }
 
 impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
@@ -49,6 +54,13 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
             let odds_of_failure = (0.01 * f64::from(rated[0].score)).exp();
             child.score += (100.0 * odds_of_failure.ln_1p()).min(MOST_RISK) as i16;
         }
+    }
+
+    /// The predicted cost of proving that the mover loses.
+    pub(super) fn loss_cost(&self, state: State<N>) -> i32 {
+        let mut stack = EvalStack::default();
+        let frame = self.evaluator.enter(&mut stack, 0, state);
+        self.evaluator.score(&stack, frame)
     }
 
     pub(super) fn after(&self, state: State<N>, mv: PackedMove) -> State<N> {
@@ -116,12 +128,10 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
                 win: sum.win.min(child.loss),
             });
         }
-        let nodes = |score: i32| (0.01 * SHARING * f64::from(score)).exp();
-        let cheapest =
-            children.iter().map(|child| if child.replies == 0 { 0.0 } else { nodes(child.score.into()) });
-        let mut stack = EvalStack::default();
-        let frame = self.evaluator.enter(&mut stack, 0, state);
-        let loss = if children.is_empty() { 0.0 } else { nodes(self.evaluator.score(&stack, frame)) };
+        let cheapest = children
+            .iter()
+            .map(|child| if child.replies == 0 { 0.0 } else { predicted_nodes(child.score.into()) });
+        let loss = if children.is_empty() { 0.0 } else { predicted_nodes(self.loss_cost(state)) };
         Costs { loss, win: cheapest.fold(f64::INFINITY, f64::min) }
     }
 }

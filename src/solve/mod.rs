@@ -7,6 +7,7 @@ mod canonical;
 mod estimate;
 mod fact;
 mod facts;
+mod guide;
 #[cfg(feature = "cli")]
 mod jobs;
 #[cfg(feature = "cli")]
@@ -34,6 +35,7 @@ pub use canonical::Canonicalizer;
 pub use estimate::Estimator;
 pub use fact::{Fact, Solution, Source};
 pub use facts::{Facts, Verdict};
+pub use guide::{Advice, Guide, Question};
 pub use proof_table::ProofTable;
 pub use prover::{Event, Outcome, Prover};
 #[cfg(feature = "cli")]

@@ -60,6 +60,15 @@ impl Proven {
     }
 }
 
+/// The expected result of a node, for its mover.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Outlook {
+    Win,
+    Close,
+    /// All the moves will be needed, so other threads can help.
+    Loss,
+}
+
 /// How the proof of a position ended, for its mover.
 pub enum Outcome {
     Win(PackedMove),
@@ -249,31 +258,48 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
         }
         // Where a win is expected, the choice of move decides the size of the proof.
         let cheapest = i32::from(children[0].score);
-        let is_large_win = (ANNOUNCE_FROM..node.cost).contains(&cheapest);
-        let attempt = if is_large_win { proofs.facts.attempt(grid, state) } else { None };
+        let is_large = node.cost.min(cheapest) >= ANNOUNCE_FROM;
+        let attempt = if is_large { proofs.facts.attempt(grid, state) } else { None };
         if (LOOK_FROM..node.cost).contains(&cheapest) && children.len() > 1 {
             self.look_ahead(worker, node.frame, children, node.split)?;
         }
-        if let Some(index) = attempt.and_then(|mv| children.iter().position(|child| child.mv == mv)) {
+        let resumed = attempt.and_then(|mv| children.iter().position(|child| child.mv == mv));
+        if let Some(index) = resumed {
             children[..=index].rotate_right(1);
         }
-        // If losing is cheaper to prove than any win, all moves will be needed, and other threads can help.
-        for (index, &child) in children.iter().enumerate() {
-            if !self.workers.is_single_threaded()
-                && node.cost >= WORTH_SHARING
-                && node.cost + CLEARLY < child.score.into()
-                && index + 1 < children.len()
-            {
-                return self.share(worker, node, &children[index..]);
+        let mut outlook = Outlook::Win;
+        for index in 0..children.len() {
+            let rest = &mut children[index..];
+            if outlook != Outlook::Loss && (index > 0 || resumed.is_none()) {
+                outlook = self.outlook(node, cheapest, rest)?;
             }
-            if is_large_win {
-                (self.listener)(state, Event::Trying(child.mv));
+            let can_share =
+                !self.workers.is_single_threaded() && node.cost >= WORTH_SHARING && rest.len() > 1;
+            match outlook {
+                Outlook::Loss if can_share => return self.share(worker, node, rest),
+                Outlook::Win if is_large => (self.listener)(state, Event::Trying(rest[0].mv)),
+                _ => {}
             }
-            if !self.reply_wins(worker, node, child)? {
-                return Some(Proven::Win(Some(child.mv)));
+            if !self.reply_wins(worker, node, rest[0])? {
+                return Some(Proven::Win(Some(rest[0].mv)));
             }
         }
         Some(Proven::Loss)
+    }
+
+    /// What to expect of the `moves` that are left, of which the guide may put another first. `cheapest` is the
+    /// least cost of a move before any lookahead.
+    #[inline(always)]
+    fn outlook(&self, node: Node<N>, cheapest: i32, moves: &mut [Child]) -> Option<Outlook> {
+        let win_cost = i32::from(moves[0].score);
+        let cost = node.cost.min(win_cost);
+        if node.cost + CLEARLY < win_cost {
+            Some(Outlook::Loss)
+        } else if moves.len() > 1 && self.is_worth_guiding(cost.min(cheapest)) {
+            self.follow_guide(node.frame.state, cost, moves, node.split)
+        } else {
+            Some(if cheapest < node.cost { Outlook::Win } else { Outlook::Close })
+        }
     }
 
     /// All the moves are likely to be tried, so their order is not worth a rating.

@@ -26,12 +26,19 @@ impl<const N: usize, C: Cpu> Prover<'_, N, C> {
             (estimator.children(state), estimator.proofs.facts.attempt(grid, state));
         let is_costly =
             |child: &Child| i32::from(child.score) >= LOOK_FROM && !estimator.is_known_win(state, child);
-        if children.len() > 1 && children.iter().all(is_costly) {
+        let is_open_choice = children.len() > 1 && children.iter().all(is_costly);
+        if is_open_choice {
             self.sharpen_root(state, &mut children)?;
         }
         children.sort_by_cached_key(|child| {
             (child.replies > 0, !estimator.is_known_win(state, child), Some(child.mv) != attempt, child.score)
         });
+        if is_open_choice && attempt.is_none() && !grid.in_opening(state.stones) {
+            let cost = estimator.loss_cost(state).min(children[0].score.into());
+            if self.is_worth_guiding(cost) {
+                self.follow_guide(state, cost, &mut children, &SplitPoint::default())?;
+            }
+        }
         Some(children.iter().map(|child| child.mv).collect())
     }
 

@@ -1,4 +1,5 @@
 use std::collections::HashMap;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
@@ -6,7 +7,7 @@ use proptest::prelude::*;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Canonicalizer, Estimator, Facts, ProofTable, Prover};
+use super::{Advice, Canonicalizer, Estimator, Facts, Guide, ProofTable, Prover, Question};
 use crate::engine::{Engine, Limits, Options, Score, Stop};
 use crate::eval::spec::Goal;
 use crate::eval::weights::Weights;
@@ -151,8 +152,19 @@ proptest! {
     }
 }
 
+/// Advises the costliest move, or none, whoever wins.
+#[derive(Default)]
+struct Misguide(AtomicU64);
+
+impl Guide<1> for Misguide {
+    fn advise(&self, question: Question<1>) -> Option<Advice> {
+        let is_even = self.0.fetch_add(1, Relaxed).is_multiple_of(2);
+        Some(if is_even { Advice::Try(question.moves.len() - 1) } else { Advice::ExpectLoss })
+    }
+}
+
 #[test]
-fn proofs_that_are_shared_and_look_ahead_agree_with_brute_force() {
+fn proofs_that_are_shared_look_ahead_and_get_bad_advice_agree_with_brute_force() {
     let (start, mut rng) = (Options::default().start_position(), Xoshiro256PlusPlus::seed_from_u64(1));
     let (grid, mut known) = (start.unpack::<1>().0, HashMap::new());
     let states: Vec<_> =
@@ -169,15 +181,17 @@ fn proofs_that_are_shared_and_look_ahead_agree_with_brute_force() {
             facts: Facts::none(canonicalizer),
         };
         let control = SearchControl::new(&handle, Instant::now(), Budget::default(), None);
+        let guide = &Misguide::default();
         let (found, reached): (Vec<_>, _) = with_cpu!(tier, cpu => {
             let [evaluator, odds] =
                 &models.each_ref().map(|model| Evaluator::new(cpu, grid.clone(), &model.weights, &model.layout));
-            let prover = Prover::new(Estimator { evaluator, odds, proofs }, &control, threads, &|_, _| {});
+            let prover = Prover::new(Estimator { evaluator, odds, guide, proofs }, &control, threads, &|_, _| {});
             let prove = || states.iter().map(|&state| prover.wins(state)).collect();
             (Threads::start(threads).unwrap().install(prove), prover.reached)
         });
         assert_eq!(found, expected);
         assert_eq!((reached.lookahead.into_inner(), reached.sharing.into_inner()), (true, threads > 1));
+        assert!(guide.0.load(Relaxed) > 1);
     }
 }
 

@@ -17,7 +17,7 @@ use crate::rules::cpu::Portable;
 use crate::rules::symmetry::Symmetry;
 use crate::rules::testing::{config, positions, sizes};
 use crate::rules::{Colour, DarkCorner, Opening, Position, Size, Square};
-use crate::search::{Handover, SearchContext};
+use crate::search::{Handover, SearchContext, StrongGuide};
 use crate::solve::tests::{engine, settled};
 use crate::solve::{
     Book, BookBuilder, Breadth, Canonicalizer, Estimator, Extent, FactStore, Facts, KnownResults, ProofTable,
@@ -31,6 +31,8 @@ struct Witness {
     /// The share that was done after each finished part.
     shares: Mutex<Vec<f64>>,
     most_nodes: u64,
+    /// It also stops the proof at this many lines.
+    most_lines: usize,
     stop: Stop,
 }
 
@@ -39,7 +41,8 @@ impl Witness {
         let mut results = KnownResults::default();
         known.iter().for_each(|line| results.add(line).unwrap());
         let store = results.into_stores(false).unwrap().remove(&size).unwrap_or_else(|| FactStore::new(size));
-        Witness { store, lines: Mutex::default(), shares: Mutex::default(), most_nodes, stop: Stop::new() }
+        let (lines, shares) = Default::default();
+        Witness { store, lines, shares, most_nodes, most_lines: usize::MAX, stop: Stop::new() }
     }
 
     fn solve(&self, position: Position) -> Solution {
@@ -65,7 +68,7 @@ impl Observer for Witness {
         if nodes > 100_000 * shares.len() as u64 {
             shares.extend(share_done());
         }
-        if nodes >= self.most_nodes {
+        if nodes >= self.most_nodes || self.lines.lock().unwrap().len() >= self.most_lines {
             self.stop.raise();
         }
     }
@@ -160,7 +163,7 @@ fn a_resumed_proof_goes_back_to_the_moves_that_it_was_trying() {
         position = position.after(position.check(&text.parse().unwrap()).unwrap());
     }
     let tried = |known: &[ResultLine]| {
-        let witness = Witness::new(position.size(), known, 300_000);
+        let witness = Witness { most_lines: 2, ..Witness::new(position.size(), known, u64::MAX) };
         witness.solve(position);
         witness
             .lines
@@ -261,8 +264,13 @@ fn search_with(book: Book, position: Position, nodes: u64) -> Report {
     let canonicalizer = &Canonicalizer::new(size);
     let facts = Facts { book: Some(book), ..Facts::none(canonicalizer) };
     let proofs = ProofTable { table: Table::new(&words, 0, EntryKind::Proof), canonicalizer, facts };
-    Handover { context, estimator: Estimator { evaluator: &proof, odds: &play, proofs }, ranking_nodes: 0 }
-        .run(&mut |_| {})
+    let guide = &StrongGuide { evaluator: &play, table: context.table };
+    Handover {
+        context,
+        estimator: Estimator { evaluator: &proof, odds: &play, guide, proofs },
+        ranking_nodes: 0,
+    }
+    .run(&mut |_| {})
 }
 
 #[test]

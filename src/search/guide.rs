@@ -1,0 +1,120 @@
+//! `strong` as the solver's guide: finds the move with the least cost of proof over chance of winning.
+
+use super::score::is_decided;
+use super::strong::Strong;
+use super::tree::{Node, Query, Tree};
+use crate::eval::Evaluator;
+use crate::parallel::table::Table;
+use crate::rules::cpu::Cpu;
+use crate::solve::{Advice, Guide, Question};
+
+/// A value that a move may reach, and what the doubt that then remains adds to its predicted cost.
+#[derive(Clone, Copy)]
+struct Grade {
+    value: i32,
+    risk: i32,
+}
+
+/// Null windows at a few values cost far less than exact values, most of all in lopsided positions.
+const GRADES: [Grade; 6] = [
+    Grade { value: 120, risk: 0 },
+    Grade { value: 60, risk: 30 },
+    Grade { value: 25, risk: 80 },
+    Grade { value: 0, risk: 180 },
+    Grade { value: -25, risk: 350 },
+    Grade { value: -60, risk: 600 },
+];
+/// An answer that is beyond the grades at two depths in a row needs only this part of the nodes.
+const CLEAR_PART: u64 = 32;
+
+pub struct StrongGuide<'a, const N: usize, C> {
+    pub evaluator: &'a Evaluator<'a, N, C>,
+    pub table: Table<'a, N>,
+}
+
+impl<const N: usize, C: Cpu> Guide<N> for StrongGuide<'_, N, C> {
+    fn advise(&self, Question { state, moves, nodes, control, split }: Question<N>) -> Option<Advice> {
+        let tree = Strong::new(self.evaluator, state, self.table, control, 1);
+        // The first of these claims that holds is the answer.
+        let mut claims: Vec<_> =
+            (0..moves.len()).flat_map(|index| GRADES.map(|grade| (index, grade))).collect();
+        claims.sort_by_key(|&(index, grade)| i32::from(moves[index].score) + grade.risk);
+
+        tree.workers().with_worker(|worker| {
+            let (mut advice, mut was_clear) = (Advice::ExpectLoss, false);
+            // Reductions shorten lines, so the depth has to go well past the length of the game.
+            for depth in (4..=(2 * state.stones.count()).min(u8::MAX.into()) as i32).step_by(2) {
+                let (mut ceilings, mut holds) = (vec![i32::MAX; moves.len()], None);
+                for &(index, Grade { value, .. }) in &claims {
+                    if ceilings[index] >= value {
+                        let (mv, query) =
+                            (moves[index].mv, Query { depth, ply: 0, alpha: value - 1, beta: value }.child());
+                        let node = Node { state: tree.grid().play(state, mv), query, split };
+                        ceilings[index] = -tree.value_below_root(worker, mv, node)?;
+                        if ceilings[index] >= value {
+                            holds = Some((index, value));
+                            break;
+                        }
+                    }
+                }
+                advice = holds.map_or(Advice::ExpectLoss, |(index, _)| Advice::Try(index));
+                let is_clear = holds.is_none_or(|(_, value)| value == GRADES[0].value);
+                let is_proven = holds.is_some_and(|(index, _)| is_decided(ceilings[index]));
+                if is_proven || worker.nodes >= if is_clear && was_clear { nodes / CLEAR_PART } else { nodes }
+                {
+                    break;
+                }
+                was_clear = is_clear;
+            }
+            Some(advice)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::AtomicU64;
+    use std::time::Instant;
+
+    use rand::SeedableRng;
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+    use crate::engine::{Engine, Options, Stop};
+    use crate::eval::Model;
+    use crate::eval::spec::Goal;
+    use crate::eval::weights::Weights;
+    use crate::parallel::table::EntryKind;
+    use crate::parallel::{Budget, SearchControl, SearchHandle, SplitPoint};
+    use crate::rules::cpu::Portable;
+    use crate::rules::testing::play_randomly;
+    use crate::rules::{Game, Position};
+
+    #[test]
+    fn with_enough_nodes_the_advice_is_nearly_always_right() {
+        let (options, mut rng) =
+            (Options { threads: 1, ..Options::default() }, Xoshiro256PlusPlus::seed_from_u64(1));
+        let (start, mut engine) = (options.start_position(), Engine::new(options));
+        let model = Model::new(Weights::choose(None, start.size(), Goal::Play), start.size());
+        let evaluator = &Evaluator::new(Portable, start.unpack::<1>().0, &model.weights, &model.layout);
+        let words: Vec<_> = (0..1 << 16).map(|_| AtomicU64::new(0)).collect();
+        let guide = StrongGuide { evaluator, table: Table::new(&words, 0, EntryKind::Search) };
+        let handle = SearchHandle::default();
+        let control = &SearchControl::new(&handle, Instant::now(), Budget::default(), None);
+        let mut mover_wins = |position: Position| {
+            *engine.game_mut() = Game::new(position);
+            engine.solve(None, &Stop::new()).unwrap().winner == Some(position.turn())
+        };
+        let is_right = |_: &usize| {
+            let position = play_randomly(start, 10, &mut rng);
+            let (grid, state) = position.unpack::<1>();
+            let (moves, split) = (&grid.children(Portable, state), &SplitPoint::default());
+            match guide.advise(Question { state, moves, nodes: 1_000_000, control, split }).unwrap() {
+                Advice::Try(index) => !mover_wins(position.with_state(grid.play(state, moves[index].mv))),
+                Advice::ExpectLoss => !mover_wins(position),
+            }
+        };
+        let right = (0..100).filter(is_right).count();
+        assert!(right >= 95, "{right} of 100");
+    }
+}
