@@ -17,6 +17,7 @@ mod signals;
 mod solve;
 mod stdio;
 mod train;
+mod tune;
 mod usage;
 
 use std::io::{self, Write};
@@ -67,6 +68,7 @@ enum Command {
     Course(course::Course),
     Completions(completions::Completions),
     Train(train::Train),
+    Tune(tune::Tune),
 }
 
 /// Writes a line to stderr. Work goes on whether or not anyone reads it, where `eprintln` would panic.
@@ -98,6 +100,7 @@ pub fn run() -> ExitCode {
         Some(Command::Compact(compact)) => compact.run(&cli.engine),
         Some(Command::Book(book)) => book.run(),
         Some(Command::Train(train)) => train.run(&cli.engine),
+        Some(Command::Tune(tune)) => tune.run(&cli.engine),
         None => stdio::speak(&cli.engine),
     };
     match outcome {

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use clap::Args;
@@ -9,11 +10,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::flags::EngineFlags;
 use super::signals::{exit_interrupted, stop_on_signals};
-use crate::eval::spec::{Goal, PatternSpec};
+use crate::eval::scope::Goal;
 use crate::eval::weights::Weights;
 use crate::files::{self, expand_home};
 use crate::rules::Size;
-use crate::train::{Training, TrainingProgress};
+use crate::train::{Design, Teaching, Training, TrainingProgress};
 
 /// Learn weights from self-play, for the board of --size
 ///
@@ -21,8 +22,8 @@ use crate::train::{Training, TrainingProgress};
 /// from FILE.checkpoint when it is started again. A finished one goes on too, if it is given more positions.
 #[derive(Args)]
 #[command(after_help = "Examples:
-  konane train mine.weights --size 10 --million 200
-  konane train wide.weights --size 9 --up-to 25 --windows 3x5,2x7
+  konane train first.weights --size 10 --network --margin 2 --million 50
+  konane train mine.weights --size 10 --network --margin 2 --million 20 --from first.weights --depth 3
   konane --size 10 --weights mine.weights")]
 pub struct Train {
     /// Where to write the weights
@@ -33,9 +34,26 @@ pub struct Train {
     /// Millions of positions to learn from
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
     million: u32,
-    /// The shapes of the windows, of up to 18 squares each [default: 3x5,1x11]
+    /// Train a network, which plays better than pattern tables
+    #[arg(long, conflicts_with = "windows")]
+    network: bool,
+    /// The shapes of the pattern tables' windows, of up to 18 squares each [default: 3x5,1x11]
     #[arg(long, value_name = "SHAPES", value_delimiter = ',')]
     windows: Vec<Size>,
+    /// Start from the weights of an earlier run
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Label each position by a search of this many plies
+    #[arg(long, value_name = "PLIES", default_value_t = 1, conflicts_with = "proof")]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=30))]
+    depth: u8,
+    /// Label a position by a proof, if that should take at most this many nodes
+    #[arg(long, value_name = "NODES", default_value_t = 0, conflicts_with = "proof")]
+    solve: u64,
+    /// Count games by the winner's spare moves, of which this many are worth 1 in log-odds
+    #[arg(long, value_name = "MOVES", conflicts_with = "proof")]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=20))]
+    margin: Option<u8>,
     /// Learn which moves give the solver small proofs, and not which moves win
     #[arg(long)]
     proof: bool,
@@ -45,15 +63,23 @@ impl Train {
     pub fn run(self, flags: &EngineFlags) -> anyhow::Result<()> {
         let options = flags.options()?;
         let mut training = Training::new(options.size, u64::from(self.million) * 1_000_000);
-        training.boards[1] = self.up_to.unwrap_or(options.size);
+        training.scope.boards[1] = self.up_to.unwrap_or(options.size);
+        training.scope.goal = if self.proof { Goal::Proof } else { Goal::Play };
         training.seed = options.seed;
-        training.goal = if self.proof { Goal::Proof } else { Goal::Play };
-        if !self.windows.is_empty() {
-            training.windows = self.windows;
+        training.teaching =
+            Teaching { depth: self.depth, proof_nodes: self.solve, margin: self.margin.map(f32::from) };
+        if self.network {
+            training.design = Design::Network;
+        } else if !self.windows.is_empty() {
+            training.design = Design::Patterns(self.windows);
+        }
+        if let Some(from) = self.from.as_deref().map(expand_home) {
+            let start = Weights::load(&from).with_context(|| format!("cannot start from {from:?}"))?;
+            training.start = Some(Arc::new(start));
         }
         let file = expand_home(&self.file);
-        let spec = training.spec().with_context(|| format!("cannot train {file:?}"))?;
-        check_replaceable(&file, &spec)?;
+        training.check().with_context(|| format!("cannot train {file:?}"))?;
+        check_replaceable(&file, &training)?;
         let mut checkpoint = file.clone().into_os_string();
         checkpoint.push(".checkpoint");
 
@@ -78,25 +104,21 @@ impl Train {
             ));
         };
         // Hours may have passed, and the checkpoint holds all the work.
-        check_replaceable(&file, &spec)?;
+        check_replaceable(&file, &training)?;
         weights.save(&file).with_context(|| format!("cannot write {file:?}"))
     }
 }
 
 /// Only an empty file may be replaced, or whole weights of the design that is being trained.
-fn check_replaceable(file: &Path, spec: &PatternSpec) -> anyhow::Result<()> {
+fn check_replaceable(file: &Path, training: &Training) -> anyhow::Result<()> {
     if files::has_contents(file) {
-        let old = Weights::load(file).with_context(|| format!("will not replace {file:?}"))?.spec;
+        let old = Weights::load(file).with_context(|| format!("will not replace {file:?}"))?;
         ensure!(
-            (old.goal, old.boards) == (spec.goal, spec.boards),
+            old.scope() == training.scope,
             "will not replace {file:?}: it has weights for other boards or another goal"
         );
-        let windows: Vec<_> = old.shapes.iter().map(ToString::to_string).collect();
-        ensure!(
-            old == *spec,
-            "will not replace {file:?}: it has weights with --windows {}",
-            windows.join(",")
-        );
+        let design = Design::of(&old);
+        ensure!(design == training.design, "will not replace {file:?}: it has weights with --{design}");
     }
     files::check_savable(file).with_context(|| format!("cannot write {file:?}"))
 }

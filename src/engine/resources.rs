@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::size_cache::SizeCache;
 use super::tables::{TableOwner, Tables, Workload};
 use super::{Options, Style};
-use crate::eval::spec::Goal;
+use crate::eval::scope::Goal;
 use crate::parallel::table::{EntryKind, Table};
 use crate::platform::Threads;
 use crate::rules::Size;

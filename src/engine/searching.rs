@@ -3,7 +3,7 @@
 use super::resources::SearchResources;
 use super::tables::Workload;
 use super::{Engine, Limits, Options, Report, ResourceError, SearchHandle, SearchRequest, Stop, Style};
-use crate::eval::spec::Goal;
+use crate::eval::scope::Goal;
 use crate::parallel::{Budget, SearchControl};
 use crate::platform::Instant;
 use crate::rules::Position;

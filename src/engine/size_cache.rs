@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::Options;
 use super::options::WeightsFile;
-use crate::eval::spec::Goal;
+use crate::eval::scope::Goal;
 use crate::eval::weights::Weights;
 use crate::eval::{Evaluator, Model};
 use crate::rules::Size;

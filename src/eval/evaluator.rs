@@ -1,29 +1,60 @@
-//! Evaluates positions and their children, updating the windows' indexes from move to move.
+//! Evaluates positions and their children with either model, updating from move to move.
 
 use std::sync::Arc;
 
-use super::layout::{Block, Layout};
-use super::spec::{STAGES, mobility_entry};
-use super::sum::sum;
+use super::indexes::{Block, Indexes, Plies};
+use super::margins::Margins;
+use super::network::{Network, NetworkLayout, Pooled, UnitOutput};
+use super::pattern::{PatternLayout, Patterns};
 use super::weights::Weights;
 use crate::rules::Size;
+use crate::rules::bitboard::{Bitboard, MAX_WORDS};
 use crate::rules::children::Child;
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
 
 /// Scores are held within this many hundredths, well clear of the values that stand for proofs.
-const MAX_SCORE: i32 = 20_000;
+pub const MAX_SCORE: i32 = 20_000;
 
-/// One thread's window indexes for each ply of the line that it is on.
+/// What one thread knows of each position on the line that it is on.
 #[derive(Default)]
-pub struct EvalStack(Vec<Block>);
+pub struct EvalStack {
+    pub(super) indexes: Plies<Block>,
+    pub(super) outputs: Plies<UnitOutput>,
+    pub(super) pooled: Plies<Pooled>,
+}
 
-/// A position whose indexes are on an [`EvalStack`]. It holds until that ply is entered again.
+/// A position that is on an [`EvalStack`]. It holds until that ply is entered again.
 #[derive(Clone, Copy)]
 pub struct Frame<const N: usize> {
     pub state: State<N>,
     pub ply: usize,
+}
+
+/// Where a model's windows lie on one board.
+pub enum Layout {
+    Patterns(PatternLayout),
+    Network(NetworkLayout),
+}
+
+impl Layout {
+    /// `weights` must serve the size.
+    pub fn new(weights: &Weights, size: Size) -> Layout {
+        match weights {
+            Weights::Patterns(weights) => {
+                Layout::Patterns(PatternLayout::new(&weights.spec, &weights.windows, size))
+            }
+            Weights::Network(_) => Layout::Network(NetworkLayout::new(size)),
+        }
+    }
+
+    pub fn indexes(&self) -> &Indexes {
+        match self {
+            Layout::Patterns(layout) => &layout.indexes,
+            Layout::Network(layout) => &layout.indexes,
+        }
+    }
 }
 
 /// Weights and their layout for one board.
@@ -34,134 +65,98 @@ pub struct Model {
 
 impl Model {
     pub fn new(weights: Arc<Weights>, size: Size) -> Model {
-        Model { layout: Layout::new(&weights.spec, &weights.windows, size), weights }
+        Model { layout: Layout::new(&weights, size), weights }
     }
+}
+
+#[expect(clippy::large_enum_variant, reason = "a search has one, and reads it all the time")]
+enum Kind<'a> {
+    Patterns(Patterns<'a>),
+    Network(Network<'a>),
 }
 
 /// A model at work on one board. Scores are in hundredths, for the side to move.
 pub struct Evaluator<'a, const N: usize, C> {
     pub cpu: C,
     pub grid: Grid<N>,
-    layout: &'a Layout,
-    values: &'a [i8],
-    gains: &'a [i16; STAGES],
+    pub margins: Margins,
+    kind: Kind<'a>,
 }
 
 impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
     pub fn new(cpu: C, grid: Grid<N>, weights: &'a Weights, layout: &'a Layout) -> Self {
-        assert_eq!(grid.size, layout.size);
-        Evaluator { cpu, grid, layout, values: &weights.values, gains: &weights.gains }
+        assert_eq!(grid.size, layout.indexes().size);
+        let kind = match (weights, layout) {
+            (Weights::Patterns(weights), Layout::Patterns(layout)) => {
+                Kind::Patterns(Patterns::new(weights, layout))
+            }
+            (Weights::Network(weights), Layout::Network(layout)) => {
+                Kind::Network(Network::new(weights, layout))
+            }
+            _ => panic!("the layout is of another model"),
+        };
+        Evaluator { cpu, grid, margins: weights.margins(), kind }
+    }
+
+    /// For a network: the squares around each square, on which the gain of a move there mostly depends. Pattern
+    /// tables have none, and rate only children whose moves are counted.
+    #[inline]
+    pub fn surroundings(&self) -> Option<&'a [Bitboard<MAX_WORDS>]> {
+        match &self.kind {
+            Kind::Patterns(_) => None,
+            Kind::Network(network) => Some(&network.layout.surroundings),
+        }
     }
 
     /// Makes `state` the position at `ply`, whatever came before it.
     pub fn enter(&self, stack: &mut EvalStack, ply: usize, state: State<N>) -> Frame<N> {
-        let blocks = self.layout.blocks();
-        stack.reserve((ply + 1) * blocks);
-        let indexes = &mut stack.0[ply * blocks..][..blocks];
-        indexes.copy_from_slice(&self.layout.full);
+        let frame = Frame { state, ply };
         self.cpu.run(
             #[inline(always)]
-            || {
-                (self.grid.all ^ state.stones).for_each(
-                    #[inline(always)]
-                    |index| toggle(indexes, self.layout.square(index)),
-                );
-                if (state.stones.count() as usize ^ state.side) & 1 == 1 {
-                    toggle(indexes, &self.layout.turn);
-                }
+            || match &self.kind {
+                Kind::Patterns(patterns) => patterns.enter(&self.grid, stack, frame),
+                Kind::Network(network) => network.enter(self.cpu, &self.grid, stack, frame),
             },
         );
-        Frame { state, ply }
+        frame
     }
 
     /// Puts the position after a move on the next ply.
     #[inline(always)]
     pub fn descend(&self, stack: &mut EvalStack, from: Frame<N>, mv: PackedMove) -> Frame<N> {
-        self.update(stack, from.ply, mv);
-        Frame { state: self.grid.play(from.state, mv), ply: from.ply + 1 }
-    }
-
-    /// Writes and returns the indexes of the ply after `ply`.
-    #[inline(always)]
-    fn update<'s>(&self, stack: &'s mut EvalStack, ply: usize, mv: PackedMove) -> &'s [Block] {
-        let blocks = self.layout.blocks();
-        debug_assert!(stack.0.len() >= (ply + 1) * blocks, "the parent has been entered");
-        stack.reserve((ply + 2) * blocks);
-        let (parent, child) = stack.0[ply * blocks..][..2 * blocks].split_at_mut(blocks);
-        if mv.hops() == 1 {
-            let [parent, low, middle, high] = self.single_jump_rows(parent, mv);
-            for i in 0..blocks {
-                child[i] = parent[i] ^ low[i] ^ middle[i] ^ high[i];
-            }
-        } else {
-            child.copy_from_slice(parent);
-            self.grid.each_change(
-                mv,
-                #[inline(always)]
-                |index| toggle(child, self.layout.square(index)),
-            );
-            if mv.hops() > 0 && mv.hops().is_multiple_of(2) {
-                toggle(child, &self.layout.turn);
-            }
+        match &self.kind {
+            Kind::Patterns(patterns) => _ = patterns.descend(&self.grid, stack, from.ply, mv),
+            Kind::Network(network) => network.descend(self.cpu, &self.grid, stack, from.ply, mv),
         }
-        child
-    }
-
-    /// The rows whose XOR is the indexes after a jump of one hop.
-    #[inline(always)]
-    fn single_jump_rows<'s>(&'s self, parent: &'s [Block], mv: PackedMove) -> [&'s [Block]; 4] {
-        debug_assert_eq!(mv.hops(), 1);
-        let (layout, low, stride) = (self.layout, mv.low(), self.grid.stride(mv.axis()) as usize);
-        [
-            &parent[..layout.blocks()],
-            layout.square(low),
-            layout.square(low + stride),
-            layout.square(low + 2 * stride),
-        ]
-    }
-
-    /// The weights that a position's windows point to.
-    pub fn indexes<'s>(&self, stack: &'s EvalStack, frame: Frame<N>) -> &'s [Block] {
-        &stack.0[frame.ply * self.layout.blocks()..][..self.layout.blocks()]
-    }
-
-    /// The stage of a position, and the index of its weight in the mobility table.
-    #[inline(always)]
-    pub fn stage_and_mobility(&self, state: State<N>) -> (usize, usize) {
-        let stage = usize::from(self.layout.stages[state.stones.count() as usize]);
-        let [own, other] = [state, state.passed()].map(|state| self.grid.count_jumps(state));
-        (stage, self.layout.mobility + mobility_entry(stage, own, other))
+        Frame { state: self.grid.play(from.state, mv), ply: from.ply + 1 }
     }
 
     pub fn score(&self, stack: &EvalStack, frame: Frame<N>) -> i32 {
         self.cpu.run(
             #[inline(always)]
-            || {
-                let (stage, mobility) = self.stage_and_mobility(frame.state);
-                self.scale(stage, mobility, sum(self.values, [self.indexes(stack, frame)]))
-            },
+            || self.score_inline(stack, frame),
         )
     }
 
-    #[inline]
-    fn scale(&self, stage: usize, mobility: usize, windows: i32) -> i32 {
-        let scaled =
-            i64::from(windows + i32::from(self.values[mobility])) * i64::from(self.gains[stage]) >> 8;
-        scaled.clamp((-MAX_SCORE).into(), MAX_SCORE.into()) as i32
+    /// As [`Evaluator::score`], for hot code. A network also scores a frame with the other side to move.
+    #[inline(always)]
+    pub fn score_inline(&self, stack: &EvalStack, frame: Frame<N>) -> i32 {
+        let score = match &self.kind {
+            Kind::Patterns(patterns) => patterns.score(&self.grid, stack, frame),
+            Kind::Network(network) => network.score(self.cpu, stack, frame),
+        };
+        score.clamp(-MAX_SCORE, MAX_SCORE)
     }
 
-    /// Scores a counted jump. This may overwrite the ply after the parent's.
+    /// Scores a jump. This may overwrite the ply after the parent's.
     #[inline(always)]
     pub fn rate(&self, stack: &mut EvalStack, parent: Frame<N>, child: &mut Child) {
         debug_assert!(child.mv.hops() > 0, "a removal is no jump");
-        let windows = if child.mv.hops() == 1 {
-            sum(self.values, self.single_jump_rows(&stack.0[parent.ply * self.layout.blocks()..], child.mv))
-        } else {
-            sum(self.values, [self.update(stack, parent.ply, child.mv)])
+        let score = match &self.kind {
+            Kind::Patterns(patterns) => patterns.rate(&self.grid, stack, parent, *child),
+            Kind::Network(network) => network.rate(self.cpu, &self.grid, stack, parent, child.mv),
         };
-        let stage = usize::from(self.layout.stages[parent.state.stones.count() as usize - child.mv.hops()]);
-        let mobility = self.layout.mobility + mobility_entry(stage, child.replies.into(), child.own.into());
-        child.score = self.scale(stage, mobility, windows) as i16;
+        child.score = score.clamp(-MAX_SCORE, MAX_SCORE) as i16;
     }
 
     /// Scores counted moves of any kind, removals included.
@@ -184,24 +179,10 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
     }
 }
 
+#[cfg(feature = "cli")]
 impl EvalStack {
-    #[inline]
-    fn reserve(&mut self, blocks: usize) {
-        if self.0.len() < blocks {
-            self.grow(blocks);
-        }
-    }
-
-    #[cold]
-    fn grow(&mut self, blocks: usize) {
-        self.0.resize(blocks, Block::default());
-    }
-}
-
-#[inline(always)]
-fn toggle(indexes: &mut [Block], changes: &[Block]) {
-    let changes = &changes[..indexes.len()];
-    for i in 0..indexes.len() {
-        indexes[i] = indexes[i] ^ changes[i];
+    /// The weights that the windows of the position at `ply` point to.
+    pub fn indexes(&self, layout: &Layout, ply: usize) -> &[Block] {
+        self.indexes.at(ply, layout.indexes().blocks())
     }
 }

@@ -10,6 +10,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use crate::files::{self, SIZE_LIMIT};
+use crate::rules::Size;
 
 /// Why a file of weights or a checkpoint cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -35,6 +36,9 @@ pub enum FileError {
     Mismatch(String),
 }
 
+pub const NONSENSE: FileError = FileError::Damaged("its header makes no sense");
+
+#[derive(Clone, Copy)]
 pub struct Format {
     pub magic: &'static [u8; 8],
     pub version: u32,
@@ -48,20 +52,29 @@ impl Format {
         [&self.magic[..], &self.version.to_le_bytes(), &crc32fast::hash(body).to_le_bytes()].concat()
     }
 
-    /// The body of a file. Another kind of file is refused after its first bytes, however large it is.
-    pub fn load(&self, path: &Path) -> Result<Vec<u8>, FileError> {
+    /// The version and the body of a file of this version or an earlier one. Another kind of file is refused after
+    /// its first bytes, however large it is.
+    pub fn load(&self, path: &Path) -> Result<(u32, Vec<u8>), FileError> {
         let (mut file, mut header, mut body) = (files::open_any_size(path)?, Vec::new(), Vec::new());
         Read::take(&mut file, Self::HEADER as u64).read_to_end(&mut header)?;
-        let mut fields = Fields(header.strip_prefix(self.magic).ok_or(FileError::WrongKind(self.name))?);
-        match u32::from_le_bytes(fields.take()?) {
-            version if version > self.version => return Err(FileError::Newer(version)),
-            _ if SIZE_LIMIT.check(file.metadata()?.len()).is_err() => return Err(FileError::TooLarge),
-            _ => file.read_to_end(&mut body)?,
-        };
-        if self.header(&body) == header {
-            Ok(body)
+        let version = self.version_in(&header)?;
+        if SIZE_LIMIT.check(file.metadata()?.len()).is_err() {
+            return Err(FileError::TooLarge);
+        }
+        file.read_to_end(&mut body)?;
+        if (Format { version, ..*self }).header(&body) == header {
+            Ok((version, body))
         } else {
             Err(FileError::Damaged("its checksum does not match"))
+        }
+    }
+
+    pub fn version_in(&self, header: &[u8]) -> Result<u32, FileError> {
+        let mut fields = Fields(header.strip_prefix(self.magic).ok_or(FileError::WrongKind(self.name))?);
+        match u32::from_le_bytes(fields.take()?) {
+            0 => Err(NONSENSE),
+            version if version > self.version => Err(FileError::Newer(version)),
+            version => Ok(version),
         }
     }
 }
@@ -85,5 +98,20 @@ impl Fields<'_> {
         let (field, rest) = self.0.split_first_chunk().ok_or(FileError::Damaged("it ends too soon"))?;
         self.0 = rest;
         Ok(*field)
+    }
+
+    pub fn numbers<T: Copy + Default, const BYTES: usize, const N: usize>(
+        &mut self,
+        from_bytes: fn([u8; BYTES]) -> T,
+    ) -> Result<[T; N], FileError> {
+        let mut numbers = [T::default(); N];
+        for number in &mut numbers {
+            *number = from_bytes(self.take()?);
+        }
+        Ok(numbers)
+    }
+
+    pub fn size(&mut self) -> Result<Size, FileError> {
+        self.take().and_then(|[width, height]| Size::new(width.into(), height.into()).or(Err(NONSENSE)))
     }
 }

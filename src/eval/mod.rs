@@ -1,17 +1,19 @@
-//! The learned evaluation.
-//!
-//! Small rectangular windows slide over the board. The stones in a window, with one bit for whose turn it
-//! is, index a table of weights, and the value of a position is the sum over all windows. Windows that are
-//! images of one another, or that are equally far from the edges, share a table.
+//! The learned evaluation. It has two models, a small [network] and [pattern] tables. Both read the board through
+//! windows, whose stones index tables of weights, and both work in integers that are the same on every path.
 
 mod evaluator;
 pub mod file;
-pub mod layout;
-pub mod spec;
-mod sum;
+pub mod indexes;
+pub mod margins;
+pub mod network;
+pub mod pattern;
+pub mod scope;
+#[cfg(test)]
+pub mod testing;
 #[cfg(test)]
 mod tests;
 pub mod weights;
-pub mod window;
 
-pub use evaluator::{EvalStack, Evaluator, Frame, Model};
+#[cfg(feature = "cli")]
+pub use evaluator::Layout;
+pub use evaluator::{EvalStack, Evaluator, Frame, MAX_SCORE, Model};

@@ -3,7 +3,8 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::file::FileError;
-use super::spec::Goal;
+use super::scope::Goal;
+use super::testing::random_network;
 use super::weights::{BUILT_IN, Weights};
 use super::{EvalStack, Evaluator, Model};
 use crate::platform::Asset;
@@ -42,8 +43,12 @@ proptest! {
     #![proptest_config(config(60))]
 
     #[test]
-    fn updates_on_every_tier_give_what_a_fresh_start_does(position in positions(sizes()), proof: bool) {
-        let model = model(position.size(), if proof { Goal::Proof } else { Goal::Play });
+    fn updates_on_every_tier_give_what_a_fresh_start_does(position in positions(sizes()), kind in 0..4) {
+        let model = match kind {
+            0 => model(position.size(), Goal::Play),
+            1 => model(position.size(), Goal::Proof),
+            _ => Model::new(random_network(), position.size()),
+        };
         for tier in tiers() {
             with_words!(position.size(), N => with_cpu!(tier, cpu => {
                 let ((grid, state), mut stack) = (position.unpack::<N>(), EvalStack::default());
@@ -52,6 +57,10 @@ proptest! {
                 let frame = evaluator.enter(&mut stack, 0, state);
                 evaluator.rate_all(&mut stack, frame, &mut children);
                 prop_assert_eq!(children.len(), position.legal_moves().len());
+                if !evaluator.grid.in_opening(state.stones) {
+                    let last = children.iter().find(|child| child.replies == 0).map(|child| child.mv);
+                    prop_assert_eq!(evaluator.grid.final_jump(state, &children), last);
+                }
                 for child in children {
                     let after = position.after(evaluator.grid.to_move(state, child.mv));
                     prop_assert_eq!(usize::from(child.replies), after.legal_moves().len());
@@ -75,6 +84,16 @@ proptest! {
     }
 
     #[test]
+    fn a_network_gives_one_value_to_swapped_colours_and_turned_boards(position in positions(sizes())) {
+        prop_assume!(position.stone_count() > 0);
+        let value = |position: &Position| score(&Model::new(random_network(), position.size()), position);
+        let keeps_corner = |symmetry: &Symmetry| !symmetry.mirrors(0) && !symmetry.mirrors(1);
+        for symmetry in Symmetry::all().filter(keeps_corner) {
+            prop_assert_eq!(value(&image(&position, symmetry, true)), value(&position));
+        }
+    }
+
+    #[test]
     fn a_changed_or_shortened_file_is_refused(place: proptest::sample::Index, flip in 1..=255u8, cut: bool) {
         let mut bytes = BUILT_IN.iter().map(Asset::bytes).min_by_key(|file| file.len()).unwrap().to_vec();
         // Half the damage is to the header.
@@ -93,7 +112,7 @@ proptest! {
         let checksum = crc32fast::hash(&bytes[16..]);
         bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
         if let Ok(weights) = load(&bytes).map(Arc::new) {
-            for size in weights.spec.sizes() {
+            for size in weights.scope().sizes() {
                 let full = Position::start(size, Default::default(), Default::default());
                 prop_assert!(score(&Model::new(weights.clone(), size), &full).abs() <= 20_000);
             }
@@ -113,7 +132,7 @@ fn the_built_in_weights_are_whole_and_serve_every_board() {
     for size in (1..=25).flat_map(|width| (1..=25).map(move |height| Size::new(width, height).unwrap())) {
         for goal in [Goal::Play, Goal::Proof] {
             assert!(
-                loaded.iter().any(|weights| weights.spec.goal == goal && weights.spec.serves(size)),
+                loaded.iter().any(|weights| weights.scope().goal == goal && weights.scope().serves(size)),
                 "{size}"
             );
         }
@@ -126,8 +145,25 @@ fn a_file_is_saved_as_it_was_read_and_a_newer_one_is_refused() {
     let (folder, mut bytes) = (tempfile::tempdir().unwrap(), BUILT_IN[0].bytes().to_vec());
     load(&bytes).unwrap().save(&folder.path().join("copy")).unwrap();
     assert!(std::fs::read(folder.path().join("copy")).unwrap() == bytes);
-    bytes[8] = 2;
-    assert!(matches!(load(&bytes), Err(FileError::Newer(2))));
+    bytes[8] = 3;
+    assert!(matches!(load(&bytes), Err(FileError::Newer(3))));
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn a_network_is_read_as_it_was_saved_unless_its_header_makes_no_sense() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    random_network().save(file.path()).unwrap();
+    let bytes = std::fs::read(file.path()).unwrap();
+    assert_eq!((bytes[8], &load(&bytes).unwrap()), (2, &*random_network()));
+    // A board that needs fewer rows, a margin below zero, and padding that is not zero.
+    for (at, changed) in [(19, &[8, 8][..]), (22, &[255]), (63, &[1])] {
+        let mut bytes = bytes.clone();
+        bytes[at..][..changed.len()].copy_from_slice(changed);
+        let checksum = crc32fast::hash(&bytes[16..]);
+        bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
+        assert_eq!(load(&bytes).unwrap_err().to_string(), "it is damaged: its header makes no sense");
+    }
 }
 
 #[test]

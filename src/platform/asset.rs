@@ -14,12 +14,15 @@ pub struct Asset {
 
 /// The asset `$name` in the `$folder` of `src`. It must be the value of a `static`, or the bytes stay in the build.
 macro_rules! asset {
-    ($folder:literal, $name:literal) => {
-        $crate::platform::Asset::new(
-            $name,
-            include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/", $folder, "/", $name)),
-        )
-    };
+    ($folder:literal, $name:literal) => {{
+        /// Tables are read in place, a cache line at a time.
+        #[repr(align(64))]
+        struct Aligned<T: ?Sized>(T);
+
+        const FILE: &Aligned<[u8]> =
+            &Aligned(*include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/", $folder, "/", $name)));
+        $crate::platform::Asset::new($name, &FILE.0)
+    }};
 }
 pub(crate) use asset;
 

@@ -66,13 +66,34 @@ impl<const N: usize> Grid<N> {
     /// Lists the moves of a position past the opening, counted.
     #[inline(always)]
     pub fn list_children(&self, cpu: impl Cpu, state: State<N>, children: &mut Vec<Child>) {
+        self.list_jumps(state, children);
+        self.count_moves(cpu, state, children);
+    }
+
+    /// Lists the moves of a position past the opening, not counted.
+    #[inline(always)]
+    pub fn list_jumps(&self, state: State<N>, children: &mut Vec<Child>) {
         debug_assert!(children.is_empty() && !self.in_opening(state.stones));
         self.each_jump(
             state,
             #[inline(always)]
             |mv| children.push(Child::new(mv)),
         );
-        self.count_moves(cpu, state, children);
+    }
+
+    /// The first of some jumps after which the opponent has no move.
+    #[inline(always)]
+    #[expect(clippy::manual_find, reason = "`find` may not be inlined")]
+    pub fn final_jump(&self, state: State<N>, children: &[Child]) -> Option<PackedMove> {
+        let replies =
+            self.single_jumps(state.passed(), 0).count() + self.single_jumps(state.passed(), 1).count();
+        for &Child { mv, .. } in children {
+            // A captured stone had at most four single jumps, and two went over the stone that moved.
+            if replies as usize <= 4 * mv.hops() + 2 && !self.can_jump(self.play(state, mv)) {
+                return Some(mv);
+            }
+        }
+        None
     }
 
     /// Fills in both sides' numbers of moves after some jumps of `state`.

@@ -5,9 +5,14 @@ mod classic;
 mod clock;
 mod context;
 mod deepening;
+#[cfg(feature = "cli")]
+mod fixed_depth;
+mod forecast;
 mod guide;
 mod handover;
+mod history;
 mod level;
+mod pruning;
 mod report;
 mod reporter;
 mod request;
@@ -22,6 +27,8 @@ mod verdicts;
 pub use classic::Classic;
 pub use clock::{Clock, budget};
 pub use context::SearchContext;
+#[cfg(feature = "cli")]
+pub use fixed_depth::FixedDepth;
 pub use guide::StrongGuide;
 pub use handover::Handover;
 pub use level::Level;

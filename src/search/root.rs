@@ -161,7 +161,7 @@ impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
             }
         }
         // Aspiration windows: a narrow one around the guess is cheap. Each miss moves the guess and widens it.
-        let (mut guess, mut margin) = guess.map_or((0, INFINITE), |guess| (guess, T::ASPIRATION));
+        let (mut guess, mut margin) = guess.map_or((0, INFINITE), |guess| (guess, self.tree.aspiration()));
         loop {
             let floor = to_beat().unwrap_or(-INFINITE);
             let (alpha, beta) = ((guess - margin).max(floor), (guess.max(floor) + margin).min(INFINITE));

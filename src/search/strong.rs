@@ -1,6 +1,6 @@
 //! The `strong` style: a selective search on the learned evaluation.
 //!
-//! The evaluation rates every child before one is searched. The ratings order the moves, and decide how
+//! Each child gets a rating, or a forecast of it, before one is searched. Those order the moves, and decide how
 //! deep each is searched and whether it is searched at all. There are no null moves: in Kōnane a pass would
 //! often be the best move.
 //!
@@ -8,10 +8,12 @@
 //! value is an estimate unless the game really ended below it. So a node is lost only if all its moves are.
 
 use super::deepening::deepen;
+use super::forecast::{Forecasts, Key};
+use super::history::History;
 use super::score::{self, INFINITE, is_decided, lost_at, value_from_table, value_to_table};
 use super::tree::{Best, Node, Query, Tree};
 use super::{Line, Progress, Report, Score, SearchContext};
-use crate::eval::{EvalStack, Evaluator, Frame};
+use crate::eval::{EvalStack, Evaluator, Frame, MAX_SCORE};
 use crate::parallel::table::{Bound, Entry, Table};
 use crate::parallel::{SearchControl, Worker, WorkerPool};
 use crate::rules::Move;
@@ -25,22 +27,6 @@ const POLL_INTERVAL: u64 = 512;
 /// Reported estimates stay well below the figure that stands for a proof in UGI.
 const MAX_ESTIMATE: i32 = 10_000;
 
-// The figures below were tuned by SPSA in self-play on 8×8. Values are hundredths of log-odds.
-
-/// The futility margin, which is how far a search may move a rating: a base, a part for each ply, and quarters
-/// for each ply squared.
-const MARGIN: i32 = 35;
-const MARGIN_PER_PLY: i32 = 9;
-const MARGIN_PER_PLY_SQUARED: i32 = 5;
-
-/// Late move reductions, in 256ths of a ply: the base, and what is taken off it at a PV node.
-const REDUCTION: i32 = 45;
-const PV_RELIEF: i32 = 270;
-/// What is added for a move's place in the order and for its rating's deficit to alpha, in 64ths of that unit.
-const LATE_MOVE: i32 = 25;
-const DEFICIT: i32 = 165;
-const DEFICIT_PER_PLY: i32 = 9;
-
 pub struct Strong<'a, const N: usize, C> {
     evaluator: &'a Evaluator<'a, N, C>,
     root: State<N>,
@@ -53,6 +39,8 @@ pub struct Strong<'a, const N: usize, C> {
 pub struct Scratch {
     stack: EvalStack,
     lists: ListPool,
+    forecasts: Forecasts,
+    history: History,
     /// The root is on the stack, where nothing overwrites it.
     has_root: bool,
 }
@@ -147,138 +135,188 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         let Node { state, query, .. } = node;
 
         // 1. The game may be over, or end with the next move.
-        self.evaluator.grid.list_children(self.evaluator.cpu, state, children);
-        let Some(fewest) = children.iter().min_by_key(|child| child.replies) else {
+        let Evaluator { cpu, ref grid, .. } = *self.evaluator;
+        grid.list_jumps(state, children);
+        if children.is_empty() {
             return Some(Best { value: lost_at(query.ply), mv: PackedMove::NONE });
-        };
-        if fewest.replies == 0 {
-            return Some(Best { value: -lost_at(query.ply + 1), mv: fewest.mv });
+        }
+        if let Some(mv) = grid.final_jump(state, children) {
+            return Some(Best { value: -lost_at(query.ply + 1), mv });
+        }
+        let surroundings = self.evaluator.surroundings();
+        if surroundings.is_none() {
+            grid.count_moves(cpu, state, children);
         }
 
         // 2. The table's move often refutes the node, and then no other needs a rating.
         let mut best = Best { value: -INFINITE, mv: PackedMove::NONE };
         if let Some(index) = known.and_then(|entry| children.iter().position(|child| child.mv == entry.mv)) {
             let mut child = children.swap_remove(index);
-            self.evaluator.rate(&mut worker.scratch.stack, node.frame(), &mut child);
-            worker.nodes += 1;
-            best = self.try_move(worker, node, child, query.child())?;
+            if surroundings.is_none() {
+                self.rate(worker, node, &mut child, 0);
+            }
+            best = self.try_move(worker, node, child, 0, None)?;
             if best.value >= query.beta {
                 return Some(best);
             }
         }
 
-        // 3. Rate the others. A rating far above beta cuts off with no search.
-        let cutoff = query.beta + margin(query.depth - 1, query.beta);
-        for child in children.iter_mut() {
-            if query.depth > 1 {
-                self.table.prefetch(self.evaluator.cpu, self.evaluator.grid.play(state, child.mv));
+        // 3. Forecast the others, and rate those that need it. A value far above beta cuts off with no search.
+        let futility = self.evaluator.margins.futility(query.depth - 1, query.beta);
+        let cutoff = if query.depth == 1 || query.is_scout() { query.beta + futility } else { INFINITE };
+        let (mut unrated, mut pass) = (children.len(), 0);
+        if let Some(surroundings) = surroundings {
+            let passed = Frame { state: state.passed(), ..node.frame() };
+            pass = -self.evaluator.score_inline(&worker.scratch.stack, passed);
+            let slack = i32::from(self.evaluator.margins.leaf_slack);
+            let doubtful = if query.depth == 1 { query.alpha.max(best.value) - slack } else { cutoff };
+            let mut top = Best { value: -INFINITE, mv: PackedMove::NONE };
+            unrated = 0;
+            for index in 0..children.len() {
+                let mut child = children[index];
+                let gain = worker.scratch.forecasts.gain(Key::new(grid, surroundings, state, child.mv));
+                let mut value = (pass + gain.unwrap_or(0)).clamp(-MAX_SCORE, MAX_SCORE);
+                if gain.is_some() & (value >= cutoff) {
+                    let least = value - i32::from(self.evaluator.margins.cutoff_slack);
+                    value = if least >= cutoff { least } else { self.rate(worker, node, &mut child, pass) };
+                    if value >= cutoff {
+                        return Some(Best { value: value - futility, mv: child.mv });
+                    }
+                }
+                let needs_rating = gain.is_none() | (value > doubtful);
+                if !needs_rating & (value > top.value) {
+                    top = Best { value, mv: child.mv };
+                }
+                children[index] = children[unrated];
+                children[unrated] = Child { score: -value as i16, ..child };
+                unrated += usize::from(needs_rating);
             }
-            self.evaluator.rate(&mut worker.scratch.stack, node.frame(), child);
-            worker.nodes += 1;
-            let value = -i32::from(child.score);
-            if value >= cutoff && (query.depth == 1 || query.is_scout()) {
-                return Some(Best { value: value - margin(query.depth - 1, query.beta), mv: child.mv });
+            if query.depth == 1 && top.mv != PackedMove::NONE && top.value + slack > best.value {
+                best = Best { value: top.value + slack, ..top };
+            }
+        }
+        for child in &mut children[..unrated] {
+            let value = self.rate(worker, node, child, pass);
+            if value >= cutoff {
+                return Some(Best { value: value - futility, mv: child.mv });
             }
             if query.depth == 1 && value > best.value {
                 best = Best { value, mv: child.mv };
             }
         }
-        if query.depth == 1 {
-            return Some(best);
-        }
-        children.sort_unstable_by_key(|child| child.score);
+        if query.depth == 1 { Some(best) } else { self.search_children(worker, node, children, best) }
+    }
 
-        // 4. Search them, best first.
-        let tried = usize::from(best.mv != PackedMove::NONE);
-        for (index, &child) in children.iter().enumerate() {
-            let found = if best.mv == PackedMove::NONE {
-                self.try_move(worker, node, child, query.child())?
-            } else {
-                self.try_later_move(worker, node, child, tried + index, best.value)?
-            };
+    /// Searches scored children, best first, until the rest are too far below alpha. `best` is the table's move.
+    #[inline(always)]
+    fn search_children(
+        &self,
+        worker: &mut Worker<Scratch>,
+        node: Node<N>,
+        children: &mut [Child],
+        mut best: Best,
+    ) -> Option<Best> {
+        let (query, margins) = (node.query, &self.evaluator.margins);
+        let (tried, has_forecasts) =
+            (usize::from(best.mv != PackedMove::NONE), self.evaluator.surroundings().is_some());
+        let slack = if has_forecasts { margins.slack.into() } else { 0 };
+        if margins.history > 0 {
+            for child in children.iter_mut() {
+                child.score -= worker.scratch.history.bonus(child.mv, margins.history);
+            }
+        }
+        for index in 0..children.len() {
+            let child = take_best(&mut children[index..]);
+            let (mut plies, so_far) = (0, (tried + index > 0).then_some(best.value));
+            if let Some(so_far) = so_far {
+                let alpha = query.alpha.max(so_far);
+                plies = margins.reduction(query, tried + index, alpha + i32::from(child.score));
+                let most = slack + margins.futility(query.depth - 1 - plies, alpha) - i32::from(child.score);
+                if most <= alpha && !is_decided(alpha) {
+                    return Some(Best { value: so_far.max(most), ..best });
+                }
+            }
+            let found = self.try_move(worker, node, child, plies, so_far)?;
             best = if found.value > best.value { found } else { best };
             if best.value >= query.beta {
+                if margins.history > 0 {
+                    let failed = children[..index].iter().map(|child| child.mv);
+                    worker.scratch.history.reward(child.mv, failed, query.depth);
+                }
                 break;
             }
         }
         Some(best)
     }
 
-    /// The value of a move. `query` is the child's. Its rating may be so far outside the window that it
-    /// stands for a search.
+    /// Rates a child, learns its gain over a `pass`, and returns its value for the mover.
+    #[inline(always)]
+    fn rate(&self, worker: &mut Worker<Scratch>, node: Node<N>, child: &mut Child, pass: i32) -> i32 {
+        worker.nodes += 1;
+        let (surroundings, Scratch { stack, forecasts, .. }) =
+            (self.evaluator.surroundings(), &mut worker.scratch);
+        if surroundings.is_none() && node.query.depth > 1 {
+            self.table.prefetch(self.evaluator.cpu, self.grid().play(node.state, child.mv));
+        }
+        self.evaluator.rate(stack, node.frame(), child);
+        let value = -i32::from(child.score);
+        if let Some(surroundings) = surroundings {
+            forecasts.learn(Key::new(self.grid(), surroundings, node.state, child.mv), value - pass);
+        }
+        value
+    }
+
+    /// The value of a move. If there is a `best` so far, the move is tested against that at `plies` less depth, and
+    /// searched in full only if it passes. Its rating may be so far outside the window that it stands for a search.
     #[inline(always)]
     fn try_move(
         &self,
         worker: &mut Worker<Scratch>,
         node: Node<N>,
-        child: Child,
-        query: Query,
+        Child { mv, score, .. }: Child,
+        plies: i32,
+        best: Option<i32>,
     ) -> Option<Best> {
-        let (rating, mv) = (i32::from(child.score), child.mv);
-        let futility = margin(query.depth, query.beta);
-        let value = if query.depth <= 0 {
-            rating
-        } else if query.is_scout() && rating - futility >= query.beta && !is_decided(query.beta) {
-            rating - futility
-        } else if query.is_scout() && rating + futility <= query.alpha && !is_decided(query.alpha) {
-            rating + futility
-        } else {
-            let state = self.evaluator.descend(&mut worker.scratch.stack, node.frame(), mv).state;
-            self.node(worker, Node { state, query, ..node })?
-        };
-        Some(Best { value: -value, mv })
-    }
-
-    /// Tests a move against the `best` so far, at less depth the later and the worse it is. Only a move that passes
-    /// is searched in full.
-    #[inline(always)]
-    fn try_later_move(
-        &self,
-        worker: &mut Worker<Scratch>,
-        node: Node<N>,
-        child: Child,
-        place: usize,
-        best: i32,
-    ) -> Option<Best> {
-        let raised = node.query.raised_to(best);
-        let (alpha, full, scout) = (raised.alpha, raised.child(), raised.scout());
-        let plies = reduction(node.query, place, alpha + i32::from(child.score));
-        let mut query = Query { depth: scout.depth - plies, ..scout };
+        self.table.prefetch(self.evaluator.cpu, self.grid().play(node.state, mv));
+        let frame = self.evaluator.descend(&mut worker.scratch.stack, node.frame(), mv);
+        let mut rating = i32::from(score);
+        if self.evaluator.surroundings().is_some() {
+            worker.nodes += 1;
+            rating = self.evaluator.score_inline(&worker.scratch.stack, frame);
+        }
+        let raised = best.map_or(node.query, |best| node.query.raised_to(best));
+        let (full, scout) = (raised.child(), raised.scout());
+        let mut query = if best.is_some() { Query { depth: scout.depth - plies, ..scout } } else { full };
         loop {
-            let found = self.try_move(worker, node, child, query)?;
+            let futility = self.evaluator.margins.futility(query.depth, query.beta);
+            let value = -if query.depth <= 0 {
+                rating
+            } else if query.is_scout() && rating - futility >= query.beta && !is_decided(query.beta) {
+                rating - futility
+            } else if query.is_scout() && rating + futility <= query.alpha && !is_decided(query.alpha) {
+                rating + futility
+            } else {
+                self.node(worker, Node { state: frame.state, query, ..node })?
+            };
             query = match () {
-                () if found.value <= alpha => return Some(found),
+                () if value <= raised.alpha => return Some(Best { value, mv }),
                 () if query.depth < scout.depth => scout,
-                () if query.alpha != full.alpha && found.value < node.query.beta => full,
-                () => return Some(found),
+                () if query.alpha != full.alpha && value < node.query.beta => full,
+                () => return Some(Best { value, mv }),
             };
         }
     }
 }
 
-/// How far a search of `depth` plies is likely to move a rating near `bound`, at most. Lopsided ratings
-/// move further.
-#[inline]
-fn margin(depth: i32, bound: i32) -> i32 {
-    let even = MARGIN + MARGIN_PER_PLY * depth + MARGIN_PER_PLY_SQUARED * depth * depth / 4;
-    if depth <= 0 { 0 } else { even * (256 + bound.abs().min(2000) * 10 / 64) >> 8 }
-}
-
-/// The plies to take off a move that has `place` moves before it, and is rated `deficit` below the best.
-/// One ply of search always remains.
-#[inline]
-fn reduction(query: Query, place: usize, deficit: i32) -> i32 {
-    let late = log_in_16ths(query.depth) * log_in_16ths(place as i32 + 1) * LATE_MOVE / 64;
-    let worse = deficit.clamp(-55, 400) * (DEFICIT + DEFICIT_PER_PLY * query.depth) / 64;
-    let plies = (REDUCTION + late + worse - if query.is_scout() { 0 } else { PV_RELIEF }) >> 8;
-    plies.clamp(0, (query.depth - 2).max(0))
-}
-
-/// The binary logarithm, with straight lines between the powers of two.
-#[inline]
-fn log_in_16ths(number: i32) -> i32 {
-    let whole = number.ilog2() as i32;
-    16 * whole + (number << 4 >> whole) - 16
+/// Moves the child with the lowest score to the front. Few are ever taken, so this beats a sort.
+#[inline(always)]
+fn take_best(children: &mut [Child]) -> Child {
+    let mut least = i32::MAX;
+    for (place, child) in children.iter().enumerate() {
+        least = least.min(i32::from(child.score) << 16 | place as i32);
+    }
+    children.swap(0, usize::from(least as u16));
+    children[0]
 }
 
 /// The value of an entry, if it is deep enough and its bound cuts off. A proof holds at any depth.
@@ -293,7 +331,9 @@ fn table_cutoff(entry: Entry, query: Query) -> Option<i32> {
 impl<const N: usize, C: Cpu> Tree<N> for Strong<'_, N, C> {
     type Scratch = Scratch;
 
-    const ASPIRATION: i32 = 24;
+    fn aspiration(&self) -> i32 {
+        self.evaluator.margins.aspiration.max(1).into()
+    }
 
     fn grid(&self) -> &Grid<N> {
         &self.evaluator.grid

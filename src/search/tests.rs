@@ -126,6 +126,36 @@ fn strong(position: Position) -> Engine {
     engine
 }
 
+#[cfg(feature = "cli")]
+#[test]
+fn forecasts_by_a_network_that_knows_nothing_never_make_a_false_proof() {
+    use rand::SeedableRng;
+
+    let (file, mut rng) =
+        (tempfile::NamedTempFile::new().unwrap(), rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1));
+    crate::eval::testing::random_network().save(file.path()).unwrap();
+    let mut options = Options { threads: 1, hash: 1, own_book: false, ..Options::default() };
+    options.set("Weights", file.path().to_str().unwrap()).unwrap();
+    let (start, mut engine, mut ends_seen) = (options.start_position(), Engine::new(options), 0);
+    for _ in 0..200 {
+        let position = crate::rules::testing::play_randomly(start, 14, &mut rng);
+        *engine.game_mut() = Game::new(position);
+        for (mv, score) in search(&mut engine, 30, 3) {
+            // Only the search tells how soon the game ends.
+            if let Score::Win(Some(plies @ ..8)) | Score::Loss(Some(plies @ ..8)) = score {
+                let value = -minimax(&position.after(mv), plies as u8, 1);
+                assert_eq!(
+                    (value.abs() > WIN / 2, value > 0),
+                    (true, matches!(score, Score::Win(_))),
+                    "{position}"
+                );
+                ends_seen += 1;
+            }
+        }
+    }
+    assert!(ends_seen > 20, "{ends_seen}");
+}
+
 #[test]
 fn a_moved_deadline_replaces_the_time_limit() {
     let (handle, limits) = (SearchHandle::default(), Limits::default().with_time(Duration::ZERO));

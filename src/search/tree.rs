@@ -68,7 +68,7 @@ pub trait Tree<const N: usize>: Sync {
     type Scratch: Default + Send;
 
     /// Half the width of the first window around the value that the root expects.
-    const ASPIRATION: i32;
+    fn aspiration(&self) -> i32;
 
     fn grid(&self) -> &Grid<N>;
 

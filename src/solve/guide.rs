@@ -10,13 +10,16 @@ use crate::rules::children::Child;
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::State;
 
-/// From this predicted cost on, a choice of move is worth a search.
-const GUIDE_FROM: i32 = 1400;
 /// The search gets this part of the nodes that the proof is expected to take.
 const GUIDE_PART: u64 = 8;
 
 /// A search that advises the prover. Like the weights, it only orders moves.
 pub trait Guide<const N: usize>: Sync {
+    /// From this predicted cost on, a choice of move is worth a search.
+    fn least_cost(&self) -> i32 {
+        1400
+    }
+
     /// `None` if the search was interrupted.
     fn advise(&self, question: Question<N>) -> Option<Advice>;
 }
@@ -43,7 +46,7 @@ impl<const N: usize, C: Cpu> Prover<'_, N, C> {
     /// A proof that is unlikely to end within the limit on nodes is a long shot, which needs all of them.
     #[inline]
     pub(super) fn is_worth_guiding(&self, cost: i32) -> bool {
-        cost >= GUIDE_FROM && predicted_nodes(cost) <= self.workers.control.nodes_left() as f64 / 2.0
+        cost >= self.guide_from && predicted_nodes(cost) <= self.workers.control.nodes_left() as f64 / 2.0
     }
 
     /// Puts the guide's choice first, if it has one. `cost` is that of the whole position.

@@ -79,6 +79,7 @@ pub enum Outcome {
 pub struct Prover<'a, const N: usize, C> {
     pub(super) estimator: Estimator<'a, N, C>,
     pub(super) workers: WorkerPool<'a, Scratch>,
+    pub(super) guide_from: i32,
     listener: Listener<'a, N>,
     #[cfg(test)]
     pub(super) reached: super::tests::Reached,
@@ -113,6 +114,7 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
         Prover {
             estimator,
             workers: WorkerPool::new(control, threads, POLL_INTERVAL / N as u64),
+            guide_from: estimator.guide.least_cost(),
             listener,
             #[cfg(test)]
             reached: Default::default(),

@@ -9,7 +9,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{Advice, Canonicalizer, Estimator, Facts, Guide, ProofTable, Prover, Question};
 use crate::engine::{Engine, Limits, Options, Score, Stop};
-use crate::eval::spec::Goal;
+use crate::eval::scope::Goal;
 use crate::eval::weights::Weights;
 use crate::eval::{Evaluator, Model};
 use crate::parallel::table::{EntryKind, Table};
@@ -157,6 +157,10 @@ proptest! {
 struct Misguide(AtomicU64);
 
 impl Guide<1> for Misguide {
+    fn least_cost(&self) -> i32 {
+        700
+    }
+
     fn advise(&self, question: Question<1>) -> Option<Advice> {
         let is_even = self.0.fetch_add(1, Relaxed).is_multiple_of(2);
         Some(if is_even { Advice::Try(question.moves.len() - 1) } else { Advice::ExpectLoss })

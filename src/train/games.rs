@@ -5,10 +5,10 @@ use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::samples::{Sample, Samples};
-use crate::eval::layout::Layout;
-use crate::eval::spec::Goal;
+use super::teacher::{Board, Label, Teacher, Teaching};
+use crate::eval::scope::Goal;
 use crate::eval::weights::Weights;
-use crate::eval::{EvalStack, Evaluator, Frame};
+use crate::eval::{EvalStack, Evaluator, Frame, Layout};
 use crate::rules::Opening;
 use crate::rules::bitboard::with_words;
 use crate::rules::children::Child;
@@ -27,27 +27,29 @@ const FAILED_PROOF: f32 = 6.0;
 
 /// Plays games until about `indexes` window indexes are collected. Held-out games for [`Goal::Play`] have no
 /// slips after their opening, and their targets are their results.
-pub fn play(
+pub fn play<'b>(
     weights: &Weights,
-    layout: &Layout,
+    teaching: Teaching,
+    board: &'b Board,
     indexes: usize,
     held_out: bool,
     rng: &mut Xoshiro256PlusPlus,
-) -> Samples {
-    with_words!(layout.size, N => with_cpu!(Tier::detect(), cpu => {
+) -> Samples<'b> {
+    let layout = &board.layout;
+    let (size, wanted) = (layout.indexes().size, indexes / (8 * layout.indexes().blocks()));
+    with_words!(size, N => with_cpu!(Tier::detect(), cpu => {
         // Either colouring, so that odd boards are seen with either side in the corners.
-        let grid = Grid::<N>::new(layout.size, usize::from(rng.random_ratio(1, 8)), Opening::Any);
-        let evaluator = Evaluator::new(cpu, grid, weights, layout);
-        let mut player = Player { evaluator, stack: EvalStack::default(), rng, samples: Samples::default() };
-        let wanted = indexes / (8 * layout.blocks());
+        let grid = Grid::<N>::new(size, usize::from(rng.random_ratio(1, 8)), Opening::Any);
+        let evaluator = &Evaluator::new(cpu, grid, weights, layout);
+        let mut player = Player { evaluator, layout, stack: EvalStack::default(), rng, samples: Samples::with_room(layout, wanted + size.area()) };
         // The count of games ends the job on boards where no game has a jump.
-        for _ in 0..wanted {
-            match weights.spec.goal {
+        Teacher::with(teaching, board, evaluator, |teacher| for _ in 0..wanted {
+            match weights.scope().goal {
                 _ if player.samples.len() >= wanted => break,
-                Goal::Play => player.play_to_win(held_out),
+                Goal::Play => player.play_to_win(teacher, held_out),
                 Goal::Proof => player.play_to_prove(),
             }
-        }
+        });
         player.samples
     }))
 }
@@ -59,14 +61,15 @@ enum Answer {
     Cheapest(Child),
 }
 
-struct Player<'a, const N: usize, C> {
-    evaluator: Evaluator<'a, N, C>,
+struct Player<'a, 'b, const N: usize, C> {
+    evaluator: &'a Evaluator<'a, N, C>,
+    layout: &'b Layout,
     stack: EvalStack,
     rng: &'a mut Xoshiro256PlusPlus,
-    samples: Samples,
+    samples: Samples<'b>,
 }
 
-impl<const N: usize, C: Cpu> Player<'_, N, C> {
+impl<const N: usize, C: Cpu> Player<'_, '_, N, C> {
     /// Two random removals, mostly by the standard rule, entered at ply 0.
     fn open(&mut self) -> State<N> {
         let grid = &self.evaluator.grid;
@@ -84,11 +87,10 @@ impl<const N: usize, C: Cpu> Player<'_, N, C> {
     }
 
     fn record(&mut self, ply: usize, state: State<N>, target: f32) {
-        let (stage, mobility) = self.evaluator.stage_and_mobility(state);
-        self.samples.push(
-            Sample { stage, mobility, target },
-            self.evaluator.indexes(&self.stack, Frame { state, ply }),
-        );
+        let (layout, stones) = (self.layout, state.stones.count());
+        let moves = [state, state.passed()].map(|state| self.evaluator.grid.count_jumps(state));
+        let sample = Sample { layout, side: state.side, stones, moves, target };
+        self.samples.push(sample, self.stack.indexes(layout, ply));
     }
 
     fn advance(&mut self, ply: usize, state: State<N>, mv: PackedMove) -> State<N> {
@@ -100,14 +102,23 @@ impl<const N: usize, C: Cpu> Player<'_, N, C> {
 
     /// Lists the moves in `rated`, and returns the one that the weights like best.
     fn rate(&mut self, ply: usize, state: State<N>, rated: &mut Vec<Child>) -> Option<Child> {
-        *rated = self.evaluator.grid.children(self.evaluator.cpu, state);
+        let Evaluator { cpu, ref grid, .. } = *self.evaluator;
+        if self.evaluator.surroundings().is_none() || grid.in_opening(state.stones) {
+            *rated = grid.children(cpu, state);
+        } else {
+            // A network needs no counts of moves, which would take half of the time.
+            rated.clear();
+            grid.list_jumps(state, rated);
+            let last = grid.final_jump(state, rated);
+            rated.iter_mut().for_each(|child| child.replies = u16::from(Some(child.mv) != last));
+        }
         self.evaluator.rate_all(&mut self.stack, Frame { state, ply }, rated);
         rated.iter().copied().min_by_key(|rated| (rated.replies > 0, rated.score))
     }
 
     /// Lists the prover's moves in `rated`. Its lines end where the solver's do.
     fn answer(&mut self, ply: usize, state: State<N>, rated: &mut Vec<Child>) -> Answer {
-        let Evaluator { cpu, ref grid, .. } = self.evaluator;
+        let Evaluator { cpu, ref grid, .. } = *self.evaluator;
         *rated = grid.children(cpu, state);
         if cpu.run(
             #[inline(always)]
@@ -123,27 +134,29 @@ impl<const N: usize, C: Cpu> Player<'_, N, C> {
         self.rng.random_bool((SLIPS / self.evaluator.grid.size.area() as f64).min(0.2))
     }
 
-    /// One game, each side looking one ply ahead. A position's target is the mover's chance of winning.
-    fn play_to_win(&mut self, held_out: bool) {
-        let (mut state, first) = (self.open(), self.samples.len());
-        let (random_plies, mut rated, mut slipped) =
-            (self.rng.random_range(if held_out { 6..10 } else { 0..10 }), Vec::new(), Vec::new());
-        while let Some(best) = self.rate(slipped.len(), state, &mut rated) {
-            let ply = slipped.len();
-            self.record(
-                ply,
-                state,
-                if best.replies == 0 { 1.0 } else { logistic(-0.01 * best.score as f32) },
-            );
+    /// One game of the teacher against itself.
+    fn play_to_win(&mut self, teacher: &Teacher<N, C>, held_out: bool) {
+        teacher.new_game();
+        let (mut state, first, grid) = (self.open(), self.samples.len(), &self.evaluator.grid);
+        let random_plies = self.rng.random_range(if held_out { 6..10 } else { 0..10 });
+        // Whether each position's target has nothing to learn from the rest of the game.
+        let (mut jumps, mut rated, mut is_final) = (Vec::new(), Vec::new(), Vec::new());
+        while grid.can_jump(state) {
+            let ply = is_final.len();
+            let Label { best, target, is_exact } =
+                teacher.label(state, || self.rate(ply, state, &mut rated).expect("there is a move"));
+            self.record(ply, state, target);
             let random = ply < random_plies || !held_out && self.slips();
-            let mv = rated.choose(self.rng).filter(|_| random).map_or(best.mv, |any| any.mv);
-            slipped.push(mv != best.mv);
+            jumps.clear();
+            grid.list_jumps(state, &mut jumps);
+            let mv = jumps.choose(self.rng).filter(|_| random).map_or(best, |any| any.mv);
+            // What follows a slip says nothing about the position before it.
+            is_final.push(is_exact || mv != best);
             state = self.advance(ply, state, mv);
         }
-        // What follows a slip says nothing about the position before it.
-        let (lambda, mut later) = (if held_out { 1.0 } else { LAMBDA }, 0.0);
-        for (sample, slipped) in self.samples.since(first).iter_mut().zip(slipped).rev() {
-            if held_out || !slipped {
+        let (lambda, mut later) = (if held_out { 1.0 } else { LAMBDA }, teacher.final_target(state));
+        for (sample, is_final) in self.samples.since(first).iter_mut().zip(is_final).rev() {
+            if held_out || !is_final {
                 sample.target += lambda * (1.0 - later - sample.target);
             }
             later = sample.target;
@@ -193,8 +206,4 @@ impl<const N: usize, C: Cpu> Player<'_, N, C> {
             (state, ply) = (self.advance(ply + 1, state, answer), ply + 2);
         }
     }
-}
-
-pub fn logistic(log_odds: f32) -> f32 {
-    1.0 / (1.0 + (-log_odds).exp())
 }

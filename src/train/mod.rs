@@ -8,10 +8,15 @@ mod checkpoint;
 mod games;
 mod learner;
 mod samples;
+mod target;
+mod teacher;
 #[cfg(test)]
 mod tests;
+mod tuner;
 
+use std::fmt::{self, Display, Formatter};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
@@ -19,11 +24,14 @@ use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
-use self::learner::Learner;
+use self::checkpoint::Checkpoint;
 use self::samples::Samples;
+use self::teacher::Board;
+pub use self::teacher::Teaching;
+pub use self::tuner::Tuning;
 use crate::eval::file::FileError;
-use crate::eval::layout::Layout;
-use crate::eval::spec::{Goal, PatternSpec};
+use crate::eval::pattern::spec::PatternSpec;
+use crate::eval::scope::{Goal, Scope};
 use crate::eval::weights::Weights;
 use crate::files;
 use crate::parallel::Stop;
@@ -38,15 +46,39 @@ const SAVE_EVERY: Duration = Duration::from_secs(30);
 /// Every kind of window occurs on a board with sides this long, and larger boards only cost time.
 const LONGEST_SIDE: u8 = 18;
 
-/// The settings of a training run.
+/// The model that is trained.
 #[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Design {
+    /// Holds the shapes of the windows, of up to 18 squares each.
+    Patterns(Vec<Size>),
+    Network,
+}
+
+impl Design {
+    pub fn of(weights: &Weights) -> Design {
+        match weights {
+            Weights::Patterns(weights) => Design::Patterns(weights.spec.shapes.clone()),
+            Weights::Network(_) => Design::Network,
+        }
+    }
+}
+
+/// Its flag, without the dashes.
+impl Display for Design {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Design::Patterns(shapes) = self else { return f.write_str("network") };
+        write!(f, "windows {}", shapes.iter().map(ToString::to_string).collect::<Vec<_>>().join(","))
+    }
+}
+
+/// The settings of a training run.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Training {
-    /// What the weights will predict.
-    pub goal: Goal,
-    /// The smallest and the largest board that they will serve, either way round.
-    pub boards: [Size; 2],
-    /// The shapes of the windows, of up to 18 squares each.
-    pub windows: Vec<Size>,
+    pub scope: Scope,
+    pub design: Design,
+    pub teaching: Teaching,
+    /// An earlier generation, which the run goes on from.
+    pub start: Option<Arc<Weights>>,
     /// How many positions to learn from.
     pub positions: u64,
     /// Fixes every game.
@@ -79,7 +111,14 @@ impl Training {
     pub fn new(size: Size, positions: u64) -> Training {
         let windows =
             [(3, 5), (1, 11)].into_iter().flat_map(|(width, height)| Size::new(width, height)).collect();
-        Training { goal: Goal::Play, boards: [size; 2], windows, positions, seed: 0 }
+        Training {
+            scope: Scope { goal: Goal::Play, boards: [size; 2] },
+            design: Design::Patterns(windows),
+            teaching: Teaching::default(),
+            start: None,
+            positions,
+            seed: 0,
+        }
     }
 
     /// Trains on the current rayon pool. It goes on from `checkpoint` if that exists, and writes it now and
@@ -90,73 +129,105 @@ impl Training {
         stop: &Stop,
         progress: &mut dyn FnMut(TrainingProgress),
     ) -> Result<Option<Weights>, TrainingError> {
-        let mut learner = Learner::new(self.spec()?);
+        self.check()?;
+        let mut state = Checkpoint::new(
+            self,
+            learner::new(
+                self.scope,
+                &self.design,
+                self.teaching.target(self.scope.goal),
+                &mut self.rng(u64::MAX),
+            ),
+        );
         if files::has_contents(checkpoint) {
-            checkpoint::load(checkpoint, self, &mut learner)?;
+            state.load(checkpoint)?;
         }
         // A path that cannot be written should fail now, and not after the first half minute.
-        checkpoint::save(checkpoint, self, &learner)?;
-        let (mut weights, mut saved) = (learner.rounded(), Instant::now());
-        let layouts = layouts(&weights);
-        while learner.positions < self.positions && !stop.is_raised() {
-            let before = learner.positions;
-            let samples = self.play_round(&weights, &layouts, learner.rounds, false);
+        state.save(checkpoint)?;
+        let (mut weights, mut saved) = (state.learner.rounded(), Instant::now());
+        let boards: Vec<_> = sizes(self.scope).into_iter().map(|size| Board::new(&weights, size)).collect();
+        while state.positions < self.positions && !stop.is_raised() {
+            let (before, samples) =
+                (state.positions, self.play_round(&weights, &boards, state.rounds, false));
             if samples.iter().all(|job| job.is_empty()) {
                 return Err(TrainingError::Settings("games on so small a board have no jumps to learn from"));
             }
-            learner.learn(&samples, before as f32 / self.positions as f32);
-            weights = learner.rounded();
+            let pace = (2.0 * (1.0 - before as f32 / self.positions as f32)).clamp(0.05, 1.0);
+            state.rounds += 1;
+            state.positions += samples.iter().map(Samples::len).sum::<usize>() as u64;
+            state.learner.learn(&samples, pace, &mut self.rng(u64::MAX - state.rounds));
+            weights = state.learner.rounded();
             let tenth = |positions: u64| u128::from(positions) * 10 / u128::from(self.positions);
-            let held_out = (tenth(before) != tenth(learner.positions))
-                .then(|| self.play_round(&weights, &layouts, 0, true));
-            progress(TrainingProgress {
-                positions: learner.positions,
-                held_out_loss: held_out.map(|s| learner.loss(&s)),
+            let held_out_loss = (tenth(before) != tenth(state.positions)).then(|| {
+                learner::loss(
+                    &*state.learner,
+                    self.teaching.target(self.scope.goal),
+                    &self.play_round(&weights, &boards, 0, true),
+                )
             });
+            progress(TrainingProgress { positions: state.positions, held_out_loss });
             if saved.elapsed() >= SAVE_EVERY {
-                checkpoint::save(checkpoint, self, &learner)?;
+                state.save(checkpoint)?;
                 saved = Instant::now();
             }
         }
-        checkpoint::save(checkpoint, self, &learner)?;
-        Ok((learner.positions >= self.positions).then_some(weights))
+        state.save(checkpoint)?;
+        Ok((state.positions >= self.positions).then_some(weights))
     }
 
-    /// The design of the weights that it makes.
-    pub fn spec(&self) -> Result<PatternSpec, TrainingError> {
-        let spec = PatternSpec { goal: self.goal, boards: self.boards, shapes: self.windows.clone() };
-        Err(TrainingError::Settings(match () {
-            () if spec.sizes().next().is_none() => "the smallest board must fit inside the largest",
-            () if !(1..=PatternSpec::MAX_SHAPES).contains(&spec.shapes.len()) => "give 1 to 8 window shapes",
-            () if spec.shapes.iter().any(|s| s.area() > PatternSpec::MAX_WINDOW) => {
+    /// Refuses settings that cannot be trained.
+    pub fn check(&self) -> Result<(), TrainingError> {
+        let is_other = |start: &Arc<Weights>| {
+            start.scope().goal != self.scope.goal
+                || Design::of(start) != self.design
+                || self.design != Design::Network && start.scope() != self.scope
+        };
+        Err(TrainingError::Settings(match &self.design {
+            _ if self.scope.sizes().next().is_none() => "the smallest board must fit inside the largest",
+            Design::Patterns(shapes) if !(1..=PatternSpec::MAX_SHAPES).contains(&shapes.len()) => {
+                "give 1 to 8 window shapes"
+            }
+            Design::Patterns(shapes) if shapes.iter().any(|s| s.area() > PatternSpec::MAX_WINDOW) => {
                 "a window has at most 18 squares"
             }
-            () => return Ok(spec),
+            _ if self.start.as_ref().is_some_and(is_other) => {
+                "the weights to start from need the same goal and model, and pattern tables the same boards"
+            }
+            _ => return Ok(()),
         }))
     }
 
-    fn play_round(&self, weights: &Weights, layouts: &[Layout], round: u64, held_out: bool) -> Vec<Samples> {
+    fn rng(&self, stream: u64) -> Xoshiro256PlusPlus {
+        Xoshiro256PlusPlus::seed_from_u64(self.seed.rotate_left(40) ^ stream)
+    }
+
+    fn play_round<'b>(
+        &self,
+        weights: &Weights,
+        boards: &'b [Board],
+        round: u64,
+        held_out: bool,
+    ) -> Vec<Samples<'b>> {
         let job = |job: u64| {
-            let stream = (round * JOBS + job) << 1 | u64::from(held_out);
-            let mut rng = Xoshiro256PlusPlus::seed_from_u64(self.seed.rotate_left(40) ^ stream);
-            let layout = layouts.choose(&mut rng).expect("the spec has a size");
-            games::play(weights, layout, JOB_INDEXES, held_out, &mut rng)
+            let mut rng = self.rng((round * JOBS + job) << 1 | u64::from(held_out));
+            let board = boards.choose(&mut rng).expect("the scope has a size");
+            games::play(weights, self.teaching, board, JOB_INDEXES, held_out, &mut rng)
         };
         (0..JOBS).into_par_iter().map(job).collect()
     }
 }
 
 /// The boards to play on. A job has a fixed number of indexes, so smaller boards give more positions.
-fn layouts(weights: &Weights) -> Vec<Layout> {
-    let spec = &weights.spec;
-    let longest = spec.sizes().map(|size| size.height()).min().unwrap_or(0).max(LONGEST_SIDE);
+fn sizes(scope: Scope) -> Vec<Size> {
+    let longest = scope.sizes().map(|size| size.height()).min().unwrap_or(0).max(LONGEST_SIDE);
     // Long sides all look alike, and the even ones among them are the ones that people play on.
-    let wanted = |side: u8| side <= 13 || side == longest || spec.boards[0] == spec.boards[1];
-    let sizes =
-        spec.sizes().filter(|size| size.height() <= longest && wanted(size.width()) && wanted(size.height()));
+    let wanted = |side: u8| side <= 13 || side == longest || scope.boards[0] == scope.boards[1];
+    let sizes = scope
+        .sizes()
+        .filter(|size| size.height() <= longest && wanted(size.width()) && wanted(size.height()));
     let mut sizes: Vec<_> = sizes.collect();
     if sizes.is_empty() {
-        sizes.extend(spec.sizes().next());
+        sizes.extend(scope.sizes().next());
     }
-    sizes.into_iter().map(|size| Layout::new(spec, &weights.windows, size)).collect()
+    sizes
 }

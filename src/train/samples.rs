@@ -2,23 +2,33 @@
 
 use std::ops::Range;
 
-use crate::eval::layout::Block;
+use crate::eval::Layout;
+use crate::eval::indexes::Block;
 
 /// A position, less its window indexes, and what the weights should say of it.
 #[derive(Clone, Copy)]
-pub struct Sample {
-    pub stage: usize,
-    pub mobility: usize,
+pub struct Sample<'a> {
+    pub layout: &'a Layout,
+    /// The parity of the mover's squares.
+    pub side: usize,
+    pub stones: u32,
+    /// The mover's and the other side's numbers of jumps.
+    pub moves: [u32; 2],
     pub target: f32,
 }
 
-#[derive(Default)]
-pub struct Samples {
-    samples: Vec<Sample>,
+/// The samples of one board.
+pub struct Samples<'a> {
+    samples: Vec<Sample<'a>>,
     indexes: Vec<Block>,
 }
 
-impl Samples {
+impl<'a> Samples<'a> {
+    pub fn with_room(layout: &Layout, samples: usize) -> Self {
+        let indexes = Vec::with_capacity(samples * layout.indexes().blocks());
+        Samples { samples: Vec::with_capacity(samples), indexes }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.samples.is_empty()
     }
@@ -27,13 +37,13 @@ impl Samples {
         self.samples.len()
     }
 
-    pub fn push(&mut self, sample: Sample, indexes: &[Block]) {
+    pub fn push(&mut self, sample: Sample<'a>, indexes: &[Block]) {
         self.samples.push(sample);
         self.indexes.extend_from_slice(indexes);
     }
 
     /// The samples from this index on.
-    pub fn since(&mut self, first: usize) -> &mut [Sample] {
+    pub fn since(&mut self, first: usize) -> &mut [Sample<'a>] {
         &mut self.samples[first..]
     }
 
@@ -43,9 +53,13 @@ impl Samples {
         self.samples.drain(range);
     }
 
-    pub fn get(&self, index: usize) -> Option<(Sample, &[Block])> {
+    pub fn get(&self, index: usize) -> Option<(Sample<'a>, &[Block])> {
         let sample = *self.samples.get(index)?;
-        let blocks = self.indexes.len() / self.samples.len();
+        let blocks = sample.layout.indexes().blocks();
         Some((sample, &self.indexes[index * blocks..][..blocks]))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Sample<'a>, &[Block])> {
+        (0..).map_while(|index| self.get(index))
     }
 }

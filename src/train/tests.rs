@@ -1,11 +1,16 @@
 use std::path::Path;
 
 use super::*;
+use crate::eval::{EvalStack, Evaluator, Layout};
+use crate::rules::cpu::Portable;
+use crate::rules::grid::{Grid, State};
+use crate::rules::testing::play_randomly;
+use crate::rules::{Opening, Position};
 
 fn training(goal: Goal, positions: u64) -> Training {
     Training {
-        goal,
-        windows: vec!["3x4".parse().unwrap(), "2x6".parse().unwrap()],
+        scope: Scope { goal, boards: ["6".parse().unwrap(); 2] },
+        design: Design::Patterns(vec!["3x4".parse().unwrap(), "2x6".parse().unwrap()]),
         ..Training::new("6".parse().unwrap(), positions)
     }
 }
@@ -42,6 +47,46 @@ fn threads_and_interruptions_do_not_change_the_weights() {
 }
 
 #[test]
+fn a_second_generation_of_a_network_learns_from_searches_and_proofs_and_is_resumable() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, whole, broken] = ["first", "whole", "broken"].map(|name| folder.path().join(name));
+    let network = Training { design: Design::Network, ..training(Goal::Play, 600_000) };
+    let (start, losses) = run(&network, &first, 2, u64::MAX);
+    assert!(losses.last().unwrap() < &0.62, "{losses:?}");
+
+    let teaching = Teaching { depth: 2, proof_nodes: 3, margin: None };
+    let second = Training { teaching, start: start.map(Arc::new), positions: 200_000, ..network };
+    let (expected, later_losses) = run(&second, &whole, 2, u64::MAX);
+    assert!(later_losses.last() < losses.last(), "{losses:?} {later_losses:?}");
+    assert_eq!(run(&second, &broken, 3, 1).0, None);
+    assert_eq!(run(&second, &broken, 2, u64::MAX).0, expected);
+}
+
+#[test]
+fn the_engine_gives_a_network_the_output_that_its_learner_does() {
+    let (size, mut rng) = ("10x13".parse().unwrap(), Xoshiro256PlusPlus::seed_from_u64(1));
+    let (weights, mut stack) = (crate::eval::testing::random_network(), EvalStack::default());
+    let mut learner = learner::new(weights.scope(), &Design::Network, target::Target::Winner, &mut rng);
+    learner.start_from(&weights);
+    assert_eq!(learner.rounded(), *weights);
+    let (layout, start) =
+        (&Layout::new(&weights, size), Position::start(size, Default::default(), Default::default()));
+    let evaluator = Evaluator::new(Portable, Grid::<3>::new(size, 0, Opening::Any), &weights, layout);
+    let outputs = (10..60).map(|plies| {
+        let state @ State { side, stones } = play_randomly(start, plies, &mut rng).unpack().1;
+        let frame = evaluator.enter(&mut stack, 0, state);
+        let sample = samples::Sample { layout, side, stones: stones.count(), moves: [0; 2], target: 0.0 };
+        (100.0 * learner.output(sample, stack.indexes(layout, 0)), evaluator.score(&stack, frame) as f32)
+    });
+    let (mut differences, mut sizes) = (0.0, 0.0);
+    for (learned, rounded) in outputs {
+        (differences, sizes) = (differences + (learned - rounded).abs(), sizes + learned.abs());
+    }
+    // They differ by rounding, and where a sum saturates on its way.
+    assert!(differences < sizes / 5.0, "{differences} of {sizes}");
+}
+
+#[test]
 fn a_checkpoint_of_other_settings_is_refused_and_kept() {
     let folder = tempfile::tempdir().unwrap();
     let checkpoint = folder.path().join("checkpoint");
@@ -58,10 +103,18 @@ fn a_checkpoint_of_other_settings_is_refused_and_kept() {
 #[test]
 fn settings_that_cannot_be_trained_say_why() {
     let (folder, size) = (tempfile::tempdir().unwrap(), |text: &str| text.parse::<Size>().unwrap());
+    let usual = || Training::new(size("8"), 10);
     for (training, cause) in [
         (Training::new(size("2"), 10), "no jumps"),
-        (Training { boards: [size("8"), size("7")], ..Training::new(size("8"), 10) }, "must fit inside"),
-        (Training { windows: vec![size("5")], ..Training::new(size("8"), 10) }, "at most 18 squares"),
+        (
+            Training { scope: Scope { goal: Goal::Play, boards: [size("8"), size("7")] }, ..usual() },
+            "must fit inside",
+        ),
+        (Training { design: Design::Patterns(vec![size("5")]), ..usual() }, "at most 18 squares"),
+        (
+            Training { start: Some(crate::eval::testing::random_network()), ..usual() },
+            "the same goal and model",
+        ),
     ] {
         let error = training.run(&folder.path().join("checkpoint"), &Stop::new(), &mut |_| {}).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");

@@ -223,7 +223,9 @@ fn table_cutoff(entry: Entry, query: Query) -> Option<i32> {
 impl<const N: usize, C: Cpu> Tree<N> for Classic<'_, N, C> {
     type Scratch = Frontier<N>;
 
-    const ASPIRATION: i32 = 1;
+    fn aspiration(&self) -> i32 {
+        1
+    }
 
     fn grid(&self) -> &Grid<N> {
         &self.grid

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use proptest::prelude::*;
 
 use crate::engine::{Engine, Limits, Observer, Options, Report, Score, Stop};
-use crate::eval::spec::Goal;
+use crate::eval::scope::Goal;
 use crate::eval::weights::Weights;
 use crate::eval::{Evaluator, Model};
 use crate::parallel::table::{EntryKind, Table};
@@ -158,8 +158,8 @@ fn the_opening_rule_matters_only_while_a_removal_is_due() {
 #[test]
 fn a_resumed_proof_goes_back_to_the_moves_that_it_was_trying() {
     // Moves that no proof would choose stand for those that a lookahead chose with a table that is now gone.
-    let (mut position, mut known) = (start("8"), Vec::new());
-    for text in ["a1", "a2", "c1-a1", "c2-a2"] {
+    let (mut position, mut known) = (start("7"), Vec::new());
+    for text in ["d4", "d3"] {
         position = position.after(position.check(&text.parse().unwrap()).unwrap());
     }
     let tried = |known: &[ResultLine]| {
@@ -173,8 +173,9 @@ fn a_resumed_proof_goes_back_to_the_moves_that_it_was_trying() {
             .filter(|line| line.trying.is_some())
             .collect::<Vec<_>>()
     };
-    for depth in 0..2 {
-        let first = tried(&known).remove(usize::from(depth > 0));
+    // First at the root, and then below it.
+    for _ in 0..2 {
+        let first = tried(&known).remove(0);
         let other =
             first.position.legal_moves().into_iter().rfind(|&legal| Some(legal) != first.trying).unwrap();
         known.push(ResultLine::trying(first.position, other));

@@ -1,6 +1,6 @@
 //! Adds up the weights that blocks of indexes point to.
 
-use super::layout::Block;
+use crate::eval::indexes::Block;
 
 /// The sum for the indexes that are the XOR of several rows of blocks, each as long as the first. An index
 /// past the end reads the last weight.

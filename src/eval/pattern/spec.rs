@@ -1,9 +1,10 @@
-//! What a set of weights is for, and where each of its tables lies.
+//! The windows of a set of pattern tables, and where each table lies.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::window::{Span, Window};
+use crate::eval::scope::Scope;
 use crate::rules::Size;
 
 /// A game is split into this many phases by the share of the squares that have stones.
@@ -14,47 +15,17 @@ pub const STAGES: usize = PHASES * AREAS.len();
 /// The mobility table tells move counts apart below this.
 const COUNTS: usize = 24;
 
-/// What weights predict.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Goal {
-    /// The log-odds that the side to move wins, for the search.
-    #[default]
-    Play,
-    /// The logarithm of the work to prove that the side to move loses, for the solver.
-    Proof,
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PatternSpec {
-    pub goal: Goal,
-    /// The smallest and the largest board that is served, either way round.
-    pub boards: [Size; 2],
+    pub scope: Scope,
     /// The sides of the windows. Each is also used turned.
     pub shapes: Vec<Size>,
-}
-
-/// The short side and the long side.
-pub fn sides(size: Size) -> [u8; 2] {
-    [size.width().min(size.height()), size.width().max(size.height())]
 }
 
 impl PatternSpec {
     /// The most squares in a window. Each doubles its table.
     pub const MAX_WINDOW: usize = 18;
     pub const MAX_SHAPES: usize = 8;
-
-    pub fn serves(&self, size: Size) -> bool {
-        let ([least, most], sides) = (self.boards.map(sides), sides(size));
-        (0..2).all(|i| (least[i]..=most[i]).contains(&sides[i]))
-    }
-
-    /// Every size that is served, with its short side as the width.
-    pub fn sizes(&self) -> impl Iterator<Item = Size> {
-        let most = usize::from(Size::MAX_SIDE);
-        let all =
-            (1..=most).flat_map(move |short| (short..=most).flat_map(move |long| Size::new(short, long)));
-        all.filter(|&size| self.serves(size))
-    }
 
     /// Every window on a board, with its first square.
     pub fn placings(&self, size: Size) -> BTreeSet<([u8; 2], Window)> {
@@ -71,7 +42,7 @@ impl PatternSpec {
     /// The windows that have tables, largest first, so that each table starts at a multiple of its length.
     pub fn windows(&self) -> Vec<Window> {
         let placed: BTreeSet<_> =
-            self.sizes().flat_map(|size| self.placings(size)).map(|(_, window)| window).collect();
+            self.scope.sizes().flat_map(|size| self.placings(size)).map(|(_, window)| window).collect();
         let mut windows: Vec<_> = placed.into_iter().map(|window| window.canonical().0).collect();
         windows.sort_by_key(|&window| (Reverse(window.squares()), window));
         windows.dedup();

@@ -1,65 +1,63 @@
-//! The weights at full precision, and the gradient steps that fit them.
+//! Fits pattern tables by AdaGrad.
 
 use std::borrow::Cow;
 
-use super::games::logistic;
-use super::samples::{Sample, Samples};
-use crate::eval::layout::Block;
-use crate::eval::spec::{Goal, PatternSpec, STAGES, weight_count};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::{Learner, to_byte};
+use crate::eval::Layout;
+use crate::eval::indexes::Block;
+use crate::eval::pattern::PatternWeights;
+use crate::eval::pattern::spec::{PatternSpec, STAGES, weight_count};
+use crate::eval::pattern::window::Window;
 use crate::eval::weights::Weights;
-use crate::eval::window::Window;
 use crate::rules::symmetry::Symmetry;
+use crate::train::samples::{Sample, Samples};
+use crate::train::target::Target;
 
 /// A weight of 1 is stored as this whole number.
 const UNIT: f32 = 64.0;
+/// The same for a gain, which turns sums of those into 256ths of hundredths.
+const GAIN_UNIT: f32 = 100.0 * 256.0 / UNIT;
 const LIMIT: f32 = 127.0 / UNIT;
 const RATE: f32 = 0.1;
 /// The rate of the stages' gains, which every position moves.
 const GAIN_RATE: f32 = 2e-5;
 
-pub struct Learner {
+pub struct PatternLearner {
     spec: PatternSpec,
+    target: Target,
     windows: Vec<Window>,
     /// Entries that are images of one another in a symmetric window, as lists that end in `u32::MAX`.
     twins: Vec<u32>,
     /// Each weight, and the sum of its squared gradients. Rare patterns take larger steps (AdaGrad).
-    pub cells: Vec<[f32; 2]>,
-    pub gains: [f32; STAGES],
-    pub positions: u64,
-    pub rounds: u64,
+    cells: Vec<[f32; 2]>,
+    gains: [f32; STAGES],
 }
 
-impl Learner {
-    pub fn new(spec: PatternSpec) -> Learner {
-        let windows = spec.windows();
-        let cells = vec![[0.0, 1.0]; weight_count(&windows)];
-        Learner {
-            twins: twins(&windows),
-            spec,
-            windows,
-            cells,
-            gains: [1.0; STAGES],
-            positions: 0,
-            rounds: 0,
-        }
+impl Learner for PatternLearner {
+    fn rounded(&self) -> Weights {
+        let values = Cow::Owned(self.cells.iter().map(|cell| to_byte(cell[0] * UNIT)).collect());
+        let gains = self.gains.map(|gain| (gain * GAIN_UNIT).round() as i16);
+        Weights::Patterns(PatternWeights {
+            spec: self.spec.clone(),
+            windows: self.windows.clone(),
+            gains,
+            values,
+        })
     }
 
-    /// The weights as the engine has them.
-    pub fn rounded(&self) -> Weights {
-        // The offset makes the cast's truncation round, which is much quicker than `round`.
-        let values = self.cells.iter().map(|cell| ((cell[0] * UNIT + 128.5) as i32 - 128) as i8).collect();
-        let gains = self.gains.map(|gain| (gain * 100.0 * 256.0 / UNIT).round() as i16);
-        Weights { spec: self.spec.clone(), windows: self.windows.clone(), gains, values: Cow::Owned(values) }
+    fn start_from(&mut self, weights: &Weights) {
+        let Weights::Patterns(PatternWeights { gains, values, .. }) = weights else { return };
+        self.cells = values.iter().map(|&value| [f32::from(value) / UNIT, 1.0]).collect();
+        self.gains = gains.map(|gain| f32::from(gain) / GAIN_UNIT);
     }
 
-    /// Takes a step for each sample. `done` is the share of the run that lies behind.
-    pub fn learn(&mut self, jobs: &[Samples], done: f32) {
-        let pace = (2.0 * (1.0 - done)).clamp(0.05, 1.0);
+    fn learn(&mut self, jobs: &[Samples], pace: f32, _: &mut Xoshiro256PlusPlus) {
         // Taking the jobs in turn keeps the positions of one game apart.
         for index in 0..jobs.iter().map(Samples::len).max().unwrap_or(0) {
             for (sample, blocks) in jobs.iter().filter_map(|job| job.get(index)) {
                 self.step(sample, blocks, pace);
-                self.positions += 1;
             }
         }
         for twins in self.twins.split(|&entry| entry == u32::MAX) {
@@ -67,25 +65,43 @@ impl Learner {
                 twins.iter().map(|&entry| self.cells[entry as usize][0]).sum::<f32>() / twins.len() as f32;
             twins.iter().for_each(|&entry| self.cells[entry as usize][0] = mean);
         }
-        self.rounds += 1;
     }
 
-    fn sum(&self, sample: Sample, blocks: &[Block]) -> f32 {
+    fn output(&self, sample: Sample, blocks: &[Block]) -> f32 {
+        let (stage, mobility) = stage_and_mobility(sample);
+        self.gains[stage] * self.sum(mobility, blocks)
+    }
+
+    fn numbers(&mut self) -> Vec<&mut [f32]> {
+        vec![&mut self.gains, self.cells.as_flattened_mut()]
+    }
+}
+
+fn stage_and_mobility(sample: Sample) -> (usize, usize) {
+    let Layout::Patterns(layout) = sample.layout else { unreachable!("the samples are for pattern tables") };
+    layout.stage_and_mobility(sample.stones, sample.moves)
+}
+
+impl PatternLearner {
+    pub fn new(spec: PatternSpec, target: Target) -> PatternLearner {
+        let windows = spec.windows();
+        let cells = vec![[0.0, 1.0]; weight_count(&windows)];
+        PatternLearner { twins: twins(&windows), spec, target, windows, cells, gains: [1.0; STAGES] }
+    }
+
+    fn sum(&self, mobility: usize, blocks: &[Block]) -> f32 {
         let mut lanes = [0.0; 8];
         for block in blocks {
             lanes = std::array::from_fn(|lane| lanes[lane] + self.cells[block.0[lane] as usize][0]);
         }
-        lanes.iter().sum::<f32>() + self.cells[sample.mobility][0]
+        lanes.iter().sum::<f32>() + self.cells[mobility][0]
     }
 
     fn step(&mut self, sample: Sample, blocks: &[Block], pace: f32) {
-        let (sum, gain) = (self.sum(sample, blocks), self.gains[sample.stage]);
-        let error = match self.spec.goal {
-            Goal::Play => sample.target - logistic(gain * sum),
-            // Work adds up, so a guess that is too low does more harm than one that is too high.
-            Goal::Proof => (((sample.target - gain * sum) / 2.0).exp_m1() / 2.0).min(1.25),
-        };
-        self.gains[sample.stage] = (gain + pace * GAIN_RATE * error * sum).clamp(0.1, 8.0);
+        let (stage, mobility) = stage_and_mobility(sample);
+        let (sum, gain) = (self.sum(mobility, blocks), self.gains[stage]);
+        let error = self.target.error(sample.target, gain * sum);
+        self.gains[stage] = (gain + pace * GAIN_RATE * error * sum).clamp(0.1, 8.0);
         let (push, square) = (pace * RATE * error, error * error);
         let mut nudge = |entries: [u32; 8]| {
             let cells = entries.map(|entry| self.cells[entry as usize]);
@@ -95,24 +111,10 @@ impl Learner {
             (0..8).for_each(|i| self.cells[entries[i] as usize] = [moved[i], squares[i]]);
         };
         blocks.iter().for_each(|block| nudge(block.0));
-        nudge([sample.mobility as u32; 8]);
+        nudge([mobility as u32; 8]);
         // Idle lanes point here, and must read zero.
         let zero = self.cells.len() - 4;
         self.cells[zero][0] = 0.0;
-    }
-
-    /// The mean loss over samples, with no learning.
-    pub fn loss(&self, jobs: &[Samples]) -> f64 {
-        let samples = jobs.iter().flat_map(|job| (0..job.len()).filter_map(|index| job.get(index)));
-        let losses = samples.map(|(sample, blocks)| {
-            let (output, target) =
-                (f64::from(self.gains[sample.stage] * self.sum(sample, blocks)), f64::from(sample.target));
-            match self.spec.goal {
-                Goal::Play => output.exp().ln_1p() - target * output,
-                Goal::Proof => (output - target).powi(2),
-            }
-        });
-        losses.sum::<f64>() / jobs.iter().map(Samples::len).sum::<usize>().max(1) as f64
     }
 }
 

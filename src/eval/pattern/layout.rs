@@ -1,45 +1,25 @@
-//! The windows of one board, arranged so that a move updates all their table indexes with a few XORs.
+//! The windows of pattern tables on one board.
 
 use super::spec::{self, PatternSpec};
 use super::window::Window;
+use crate::eval::indexes::{Block, Indexes};
 use crate::rules::{Size, Square};
 
-/// The indexes of eight windows into the weights, which fill one vector.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(32))]
-pub struct Block(pub [u32; 8]);
-
-impl std::ops::BitXor for Block {
-    type Output = Block;
-
-    #[inline(always)]
-    fn bitxor(mut self, other: Block) -> Block {
-        for lane in 0..8 {
-            self.0[lane] ^= other.0[lane];
-        }
-        self
-    }
-}
-
-/// A table starts at a multiple of its length, so XOR changes a pattern without leaving the table.
-pub struct Layout {
-    pub size: Size,
-    /// The indexes for a full board, with the side to move whose parity is that of the area.
-    pub full: Vec<Block>,
+pub struct PatternLayout {
+    /// The side to move on the full board has the parity of the area, and each square also passes the turn. A
+    /// single jump changes three squares, so their rows pass the turn between them.
+    pub indexes: Indexes,
     /// What passing the turn changes.
     pub turn: Vec<Block>,
-    /// For each square in turn, what filling or emptying it and passing the turn changes. A single jump
-    /// changes three squares, so their rows pass the turn between them.
-    squares: Vec<Block>,
     /// Where the mobility table starts.
-    pub mobility: usize,
+    mobility: usize,
     /// The stage for each number of stones.
-    pub stages: Vec<u8>,
+    stages: Vec<u8>,
 }
 
-impl Layout {
+impl PatternLayout {
     /// `windows` must be those of a design that serves the size.
-    pub fn new(spec: &PatternSpec, windows: &[Window], size: Size) -> Layout {
+    pub fn new(spec: &PatternSpec, windows: &[Window], size: Size) -> PatternLayout {
         let placings = spec.placings(size);
         let blocks = placings.len().div_ceil(8);
         let start_of = |tables: &[Window]| tables.iter().map(|table| table.patterns()).sum::<usize>();
@@ -60,21 +40,19 @@ impl Layout {
             }
         }
         squares.iter_mut().zip(turn.iter().cycle()).for_each(|(change, &turn)| *change = *change ^ turn);
-        let mut full = empty;
-        for (index, &change) in squares.iter().enumerate() {
-            full[index % blocks] = full[index % blocks] ^ change;
-        }
         let stages = (0..=size.area()).map(|stones| spec::stage(size, stones) as u8).collect();
-        Layout { size, full, turn, squares, mobility: start_of(windows), stages }
+        PatternLayout {
+            indexes: Indexes::new(size, empty, squares),
+            turn,
+            mobility: start_of(windows),
+            stages,
+        }
     }
 
+    /// The stage of a position, and the index of its weight in the mobility table.
     #[inline]
-    pub fn blocks(&self) -> usize {
-        self.full.len()
-    }
-
-    #[inline]
-    pub fn square(&self, index: usize) -> &[Block] {
-        &self.squares[index * self.blocks()..][..self.blocks()]
+    pub fn stage_and_mobility(&self, stones: u32, [own, other]: [u32; 2]) -> (usize, usize) {
+        let stage = usize::from(self.stages[stones as usize]);
+        (stage, self.mobility + spec::mobility_entry(stage, own, other))
     }
 }

@@ -1,0 +1,190 @@
+//! The units of one board, and the tables that their windows index.
+//!
+//! Tiles of 4×4 squares are laid inwards from the edges, so any narrower ones lie in the middle. A tile is seen
+//! from its nearest corner of the board, once along the ranks and once along the files. Each view is a unit, with
+//! four rectangles of 4×3 squares that start at `R`, and a line of 12 squares through each row:
+//!
+//! ```text
+//! . . . . # # # # . . . .
+//! . . . . R # R # . . . .
+//! . . . . # # # # . . . .
+//! . . . . R # R # . . . .
+//! ```
+//!
+//! All units share the tables, except that a window has others where it meets the near edges. Squares beyond the
+//! far edges count as empty.
+
+use std::ops::Range;
+
+use crate::eval::indexes::{Block, Indexes};
+use crate::eval::scope::{Scope, sides};
+use crate::rules::bitboard::{Bitboard, MAX_WORDS};
+use crate::rules::{Size, Square};
+
+const TILE: i32 = 4;
+/// The steps along ranks and files that the surroundings of a square reach.
+const REACH: u8 = 3;
+/// The rows of a table for 12 squares, and for a line that the edge cuts to 8.
+const LARGE: u32 = 1 << 12;
+const SMALL: u32 = 1 << 8;
+
+// The tables of a board of up to 8×8 come first: four for rectangles, and then the small ones.
+const SMALL_TABLES: u32 = 4 * LARGE;
+/// A row for each window that starts outside a narrow tile. It has no squares, as they are another tile's.
+const BLANKS: u32 = SMALL_TABLES + 5 * SMALL;
+const SMALL_BOARD_ROWS: u32 = BLANKS + 8;
+const INNER_RECTANGLES: u32 = 5 * LARGE;
+const INNER_LINES: u32 = 10 * LARGE;
+const ROWS: u32 = 15 * LARGE;
+
+/// The rows that a network needs for its boards.
+pub fn row_count(scope: Scope) -> usize {
+    (if i32::from(sides(scope.boards[1])[1]) <= 2 * TILE { SMALL_BOARD_ROWS } else { ROWS }) as usize
+}
+
+/// A set of units. The largest board has 98.
+pub type Units = Bitboard<2>;
+
+pub struct NetworkLayout {
+    /// A block for each unit.
+    pub indexes: Indexes,
+    /// The first so many units have their tile's corner on the colour of `a1`.
+    pub even_units: usize,
+    /// For each square, the units that see it.
+    pub seen_by: Vec<Units>,
+    /// For each square, those that matter most to a move that ends there.
+    pub surroundings: Vec<Bitboard<MAX_WORDS>>,
+}
+
+/// A tile's extent along one side of the board. Its coordinates count from its own corner.
+#[derive(Clone, Copy)]
+struct Band {
+    side: i32,
+    from_far_edge: bool,
+    /// The squares between the tile and the edge that it is seen from.
+    margin: i32,
+    length: i32,
+}
+
+impl Band {
+    fn along(side: u8) -> impl Iterator<Item = Band> + Clone {
+        let side = i32::from(side);
+        let far = (side + TILE - 1) / TILE / 2 * TILE;
+        [(false, side - far), (true, far)].into_iter().flat_map(move |(from_far_edge, squares)| {
+            let band = move |margin| Band { side, from_far_edge, margin, length: TILE.min(squares - margin) };
+            (0..squares).step_by(TILE as usize).map(band)
+        })
+    }
+
+    /// The file or rank of a coordinate, if that is on the board.
+    fn place(self, coordinate: i32) -> Option<u8> {
+        let from_edge = self.margin + coordinate;
+        let place = if self.from_far_edge { self.side - 1 - from_edge } else { from_edge };
+        (0..self.side).contains(&place).then_some(place as u8)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Unit {
+    /// The tile along the unit's lines, and across them.
+    bands: [Band; 2],
+    along_files: bool,
+}
+
+impl Unit {
+    fn square(self, along: i32, across: i32) -> Option<Square> {
+        let (along, across) = (self.bands[0].place(along)?, self.bands[1].place(across)?);
+        Some(if self.along_files { Square::new(across, along) } else { Square::new(along, across) })
+    }
+
+    fn parity(self) -> usize {
+        self.square(0, 0).map_or(0, Square::parity)
+    }
+
+    /// The first row of a window's table, and its coordinates along and across.
+    fn window(self, lane: u32) -> (u32, [Range<i32>; 2]) {
+        let [along, across] = self.bands;
+        let [x, y] = if lane < 4 { [lane % 2 * 2, lane / 2 * 2] } else { [0, lane - 4] }.map(|at| at as i32);
+        let is_inner = [x == 0 && along.margin > 0, y == 0 && across.margin > 0];
+        if x >= along.length || y >= across.length {
+            (BLANKS + lane, [0..0, 0..0])
+        } else if lane < 4 {
+            let table = match (lane, is_inner.map(u32::from)) {
+                (_, [0, 0]) => lane * LARGE,
+                (0, [along, across]) => INNER_RECTANGLES + (along + 2 * across - 1) * LARGE,
+                _ => INNER_RECTANGLES + (lane + 2) * LARGE,
+            };
+            (table, [x..x + 4, y..y + 3])
+        } else {
+            let line = if is_inner[1] { 4 } else { lane - 4 };
+            if is_inner[0] {
+                (INNER_LINES + line * LARGE, [-4..8, y..y + 1])
+            } else {
+                (SMALL_TABLES + line * SMALL, [0..8, y..y + 1])
+            }
+        }
+    }
+}
+
+impl NetworkLayout {
+    pub fn new(size: Size) -> NetworkLayout {
+        let tiles = Band::along(size.height())
+            .flat_map(|ranks| Band::along(size.width()).map(move |files| (files, ranks)));
+        let views = |(files, ranks)| {
+            [([files, ranks], false), ([ranks, files], true)]
+                .map(|(bands, along_files)| Unit { bands, along_files })
+        };
+        let mut units: Vec<_> = tiles.flat_map(views).collect();
+        units.sort_by_key(|unit| unit.parity());
+
+        let mut empty = vec![Block::default(); units.len()];
+        let mut squares = vec![Block::default(); size.area() * units.len()];
+        let mut seen_by = vec![Units::EMPTY; size.area()];
+        for (number, unit) in units.iter().enumerate() {
+            for lane in 0..8 {
+                let (table, [along, across]) = unit.window(lane as u32);
+                empty[number].0[lane] = table;
+                let window = across.flat_map(|y| along.clone().map(move |x| unit.square(x, y)));
+                for (bit, square) in window.enumerate().filter_map(|(bit, square)| Some((bit, square?))) {
+                    let index = size.index(square);
+                    squares[index * units.len() + number].0[lane] = 1 << bit;
+                    seen_by[index] = seen_by[index] | Units::placed(1, number);
+                }
+            }
+        }
+        let surroundings = (0..size.area()).map(|index| surroundings(size, size.square(index))).collect();
+        let even_units = units.partition_point(|unit| unit.parity() == 0);
+        NetworkLayout { indexes: Indexes::new(size, empty, squares), even_units, seen_by, surroundings }
+    }
+}
+
+fn surroundings(size: Size, centre: Square) -> Bitboard<MAX_WORDS> {
+    let around = |at: u8, reach: u8, side: u8| at.saturating_sub(reach)..side.min(at + reach + 1);
+    let squares = around(centre.rank(), REACH, size.height()).flat_map(|rank| {
+        let files = around(centre.file(), REACH - rank.abs_diff(centre.rank()), size.width());
+        files.map(move |file| Square::new(file, rank))
+    });
+    squares.map(|square| size.index(square)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval::scope::Goal;
+
+    #[test]
+    fn on_every_board_each_square_is_seen_and_each_index_has_a_row() {
+        let all = Scope { goal: Goal::Play, boards: ["1", "25"].map(|size| size.parse().unwrap()) };
+        for size in all.sizes() {
+            let NetworkLayout { indexes, seen_by, .. } = NetworkLayout::new(size);
+            let rows = row_count(Scope { boards: [size; 2], ..all });
+            assert!(seen_by.iter().all(|units| units.count() >= 2), "{size}");
+            // A full board has the highest index of each table.
+            assert!(
+                indexes.full.iter().flat_map(|block| block.0).all(|index| (index as usize) < rows),
+                "{size}"
+            );
+            assert!(indexes.blocks() <= if size.area() <= 384 { 64 } else { 128 }, "{size}");
+        }
+    }
+}
