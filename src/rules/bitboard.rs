@@ -20,8 +20,7 @@ macro_rules! with_words {
         match $size.area() {
             ..=64 => with_words!(@ 1, $n => $body),
             65..=128 => with_words!(@ 2, $n => $body),
-            129..=192 => with_words!(@ 3, $n => $body),
-            193..=384 => with_words!(@ 6, $n => $body),
+            129..=384 => with_words!(@ 6, $n => $body),
             _ => with_words!(@ $crate::rules::bitboard::MAX_WORDS, $n => $body),
         }
     };
