@@ -101,7 +101,7 @@ fn move_fields(ply: usize, mv: &JudgedMove, text: String) -> MoveFields {
         winner: verdict.winner().map(|winner| winner.to_string()),
         dark_win_probability: verdict.chance(Colour::Dark),
     };
-    let reasons = reasons::of(&mv.position, mv.played, mv.better().or(mv.better_try()));
+    let reasons = reasons::of(&mv.position, mv.played, mv.advice());
     let reasons = reasons.iter().map(|reason| ReasonFields {
         kind: reason.kind,
         good: reason.kind.is_good(),

@@ -66,6 +66,11 @@ impl JudgedMove {
         self.tries.filter(|_| self.practical_loss() >= NOTABLE_LOSS).map(|(_, best)| best.mv)
     }
 
+    /// What to play instead, for either reason.
+    pub fn advice(&self) -> Option<Move> {
+        self.better().or(self.better_try())
+    }
+
     /// Whether the verdicts on both sides of the move are exact.
     pub fn is_proven(&self) -> bool {
         self.before.winner().is_some() && self.after.winner().is_some()

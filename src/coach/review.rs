@@ -57,7 +57,7 @@ impl Review {
 
     fn blame(&self, index: usize) -> Option<f64> {
         let mv = &self.moves[index];
-        mv.better().or(mv.better_try())?;
+        mv.advice()?;
         Some(mv.loss() + mv.practical_loss() + f64::from(self.losing == Some(index)))
     }
 

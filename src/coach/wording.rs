@@ -19,7 +19,7 @@ pub fn text(mv: &JudgedMove, slip: Option<&JudgedMove>) -> String {
         sentences.push(format!("{erring}'s {} was a mistake that gave {side} a way to win", slip.played));
     }
     sentences.push(verdict(mv));
-    match mv.better().or(mv.better_try()) {
+    match mv.advice() {
         Some(better) => sentences.extend(criticism(mv, better)),
         None if mv.reached().winner().is_some() => {}
         None => sentences.extend(approval(mv)),

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use super::indexes::{Block, Indexes, Plies};
 use super::margins::Margins;
+use super::network::layout::Tables;
 use super::network::{Network, NetworkLayout, Pooled, UnitOutput};
 use super::pattern::{PatternLayout, Patterns};
+use super::scale::Scale;
 use super::weights::Weights;
 use crate::rules::Size;
 use crate::rules::bitboard::{Bitboard, MAX_WORDS};
@@ -45,7 +47,7 @@ impl Layout {
             Weights::Patterns(weights) => {
                 Layout::Patterns(PatternLayout::new(&weights.spec, &weights.windows, size))
             }
-            Weights::Network(_) => Layout::Network(NetworkLayout::new(size)),
+            Weights::Network(weights) => Layout::Network(NetworkLayout::new(Tables::of(weights.scope), size)),
         }
     }
 
@@ -80,6 +82,7 @@ pub struct Evaluator<'a, const N: usize, C> {
     pub cpu: C,
     pub grid: Grid<N>,
     pub margins: Margins,
+    pub scale: Scale,
     kind: Kind<'a>,
 }
 
@@ -95,11 +98,16 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
             }
             _ => panic!("the layout is of another model"),
         };
-        Evaluator { cpu, grid, margins: weights.margins(), kind }
+        Evaluator { cpu, grid, margins: weights.margins(), scale: weights.scale(), kind }
     }
 
-    /// For a network: the squares around each square, on which the gain of a move there mostly depends. Pattern
-    /// tables have none, and rate only children whose moves are counted.
+    /// Pattern tables rate only children whose moves are counted.
+    #[inline]
+    pub fn needs_move_counts(&self) -> bool {
+        matches!(self.kind, Kind::Patterns(_))
+    }
+
+    /// For a network: the squares around each square, on which the gain of a move there mostly depends.
     #[inline]
     pub fn surroundings(&self) -> Option<&'a [Bitboard<MAX_WORDS>]> {
         match &self.kind {

@@ -36,8 +36,8 @@ impl Margins {
     /// No margin is above this, or below zero.
     pub const MOST: i16 = 1000;
 
-    /// For pattern tables, and for a network that is not yet tuned.
-    pub const USUAL: Margins = Margins {
+    /// For all pattern tables. They were tuned on 8×8.
+    pub const PATTERNS: Margins = Margins {
         futility: 35,
         futility_per_ply: 9,
         futility_per_ply_squared: 20,

@@ -7,6 +7,7 @@ pub mod indexes;
 pub mod margins;
 pub mod network;
 pub mod pattern;
+pub mod scale;
 pub mod scope;
 #[cfg(test)]
 pub mod testing;

@@ -74,12 +74,12 @@ proptest! {
     }
 
     #[test]
-    fn mirror_images_and_swapped_colours_have_one_value(position in positions(sizes())) {
+    fn pattern_tables_give_one_value_to_mirror_images_and_swapped_colours(position in positions(sizes())) {
         prop_assume!(position.stone_count() > 0);
-        let expected = score(&model(position.size(), Goal::Play), &position);
+        let expected = score(&model(position.size(), Goal::Proof), &position);
         for (symmetry, swap) in Symmetry::all().zip([true, false, false].into_iter().cycle()) {
             let image = image(&position, symmetry, swap);
-            prop_assert_eq!(score(&model(image.size(), Goal::Play), &image), expected, "{}", image);
+            prop_assert_eq!(score(&model(image.size(), Goal::Proof), &image), expected, "{}", image);
         }
     }
 
@@ -156,8 +156,8 @@ fn a_network_is_read_as_it_was_saved_unless_its_header_makes_no_sense() {
     random_network().save(file.path()).unwrap();
     let bytes = std::fs::read(file.path()).unwrap();
     assert_eq!((bytes[8], &load(&bytes).unwrap()), (2, &*random_network()));
-    // A board that needs fewer rows, a margin below zero, and padding that is not zero.
-    for (at, changed) in [(19, &[8, 8][..]), (22, &[255]), (63, &[1])] {
+    // A board that needs other rows, a margin below zero, padding that is not zero, and an unknown scale.
+    for (at, changed) in [(19, &[8, 8][..]), (22, &[255]), (62, &[1]), (63, &[2])] {
         let mut bytes = bytes.clone();
         bytes[at..][..changed.len()].copy_from_slice(changed);
         let checksum = crc32fast::hash(&bytes[16..]);

@@ -18,6 +18,7 @@ use super::margins::Margins;
 use super::network::NetworkWeights;
 use super::network::layers::Row;
 use super::pattern::PatternWeights;
+use super::scale::Scale;
 use super::scope::{Goal, Scope};
 use crate::platform::{Asset, asset};
 use crate::rules::Size;
@@ -63,8 +64,15 @@ impl Weights {
 
     pub fn margins(&self) -> Margins {
         match self {
-            Weights::Patterns(_) => Margins::USUAL,
+            Weights::Patterns(_) => Margins::PATTERNS,
             Weights::Network(weights) => weights.margins,
+        }
+    }
+
+    pub fn scale(&self) -> Scale {
+        match self {
+            Weights::Patterns(_) => Scale::LogOdds,
+            Weights::Network(weights) => weights.scale,
         }
     }
 

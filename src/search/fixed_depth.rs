@@ -17,7 +17,7 @@ impl<'a, const N: usize, C: Cpu> FixedDepth<'a, N, C> {
     /// `control` must have no limits, and no other thread may use the table.
     pub fn new(evaluator: &'a Evaluator<'a, N, C>, table: Table<'a, N>, control: &'a SearchControl) -> Self {
         let any_root = State { stones: evaluator.grid.all, side: 0 };
-        FixedDepth(Strong::new(evaluator, any_root, table, control, 1))
+        FixedDepth(Strong::new(evaluator, any_root, table, control))
     }
 
     /// The best move of a position that has moves, and its score on the scale of the weights.

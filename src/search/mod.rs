@@ -7,12 +7,9 @@ mod context;
 mod deepening;
 #[cfg(feature = "cli")]
 mod fixed_depth;
-mod forecast;
 mod guide;
 mod handover;
-mod history;
 mod level;
-mod pruning;
 mod report;
 mod reporter;
 mod request;

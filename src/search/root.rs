@@ -1,7 +1,9 @@
-//! One iteration at the root: the first move alone, then the rest in parallel under a shared bound.
+//! The root split: an iteration searches the first move alone, then the rest in parallel under a shared bound.
 
 use std::cmp::Reverse;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -22,8 +24,6 @@ struct RootMove {
     rank: usize,
     /// The latest exact values at even and at odd depths, which differ because the last mover gains.
     values: [Option<i32>; 2],
-    /// The nodes that the move took last time. A move that is hard to refute is likely to be good.
-    effort: u64,
 }
 
 /// A move with its exact value at the current depth.
@@ -38,7 +38,6 @@ pub struct Scored {
 enum MoveValue {
     Exact(i32),
     TooLow,
-    Interrupted,
 }
 
 /// The legal moves among `chosen`, or all of them if it has none. Their order breaks ties in value.
@@ -59,124 +58,184 @@ pub fn root_moves<const N: usize>(
     moves
 }
 
-pub struct Root<'a, const N: usize, T> {
+/// The root's moves, in the order in which the next iteration searches them.
+pub struct RootOrder(Vec<RootMove>);
+
+impl RootOrder {
+    pub fn new(moves: &[PackedMove]) -> RootOrder {
+        let root_move = |(rank, &mv)| RootMove { mv, rank, values: [None; 2] };
+        RootOrder(moves.iter().enumerate().map(root_move).collect())
+    }
+
+    /// Puts the best moves of a finished iteration first, and then those that were hardest to refute.
+    pub fn learn(&mut self, depth: u8, Findings { best_moves, efforts }: &Findings) {
+        let mut places = vec![None; self.0.len()];
+        best_moves.iter().enumerate().for_each(|(place, best)| places[best.rank] = Some(place));
+        for RootMove { rank, values, .. } in &mut self.0 {
+            values[usize::from(depth % 2)] = places[*rank].map(|place| best_moves[place].value);
+        }
+        self.0.sort_by_key(|&RootMove { rank, .. }| {
+            (places[rank].unwrap_or(usize::MAX), Reverse(efforts[rank]))
+        });
+    }
+}
+
+/// What an iteration has found so far.
+#[derive(Clone)]
+pub struct Findings {
+    /// Once all moves are searched, these do not depend on the order in which the threads finished.
+    pub best_moves: Vec<Scored>,
+    /// The nodes of each move that has been searched, by its rank. A move that is hard to refute is likely to be good.
+    efforts: Vec<Option<u64>>,
+}
+
+impl Findings {
+    pub fn are_complete(&self) -> bool {
+        self.efforts.iter().all(Option::is_some)
+    }
+}
+
+/// A search of every root move to one depth, which any number of threads may join.
+pub struct Iteration<'a, const N: usize, T> {
     tree: &'a T,
     state: State<N>,
     lines: usize,
-    /// In the order in which they are searched.
-    moves: Vec<RootMove>,
+    pub depth: u8,
+    first: RootMove,
+    /// The other moves, and whether a thread has taken each.
+    rest: Vec<(RootMove, AtomicBool)>,
+    /// Cut once the first move has its value.
+    first_split: SplitPoint<'a>,
+    rest_split: SplitPoint<'a>,
+    findings: Mutex<Findings>,
 }
 
-impl<'a, const N: usize, T: Tree<N>> Root<'a, N, T> {
-    pub fn new(tree: &'a T, SearchContext { root: state, moves, lines, .. }: SearchContext<N>) -> Self {
-        debug_assert!(!moves.is_empty() && lines > 0);
-        let root_move = |(rank, &mv)| RootMove { mv, rank, values: [None; 2], effort: 0 };
-        Root {
+impl<'a, const N: usize, T: Tree<N>> Iteration<'a, N, T> {
+    pub fn new(
+        tree: &'a T,
+        SearchContext { root: state, lines, .. }: SearchContext<N>,
+        RootOrder(order): &RootOrder,
+        depth: u8,
+        parent: &'a SplitPoint,
+    ) -> Self {
+        debug_assert!(!order.is_empty() && lines > 0);
+        Iteration {
             tree,
             state,
-            lines: lines.min(moves.len()),
-            moves: moves.iter().enumerate().map(root_move).collect(),
+            lines: lines.min(order.len()),
+            depth,
+            first: order[0],
+            rest: order[1..].iter().map(|&root_move| (root_move, AtomicBool::new(false))).collect(),
+            findings: Mutex::new(Findings { best_moves: Vec::new(), efforts: vec![None; order.len()] }),
+            first_split: SplitPoint::below(parent),
+            rest_split: SplitPoint::below(parent),
         }
     }
 
-    /// Searches every move to `depth`. Returns the best ones, and whether all moves were seen. What it
-    /// returns does not depend on the order in which the threads finish.
-    pub fn iterate(
-        &mut self,
+    pub fn findings(&self) -> Findings {
+        lock(&self.findings).clone()
+    }
+
+    /// The best move of the iteration before.
+    pub fn first_move(&self) -> PackedMove {
+        self.first.mv
+    }
+
+    /// Whether the first move has its value, against which the others are tested.
+    pub fn has_bound(&self) -> bool {
+        self.first_split.is_cut()
+    }
+
+    pub fn needs_help(&self) -> bool {
+        self.has_bound() && !self.rest.iter().all(|(_, taken)| taken.load(Relaxed))
+    }
+
+    /// Ends the work of all threads on it.
+    pub fn cut(&self) {
+        self.rest_split.cut();
+        self.first_split.cut();
+    }
+
+    /// Searches the first move until some thread has its value, and then the moves that no other thread has taken.
+    pub fn join(&self, worker: &mut Worker<T::Scratch>) {
+        if !self.has_bound() && self.search(worker, &self.first, &self.first_split).is_some() {
+            self.first_split.cut();
+        }
+        if self.has_bound() {
+            self.tree.workers().share(worker, &self.rest_split, &self.rest, |worker, (root_move, taken)| {
+                if taken.swap(true, Relaxed) {
+                    Some(())
+                } else {
+                    self.search(worker, root_move, &self.rest_split)
+                }
+            });
+        }
+    }
+
+    /// Adds a move to the findings, unless it is cut short.
+    fn search(
+        &self,
         worker: &mut Worker<T::Scratch>,
-        depth: i32,
-        first: Option<PackedMove>,
-        parent: &SplitPoint,
-    ) -> (Vec<Scored>, bool) {
-        self.moves.sort_by_key(|root_move| Some(root_move.mv) != first);
-        // The best moves so far, and the effort of each move by its rank.
-        let shared = Mutex::new((Vec::<Scored>::new(), vec![0; self.moves.len()]));
-
-        let split = SplitPoint::below(parent);
-        let job = |worker: &mut Worker<T::Scratch>, root_move: &RootMove| {
-            // A quick refutation counts few nodes, but may touch a fresh page of the table, which takes a millisecond.
-            if depth > 1 && self.tree.workers().control.expired() {
-                return None;
-            }
-            // To enter a full list a move must beat the last, or tie with it and rank before it.
-            let to_beat = || {
-                lock(&shared)
-                    .0
-                    .get(self.lines - 1)
-                    .map(|last| last.value - i32::from(root_move.rank < last.rank))
-            };
-            let before = worker.nodes;
-            let value = match self.move_value(worker, root_move, depth, to_beat, &split) {
-                MoveValue::Exact(value) => Some(value),
-                MoveValue::TooLow => None,
-                MoveValue::Interrupted => return None,
-            };
-            let (best_moves, efforts) = &mut *lock(&shared);
-            efforts[root_move.rank] = worker.nodes - before;
-            if let Some(value) = value {
-                let key = (Reverse(value), root_move.rank);
-                let place = best_moves.partition_point(|best| (Reverse(best.value), best.rank) < key);
-                best_moves.insert(place, Scored { value, rank: root_move.rank, mv: root_move.mv });
-                best_moves.truncate(self.lines);
-            }
-            Some(())
-        };
-        let finished = job(worker, &self.moves[0])
-            .and_then(|()| self.tree.workers().share(worker, &split, &self.moves[1..], job))
-            .is_some();
-
-        let (best_moves, efforts) = std::mem::take(&mut *lock(&shared));
-        let mut places = vec![None; self.moves.len()];
-        best_moves.iter().enumerate().for_each(|(place, best)| places[best.rank] = Some(place));
-        let place = |root_move: &RootMove| places[root_move.rank];
-        for root_move in &mut self.moves {
-            root_move.effort = efforts[root_move.rank];
-            root_move.values[depth as usize % 2] = place(root_move).map(|place| best_moves[place].value);
+        root_move: &RootMove,
+        split: &SplitPoint,
+    ) -> Option<()> {
+        // A quick refutation counts few nodes, but may touch a fresh page of the table, which takes a millisecond.
+        if self.depth > 1 && self.tree.workers().control.expired() {
+            return None;
         }
-        self.moves
-            .sort_by_key(|root_move| (place(root_move).unwrap_or(usize::MAX), Reverse(root_move.effort)));
-        (best_moves, finished)
+        let (before, &RootMove { mv, rank, .. }) = (worker.nodes, root_move);
+        let value = self.move_value(worker, root_move, split)?;
+        let Findings { best_moves, efforts } = &mut *lock(&self.findings);
+        if let (None, MoveValue::Exact(value)) = (efforts[rank].replace(worker.nodes - before), value) {
+            let place =
+                best_moves.partition_point(|best| (Reverse(best.value), best.rank) < (Reverse(value), rank));
+            best_moves.insert(place, Scored { value, rank, mv });
+            best_moves.truncate(self.lines);
+        }
+        Some(())
     }
 
-    /// A move gets an exact value only if that is above `to_beat`, which other threads raise.
+    /// To enter a full list a move must beat the last, or tie with it and rank before it. Other threads raise this.
+    fn to_beat(&self, root_move: &RootMove) -> Option<i32> {
+        let last = lock(&self.findings).best_moves.get(self.lines - 1).copied()?;
+        Some(last.value - i32::from(root_move.rank < last.rank))
+    }
+
     fn move_value(
         &self,
         worker: &mut Worker<T::Scratch>,
         root_move: &RootMove,
-        depth: i32,
-        to_beat: impl Fn() -> Option<i32>,
         split: &SplitPoint,
-    ) -> MoveValue {
+    ) -> Option<MoveValue> {
         let state = self.tree.grid().play(self.state, root_move.mv);
         let mut search = |alpha, beta| {
-            let query = Query { depth, ply: 0, alpha, beta }.child();
-            self.tree.value_below_root(worker, root_move.mv, Node { state, query, split }).map(|value| -value)
+            let query = Query { depth: self.depth.into(), ply: 0, alpha, beta }.child();
+            Some(-self.tree.value_below_root(worker, root_move.mv, Node { state, query, split })?)
         };
-        let mut guess = root_move.values[depth as usize % 2].or(root_move.values[!depth as usize % 2]);
-        if let Some(alpha) = to_beat() {
-            match search(alpha, alpha + 1) {
-                None => return MoveValue::Interrupted,
-                Some(value) if value <= alpha => return MoveValue::TooLow,
-                better => guess = better,
+        let parity = usize::from(self.depth % 2);
+        let mut guess = root_move.values[parity].or(root_move.values[1 - parity]);
+        if let Some(alpha) = self.to_beat(root_move) {
+            match search(alpha, alpha + 1)? {
+                value if value <= alpha => return Some(MoveValue::TooLow),
+                better => guess = Some(better),
             }
         }
         // Aspiration windows: a narrow one around the guess is cheap. Each miss moves the guess and widens it.
         let (mut guess, mut margin) = guess.map_or((0, INFINITE), |guess| (guess, self.tree.aspiration()));
         loop {
-            let floor = to_beat().unwrap_or(-INFINITE);
+            let floor = self.to_beat(root_move).unwrap_or(-INFINITE);
             let (alpha, beta) = ((guess - margin).max(floor), (guess.max(floor) + margin).min(INFINITE));
-            guess = match search(alpha, beta) {
-                None => return MoveValue::Interrupted,
-                Some(value) if value <= floor => return MoveValue::TooLow,
-                Some(value) if alpha < value && value < beta => return MoveValue::Exact(value),
-                Some(bound) => bound,
+            guess = match search(alpha, beta)? {
+                value if value <= floor => return Some(MoveValue::TooLow),
+                value if alpha < value && value < beta => return Some(MoveValue::Exact(value)),
+                bound => bound,
             };
             margin = (2 * margin).min(2 * INFINITE);
         }
     }
 
-    pub fn line(&self, worker: &mut Worker<T::Scratch>, best: &Scored, depth: i32) -> Line {
-        let grid = self.tree.grid();
+    pub fn line(&self, worker: &mut Worker<T::Scratch>, best: &Scored) -> Line {
+        let (grid, depth) = (self.tree.grid(), i32::from(self.depth));
         let (mut moves, mut state) = (vec![best.mv], grid.play(self.state, best.mv));
         while let Some(mv) = self.tree.pv_move(worker, state, depth - moves.len() as i32) {
             moves.push(mv);

@@ -51,7 +51,8 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
         for child in children {
             let mut rated = [*child];
             self.odds.rate_all(stack, frame, &mut rated);
-            let odds_of_failure = (0.01 * f64::from(rated[0].score)).exp();
+            let log_odds = self.odds.scale.log_odds(rated[0].score.into(), state.stones.count());
+            let odds_of_failure = (0.01 * f64::from(log_odds)).exp();
             child.score += (100.0 * odds_of_failure.ln_1p()).min(MOST_RISK) as i16;
         }
     }

@@ -17,8 +17,6 @@ use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
 use crate::solve::has_decisive_move;
 
-/// How much of a position's target comes from later in the game, as in TD(λ).
-const LAMBDA: f32 = 0.7;
 /// A move is random with this chance over the board's area. A search mostly sees what follows a bad move.
 const SLIPS: f64 = 5.6;
 /// The natural logarithm of the work that a proof is charged for a line that its own side loses. More drowns
@@ -41,16 +39,14 @@ pub fn play<'b>(
         // Either colouring, so that odd boards are seen with either side in the corners.
         let grid = Grid::<N>::new(size, usize::from(rng.random_ratio(1, 8)), Opening::Any);
         let evaluator = &Evaluator::new(cpu, grid, weights, layout);
-        let mut player = Player { evaluator, layout, stack: EvalStack::default(), rng, samples: Samples::with_room(layout, wanted + size.area()) };
-        // The count of games ends the job on boards where no game has a jump.
-        Teacher::with(teaching, board, evaluator, |teacher| for _ in 0..wanted {
-            match weights.scope().goal {
-                _ if player.samples.len() >= wanted => break,
-                Goal::Play => player.play_to_win(teacher, held_out),
-                Goal::Proof => player.play_to_prove(),
-            }
-        });
-        player.samples
+        let samples = Samples::with_room(layout, wanted + size.area());
+        let player = Player { evaluator, layout, stack: EvalStack::default(), rng, samples };
+        match weights.scope().goal {
+            Goal::Play => Teacher::with(teaching, board, evaluator, |teacher| {
+                player.collect(wanted, |player| player.play_to_win(teacher, held_out))
+            }),
+            Goal::Proof => player.collect(wanted, Player::play_to_prove),
+        }
     }))
 }
 
@@ -69,7 +65,18 @@ struct Player<'a, 'b, const N: usize, C> {
     samples: Samples<'b>,
 }
 
-impl<const N: usize, C: Cpu> Player<'_, '_, N, C> {
+impl<'b, const N: usize, C: Cpu> Player<'_, 'b, N, C> {
+    fn collect(mut self, wanted: usize, mut play_game: impl FnMut(&mut Self)) -> Samples<'b> {
+        // The count of games ends the job on boards where no game has a jump.
+        for _ in 0..wanted {
+            if self.samples.len() >= wanted {
+                break;
+            }
+            play_game(&mut self);
+        }
+        self.samples
+    }
+
     /// Two random removals, mostly by the standard rule, entered at ply 0.
     fn open(&mut self) -> State<N> {
         let grid = &self.evaluator.grid;
@@ -103,7 +110,7 @@ impl<const N: usize, C: Cpu> Player<'_, '_, N, C> {
     /// Lists the moves in `rated`, and returns the one that the weights like best.
     fn rate(&mut self, ply: usize, state: State<N>, rated: &mut Vec<Child>) -> Option<Child> {
         let Evaluator { cpu, ref grid, .. } = *self.evaluator;
-        if self.evaluator.surroundings().is_none() || grid.in_opening(state.stones) {
+        if self.evaluator.needs_move_counts() || grid.in_opening(state.stones) {
             *rated = grid.children(cpu, state);
         } else {
             // A network needs no counts of moves, which would take half of the time.
@@ -154,7 +161,8 @@ impl<const N: usize, C: Cpu> Player<'_, '_, N, C> {
             is_final.push(is_exact || mv != best);
             state = self.advance(ply, state, mv);
         }
-        let (lambda, mut later) = (if held_out { 1.0 } else { LAMBDA }, teacher.final_target(state));
+        let (lambda, mut later) =
+            (if held_out { 1.0 } else { teacher.target().lambda() }, teacher.final_target(state));
         for (sample, is_final) in self.samples.since(first).iter_mut().zip(is_final).rev() {
             if held_out || !is_final {
                 sample.target += lambda * (1.0 - later - sample.target);

@@ -4,6 +4,7 @@
 //! rounded as the engine has them. Then the games are learned from in a fixed order. So the result depends
 //! on the settings and the seed, and not on the threads or on where a run was interrupted.
 
+mod boards;
 mod checkpoint;
 mod games;
 mod learner;
@@ -20,16 +21,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
-use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
+use self::boards::Boards;
 use self::checkpoint::Checkpoint;
 use self::samples::Samples;
-use self::teacher::Board;
 pub use self::teacher::Teaching;
 pub use self::tuner::Tuning;
 use crate::eval::file::FileError;
+use crate::eval::network::layout::Tables;
 use crate::eval::pattern::spec::PatternSpec;
 use crate::eval::scope::{Goal, Scope};
 use crate::eval::weights::Weights;
@@ -43,8 +44,6 @@ const JOBS: u64 = 32;
 const JOB_INDEXES: usize = 300_000;
 /// How often the checkpoint is written.
 const SAVE_EVERY: Duration = Duration::from_secs(30);
-/// Every kind of window occurs on a board with sides this long, and larger boards only cost time.
-const LONGEST_SIDE: u8 = 18;
 
 /// The model that is trained.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -145,7 +144,7 @@ impl Training {
         // A path that cannot be written should fail now, and not after the first half minute.
         state.save(checkpoint)?;
         let (mut weights, mut saved) = (state.learner.rounded(), Instant::now());
-        let boards: Vec<_> = sizes(self.scope).into_iter().map(|size| Board::new(&weights, size)).collect();
+        let boards = Boards::new(&weights);
         while state.positions < self.positions && !stop.is_raised() {
             let (before, samples) =
                 (state.positions, self.play_round(&weights, &boards, state.rounds, false));
@@ -180,7 +179,10 @@ impl Training {
         let is_other = |start: &Arc<Weights>| {
             start.scope().goal != self.scope.goal
                 || Design::of(start) != self.design
-                || self.design != Design::Network && start.scope() != self.scope
+                || match self.design {
+                    Design::Patterns(_) => start.scope() != self.scope,
+                    Design::Network => Tables::of(start.scope()) != Tables::of(self.scope),
+                }
         };
         Err(TrainingError::Settings(match &self.design {
             _ if self.scope.sizes().next().is_none() => "the smallest board must fit inside the largest",
@@ -190,8 +192,10 @@ impl Training {
             Design::Patterns(shapes) if shapes.iter().any(|s| s.area() > PatternSpec::MAX_WINDOW) => {
                 "a window has at most 18 squares"
             }
+            Design::Patterns(_) if self.teaching.margin.is_some() => "only a network can count a margin",
             _ if self.start.as_ref().is_some_and(is_other) => {
-                "the weights to start from need the same goal and model, and pattern tables the same boards"
+                "the weights to start from need the same goal and model. Pattern tables need the same boards too, and \
+                 a network for boards of up to 8x8 cannot be used for larger ones or made from one"
             }
             _ => return Ok(()),
         }))
@@ -204,30 +208,14 @@ impl Training {
     fn play_round<'b>(
         &self,
         weights: &Weights,
-        boards: &'b [Board],
+        boards: &'b Boards,
         round: u64,
         held_out: bool,
     ) -> Vec<Samples<'b>> {
         let job = |job: u64| {
             let mut rng = self.rng((round * JOBS + job) << 1 | u64::from(held_out));
-            let board = boards.choose(&mut rng).expect("the scope has a size");
-            games::play(weights, self.teaching, board, JOB_INDEXES, held_out, &mut rng)
+            games::play(weights, self.teaching, boards.choose(&mut rng), JOB_INDEXES, held_out, &mut rng)
         };
         (0..JOBS).into_par_iter().map(job).collect()
     }
-}
-
-/// The boards to play on. A job has a fixed number of indexes, so smaller boards give more positions.
-fn sizes(scope: Scope) -> Vec<Size> {
-    let longest = scope.sizes().map(|size| size.height()).min().unwrap_or(0).max(LONGEST_SIDE);
-    // Long sides all look alike, and the even ones among them are the ones that people play on.
-    let wanted = |side: u8| side <= 13 || side == longest || scope.boards[0] == scope.boards[1];
-    let sizes = scope
-        .sizes()
-        .filter(|size| size.height() <= longest && wanted(size.width()) && wanted(size.height()));
-    let mut sizes: Vec<_> = sizes.collect();
-    if sizes.is_empty() {
-        sizes.extend(scope.sizes().next());
-    }
-    sizes
 }

@@ -1,5 +1,8 @@
 //! What a model's output stands for, and how it is held against a label.
 
+use crate::eval::margins::Margins;
+use crate::eval::scale::Scale;
+
 /// The output for each move that the winner has to spare. Near the end of a game that is about its log-odds.
 const MOVE_WORTH: f32 = 2.0;
 
@@ -19,6 +22,53 @@ impl Target {
     #[inline]
     fn spread(self) -> f32 {
         if let Target::Margin(moves) = self { MOVE_WORTH * moves } else { 1.0 }
+    }
+
+    pub fn scale(self) -> Scale {
+        if matches!(self, Target::Margin(_)) { Scale::SpareMoves } else { Scale::LogOdds }
+    }
+
+    /// The search's margins for a network that is not yet tuned.
+    pub fn margins(self) -> Margins {
+        match self.scale() {
+            Scale::LogOdds => Margins {
+                futility: 23,
+                futility_per_ply: 11,
+                futility_per_ply_squared: 33,
+                lopsided: 9,
+                reduction: 36,
+                pv_relief: 202,
+                late_move: 19,
+                deficit: 147,
+                deficit_per_ply: 10,
+                leaf_slack: 20,
+                slack: 12,
+                cutoff_slack: 38,
+                history: 14,
+                aspiration: 25,
+            },
+            Scale::SpareMoves => Margins {
+                futility: 40,
+                futility_per_ply: 16,
+                futility_per_ply_squared: 32,
+                lopsided: 2,
+                reduction: 20,
+                pv_relief: 270,
+                late_move: 16,
+                deficit: 97,
+                deficit_per_ply: 6,
+                leaf_slack: 24,
+                slack: 12,
+                cutoff_slack: 64,
+                history: 28,
+                aspiration: 32,
+            },
+        }
+    }
+
+    /// How much of a label comes from later in the game, as in TD(λ). A margin is the noisier.
+    pub fn lambda(self) -> f32 {
+        if self == Target::Winner { 0.7 } else { 0.5 }
     }
 
     /// The label that an output for play predicts.

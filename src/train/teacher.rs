@@ -101,13 +101,17 @@ impl<const N: usize, C: Cpu> Teacher<'_, N, C> {
         work(&Teacher { teaching, search: FixedDepth::new(odds, table, control), estimator, control, words })
     }
 
+    pub fn target(&self) -> Target {
+        self.teaching.target(Goal::Play)
+    }
+
     pub fn new_game(&self) {
         self.words.iter().for_each(|word| word.store(0, Relaxed));
     }
 
     /// The label of a position that has moves. `one_ply` gives the move that the weights like best.
     pub fn label(&self, state: State<N>, one_ply: impl FnOnce() -> Child) -> Label {
-        let (Teaching { depth, .. }, target) = (self.teaching, self.teaching.target(Goal::Play));
+        let (Teaching { depth, .. }, target) = (self.teaching, self.target());
         let mut wins = self.prove(state);
         let (best, label) = match (depth > 1).then(|| self.search.best(state, depth)) {
             Some((best, Score::Estimate(value))) => (best, target.label(0.01 * value as f32)),
@@ -132,7 +136,7 @@ impl<const N: usize, C: Cpu> Teacher<'_, N, C> {
 
     /// The target of a position with no moves.
     pub fn final_target(&self, state: State<N>) -> f32 {
-        self.teaching.target(Goal::Play).loss_label(|| spare_moves(&self.estimator.odds.grid, state.passed()))
+        self.target().loss_label(|| spare_moves(&self.estimator.odds.grid, state.passed()))
     }
 
     /// Whether the mover wins, if that is cheap to prove.

@@ -61,7 +61,7 @@ fn write_advice(out: &mut impl Write, review: &Review) -> io::Result<()> {
             mv.side(),
             textwrap::fill(&review.text(index), &indented)
         )?;
-        if mv.refutation.len() > 1 && mv.better().or(mv.better_try()).is_some() {
+        if mv.refutation.len() > 1 && mv.advice().is_some() {
             let line = format!("The line: {} {}", mv.played, names(&mv.refutation).join(" "));
             writeln!(out, "{}", textwrap::fill(&line, &indented))?;
         }

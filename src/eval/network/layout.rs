@@ -12,7 +12,7 @@
 //! ```
 //!
 //! All units share the tables, except that a window has others where it meets the near edges. Squares beyond the
-//! far edges count as empty.
+//! far edges count as empty. In a network for boards of up to 8×8, the two rectangles on the left are 5×3.
 
 use std::ops::Range;
 
@@ -24,23 +24,42 @@ use crate::rules::{Size, Square};
 const TILE: i32 = 4;
 /// The steps along ranks and files that the surroundings of a square reach.
 const REACH: u8 = 3;
-/// The rows of a table for 12 squares, and for a line that the edge cuts to 8.
+/// The rows of a table for 15 squares, for 12, and for a line that the edge cuts to 8.
+const WIDE: u32 = 1 << 15;
 const LARGE: u32 = 1 << 12;
 const SMALL: u32 = 1 << 8;
 
-// The tables of a board of up to 8×8 come first: four for rectangles, and then the small ones.
-const SMALL_TABLES: u32 = 4 * LARGE;
-/// A row for each window that starts outside a narrow tile. It has no squares, as they are another tile's.
-const BLANKS: u32 = SMALL_TABLES + 5 * SMALL;
-const SMALL_BOARD_ROWS: u32 = BLANKS + 8;
+/// The set of tables that a network has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tables {
+    /// For boards of up to 8×8. Every tile is in a corner, so there are few tables, and two of them can be wide.
+    Corners,
+    General,
+}
+
+impl Tables {
+    pub fn of(scope: Scope) -> Tables {
+        if i32::from(sides(scope.boards[1])[1]) <= 2 * TILE { Tables::Corners } else { Tables::General }
+    }
+
+    pub fn rows(self) -> usize {
+        (if self == Tables::Corners { self.blanks() + 8 } else { 15 * LARGE }) as usize
+    }
+
+    /// Where the tables of the lines that start at an edge begin. Those of the corner's rectangles come before.
+    fn edge_lines(self) -> u32 {
+        if self == Tables::Corners { 2 * WIDE + 2 * LARGE } else { 4 * LARGE }
+    }
+
+    /// A row for each window that starts outside a narrow tile. It has no squares, as they are another tile's.
+    fn blanks(self) -> u32 {
+        self.edge_lines() + 5 * SMALL
+    }
+}
+
+// The tables that only `Tables::General` has.
 const INNER_RECTANGLES: u32 = 5 * LARGE;
 const INNER_LINES: u32 = 10 * LARGE;
-const ROWS: u32 = 15 * LARGE;
-
-/// The rows that a network needs for its boards.
-pub fn row_count(scope: Scope) -> usize {
-    (if i32::from(sides(scope.boards[1])[1]) <= 2 * TILE { SMALL_BOARD_ROWS } else { ROWS }) as usize
-}
 
 /// A set of units. The largest board has 98.
 pub type Units = Bitboard<2>;
@@ -102,12 +121,16 @@ impl Unit {
     }
 
     /// The first row of a window's table, and its coordinates along and across.
-    fn window(self, lane: u32) -> (u32, [Range<i32>; 2]) {
+    fn window(self, tables: Tables, lane: u32) -> (u32, [Range<i32>; 2]) {
         let [along, across] = self.bands;
         let [x, y] = if lane < 4 { [lane % 2 * 2, lane / 2 * 2] } else { [0, lane - 4] }.map(|at| at as i32);
         let is_inner = [x == 0 && along.margin > 0, y == 0 && across.margin > 0];
         if x >= along.length || y >= across.length {
-            (BLANKS + lane, [0..0, 0..0])
+            (tables.blanks() + lane, [0..0, 0..0])
+        } else if lane < 4 && tables == Tables::Corners {
+            let (table, length) =
+                if x == 0 { (lane / 2 * WIDE, 5) } else { (2 * WIDE + lane / 2 * LARGE, 4) };
+            (table, [x..x + length, y..y + 3])
         } else if lane < 4 {
             let table = match (lane, is_inner.map(u32::from)) {
                 (_, [0, 0]) => lane * LARGE,
@@ -120,14 +143,14 @@ impl Unit {
             if is_inner[0] {
                 (INNER_LINES + line * LARGE, [-4..8, y..y + 1])
             } else {
-                (SMALL_TABLES + line * SMALL, [0..8, y..y + 1])
+                (tables.edge_lines() + line * SMALL, [0..8, y..y + 1])
             }
         }
     }
 }
 
 impl NetworkLayout {
-    pub fn new(size: Size) -> NetworkLayout {
+    pub fn new(tables: Tables, size: Size) -> NetworkLayout {
         let tiles = Band::along(size.height())
             .flat_map(|ranks| Band::along(size.width()).map(move |files| (files, ranks)));
         let views = |(files, ranks)| {
@@ -142,7 +165,7 @@ impl NetworkLayout {
         let mut seen_by = vec![Units::EMPTY; size.area()];
         for (number, unit) in units.iter().enumerate() {
             for lane in 0..8 {
-                let (table, [along, across]) = unit.window(lane as u32);
+                let (table, [along, across]) = unit.window(tables, lane as u32);
                 empty[number].0[lane] = table;
                 let window = across.flat_map(|y| along.clone().map(move |x| unit.square(x, y)));
                 for (bit, square) in window.enumerate().filter_map(|(bit, square)| Some((bit, square?))) {
@@ -175,9 +198,10 @@ mod tests {
     #[test]
     fn on_every_board_each_square_is_seen_and_each_index_has_a_row() {
         let all = Scope { goal: Goal::Play, boards: ["1", "25"].map(|size| size.parse().unwrap()) };
-        for size in all.sizes() {
-            let NetworkLayout { indexes, seen_by, .. } = NetworkLayout::new(size);
-            let rows = row_count(Scope { boards: [size; 2], ..all });
+        let both = |size| [(size, Tables::General), (size, Tables::of(Scope { boards: [size; 2], ..all }))];
+        for (size, tables) in all.sizes().flat_map(both) {
+            let (NetworkLayout { indexes, seen_by, .. }, rows) =
+                (NetworkLayout::new(tables, size), tables.rows());
             assert!(seen_by.iter().all(|units| units.count() >= 2), "{size}");
             // A full board has the highest index of each table.
             assert!(

@@ -34,7 +34,7 @@ pub struct StrongGuide<'a, const N: usize, C> {
 
 impl<const N: usize, C: Cpu> Guide<N> for StrongGuide<'_, N, C> {
     fn advise(&self, Question { state, moves, nodes, control, split }: Question<N>) -> Option<Advice> {
-        let tree = Strong::new(self.evaluator, state, self.table, control, 1);
+        let tree = Strong::new(self.evaluator, state, self.table, control);
         // The first of these claims that holds is the answer.
         let mut claims: Vec<_> =
             (0..moves.len()).flat_map(|index| GRADES.map(|grade| (index, grade))).collect();

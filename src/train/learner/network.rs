@@ -17,7 +17,7 @@ use crate::eval::indexes::Block;
 use crate::eval::margins::Margins;
 use crate::eval::network::NetworkWeights;
 use crate::eval::network::layers::{self, GATE_UNITS, GATES, HEAD, Head, OUTPUTS, Row};
-use crate::eval::network::layout::row_count;
+use crate::eval::network::layout::Tables;
 use crate::eval::scope::Scope;
 use crate::eval::weights::Weights;
 use crate::rules::cpu::{Cpu, Tier, prefetch, with_cpu};
@@ -113,7 +113,7 @@ impl NetworkLearner {
     pub fn new(scope: Scope, target: Target, rng: &mut Xoshiro256PlusPlus) -> NetworkLearner {
         let mut row =
             || Channels([0.0..0.06, -0.03..0.03].map(|range| from_fn(|_| rng.random_range(range.clone()))));
-        let rows: Vec<_> = (0..row_count(scope)).map(|_| row()).collect();
+        let rows: Vec<_> = (0..Tables::of(scope).rows()).map(|_| row()).collect();
         let head = from_fn(|input| {
             from_fn(|output| match (input < HEAD, output < OUTPUTS) {
                 (true, true) | (false, false) => 0.0,
@@ -125,7 +125,7 @@ impl NetworkLearner {
         NetworkLearner {
             scope,
             target,
-            margins: Margins::USUAL,
+            margins: target.margins(),
             squares: vec![FIRST_SQUARES; rows.len()],
             rows,
             head,
@@ -283,14 +283,17 @@ impl Learner for NetworkLearner {
         Weights::Network(NetworkWeights {
             scope: self.scope,
             margins: self.margins,
+            scale: self.target.scale(),
             head: Box::new(head),
             rows,
         })
     }
 
     fn start_from(&mut self, weights: &Weights) {
-        let Weights::Network(NetworkWeights { margins, head, rows, .. }) = weights else { return };
-        self.margins = *margins;
+        let Weights::Network(NetworkWeights { margins, scale, head, rows, .. }) = weights else { return };
+        if *scale == self.target.scale() {
+            self.margins = *margins;
+        }
         for (own, Row(halves)) in self.rows.iter_mut().zip(rows.iter()) {
             own.0 = halves.map(|bytes| from_fn(|i| f32::from(bytes[place_in_row(i)]) / ROW_UNIT));
         }

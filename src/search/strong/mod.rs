@@ -7,13 +7,20 @@
 //! Pruning never makes a false proof. A move that is cut or reduced still adds its value to its node, and that
 //! value is an estimate unless the game really ended below it. So a node is lost only if all its moves are.
 
+mod forecast;
+mod history;
+mod pruning;
+mod rating;
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use self::forecast::Forecasts;
+use self::history::History;
 use super::deepening::deepen;
-use super::forecast::{Forecasts, Key};
-use super::history::History;
 use super::score::{self, INFINITE, is_decided, lost_at, value_from_table, value_to_table};
 use super::tree::{Best, Node, Query, Tree};
 use super::{Line, Progress, Report, Score, SearchContext};
-use crate::eval::{EvalStack, Evaluator, Frame, MAX_SCORE};
+use crate::eval::{EvalStack, Evaluator, Frame};
 use crate::parallel::table::{Bound, Entry, Table};
 use crate::parallel::{SearchControl, Worker, WorkerPool};
 use crate::rules::Move;
@@ -58,9 +65,9 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         root: State<N>,
         table: Table<'a, N>,
         control: &'a SearchControl,
-        split_threads: usize,
     ) -> Self {
-        let workers = WorkerPool::new(control, split_threads, POLL_INTERVAL / N as u64);
+        // Threads divide only the root, so no node asks the pool for help.
+        let workers = WorkerPool::new(control, 1, POLL_INTERVAL / N as u64);
         Strong { evaluator, root, table, workers }
     }
 
@@ -70,13 +77,7 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         progress: Progress,
     ) -> Report {
         let SearchContext { root, table, threads, control, .. } = context;
-        let tree = |split_threads| Strong::new(evaluator, root, table, control, split_threads);
-        if context.lines > 1 {
-            // Several moves need a full search, so the root is wide enough to split.
-            threads.install(|| deepen(&tree(threads.count()), context, 1, progress))
-        } else {
-            deepen(&tree(1), context, threads.count(), progress)
-        }
+        deepen(&Strong::new(evaluator, root, table, control), context, threads.count(), progress)
     }
 
     /// The value of a node that is on the stack, at any depth.
@@ -143,8 +144,7 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         if let Some(mv) = grid.final_jump(state, children) {
             return Some(Best { value: -lost_at(query.ply + 1), mv });
         }
-        let surroundings = self.evaluator.surroundings();
-        if surroundings.is_none() {
+        if self.evaluator.needs_move_counts() {
             grid.count_moves(cpu, state, children);
         }
 
@@ -152,8 +152,8 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         let mut best = Best { value: -INFINITE, mv: PackedMove::NONE };
         if let Some(index) = known.and_then(|entry| children.iter().position(|child| child.mv == entry.mv)) {
             let mut child = children.swap_remove(index);
-            if surroundings.is_none() {
-                self.rate(worker, node, &mut child, 0);
+            if self.evaluator.needs_move_counts() {
+                self.rate(worker, node, &mut child);
             }
             best = self.try_move(worker, node, child, 0, None)?;
             if best.value >= query.beta {
@@ -161,50 +161,11 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
             }
         }
 
-        // 3. Forecast the others, and rate those that need it. A value far above beta cuts off with no search.
-        let futility = self.evaluator.margins.futility(query.depth - 1, query.beta);
-        let cutoff = if query.depth == 1 || query.is_scout() { query.beta + futility } else { INFINITE };
-        let (mut unrated, mut pass) = (children.len(), 0);
-        if let Some(surroundings) = surroundings {
-            let passed = Frame { state: state.passed(), ..node.frame() };
-            pass = -self.evaluator.score_inline(&worker.scratch.stack, passed);
-            let slack = i32::from(self.evaluator.margins.leaf_slack);
-            let doubtful = if query.depth == 1 { query.alpha.max(best.value) - slack } else { cutoff };
-            let mut top = Best { value: -INFINITE, mv: PackedMove::NONE };
-            unrated = 0;
-            for index in 0..children.len() {
-                let mut child = children[index];
-                let gain = worker.scratch.forecasts.gain(Key::new(grid, surroundings, state, child.mv));
-                let mut value = (pass + gain.unwrap_or(0)).clamp(-MAX_SCORE, MAX_SCORE);
-                if gain.is_some() & (value >= cutoff) {
-                    let least = value - i32::from(self.evaluator.margins.cutoff_slack);
-                    value = if least >= cutoff { least } else { self.rate(worker, node, &mut child, pass) };
-                    if value >= cutoff {
-                        return Some(Best { value: value - futility, mv: child.mv });
-                    }
-                }
-                let needs_rating = gain.is_none() | (value > doubtful);
-                if !needs_rating & (value > top.value) {
-                    top = Best { value, mv: child.mv };
-                }
-                children[index] = children[unrated];
-                children[unrated] = Child { score: -value as i16, ..child };
-                unrated += usize::from(needs_rating);
-            }
-            if query.depth == 1 && top.mv != PackedMove::NONE && top.value + slack > best.value {
-                best = Best { value: top.value + slack, ..top };
-            }
+        // 3. Score the others, and search them unless that settles the node.
+        match self.score_children(worker, node, children, best) {
+            Break(best) => Some(best),
+            Continue(()) => self.search_children(worker, node, children, best),
         }
-        for child in &mut children[..unrated] {
-            let value = self.rate(worker, node, child, pass);
-            if value >= cutoff {
-                return Some(Best { value: value - futility, mv: child.mv });
-            }
-            if query.depth == 1 && value > best.value {
-                best = Best { value, mv: child.mv };
-            }
-        }
-        if query.depth == 1 { Some(best) } else { self.search_children(worker, node, children, best) }
     }
 
     /// Searches scored children, best first, until the rest are too far below alpha. `best` is the table's move.
@@ -217,9 +178,8 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         mut best: Best,
     ) -> Option<Best> {
         let (query, margins) = (node.query, &self.evaluator.margins);
-        let (tried, has_forecasts) =
-            (usize::from(best.mv != PackedMove::NONE), self.evaluator.surroundings().is_some());
-        let slack = if has_forecasts { margins.slack.into() } else { 0 };
+        let tried = usize::from(best.mv != PackedMove::NONE);
+        let slack = if self.has_forecasts() { margins.slack.into() } else { 0 };
         if margins.history > 0 {
             for child in children.iter_mut() {
                 child.score -= worker.scratch.history.bonus(child.mv, margins.history);
@@ -249,23 +209,6 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         Some(best)
     }
 
-    /// Rates a child, learns its gain over a `pass`, and returns its value for the mover.
-    #[inline(always)]
-    fn rate(&self, worker: &mut Worker<Scratch>, node: Node<N>, child: &mut Child, pass: i32) -> i32 {
-        worker.nodes += 1;
-        let (surroundings, Scratch { stack, forecasts, .. }) =
-            (self.evaluator.surroundings(), &mut worker.scratch);
-        if surroundings.is_none() && node.query.depth > 1 {
-            self.table.prefetch(self.evaluator.cpu, self.grid().play(node.state, child.mv));
-        }
-        self.evaluator.rate(stack, node.frame(), child);
-        let value = -i32::from(child.score);
-        if let Some(surroundings) = surroundings {
-            forecasts.learn(Key::new(self.grid(), surroundings, node.state, child.mv), value - pass);
-        }
-        value
-    }
-
     /// The value of a move. If there is a `best` so far, the move is tested against that at `plies` less depth, and
     /// searched in full only if it passes. Its rating may be so far outside the window that it stands for a search.
     #[inline(always)]
@@ -280,7 +223,7 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         self.table.prefetch(self.evaluator.cpu, self.grid().play(node.state, mv));
         let frame = self.evaluator.descend(&mut worker.scratch.stack, node.frame(), mv);
         let mut rating = i32::from(score);
-        if self.evaluator.surroundings().is_some() {
+        if self.has_forecasts() {
             worker.nodes += 1;
             rating = self.evaluator.score_inline(&worker.scratch.stack, frame);
         }
@@ -383,7 +326,8 @@ impl<const N: usize, C: Cpu> Tree<N> for Strong<'_, N, C> {
         // The weights know the odds between players who look one ply ahead. A lead is worth more to players
         // who see a larger share of the game: `scripts/calibrate` measures by how much.
         let stones = (state.stones.count() as i32).max(1);
-        let odds = value + value * 13 * depth.min(stones) / (2 * stones);
+        let odds = self.evaluator.scale.log_odds(value, stones as u32);
+        let odds = odds + odds * 13 * depth.min(stones) / (2 * stones);
         let estimate = Score::Estimate(odds.clamp(-MAX_ESTIMATE, MAX_ESTIMATE));
         Line::new(score::proven(value).unwrap_or(estimate), moves)
     }

@@ -1,7 +1,7 @@
 //! How `strong` turns its margins into cuts and reductions.
 
-use super::tree::Query;
 use crate::eval::margins::Margins;
+use crate::search::tree::Query;
 
 impl Margins {
     /// How far a search of `depth` plies is likely to move a rating near `bound`, at most. Lopsided ratings
