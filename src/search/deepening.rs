@@ -10,7 +10,7 @@ use super::root::{Iteration, RootOrder, Scored};
 use super::score::{DECIDED, is_decided};
 use super::tree::Tree;
 use super::{Progress, Report, SearchContext};
-use crate::parallel::{SplitPoint, Worker, lock};
+use crate::parallel::{SplitPoint, lock};
 
 /// Deepens until a limit is reached or the result is certain. `threads` threads start or join iterations.
 /// The first is the caller's, so a quick move never waits for a thread to wake.
@@ -59,9 +59,9 @@ impl<'a, const N: usize, T: Tree<N>> Deepening<'a, '_, N, T> {
 
     /// Works on one iteration for as long as it has moves to take, and says whether there may be more to do.
     fn take_turn(&self) -> bool {
-        let (Some(iteration), workers) = (self.next_iteration(), self.tree.workers()) else { return false };
-        workers.with_worker(|worker| iteration.join(worker));
-        if workers.with_worker(|worker| self.publish(worker, &iteration)) || self.context.control.expired() {
+        let Some(iteration) = self.next_iteration() else { return false };
+        self.tree.workers().with_worker(|worker| iteration.join(worker));
+        if self.publish(&iteration) || self.context.control.expired() {
             self.split.cut();
         }
         !self.split.is_cut()
@@ -89,7 +89,7 @@ impl<'a, const N: usize, T: Tree<N>> Deepening<'a, '_, N, T> {
     }
 
     /// Reports what an iteration has found, if that is news, and says whether it ends the search.
-    fn publish(&self, worker: &mut Worker<T::Scratch>, iteration: &Iteration<N, T>) -> bool {
+    fn publish(&self, iteration: &Iteration<N, T>) -> bool {
         let (shared, SearchContext { control, lines, .. }) = (&mut *lock(&self.shared), self.context);
         let (findings, depth) = (iteration.findings(), iteration.depth);
         let is_finished = findings.are_complete();
@@ -103,7 +103,7 @@ impl<'a, const N: usize, T: Tree<N>> Deepening<'a, '_, N, T> {
             return false;
         }
         if !shared.report.is_certain() && (decides || depth >= shared.report.depth) {
-            let lines = findings.best_moves.iter().map(|best| iteration.line(worker, best)).collect();
+            let lines = findings.best_moves.iter().map(|best| iteration.line(best)).collect();
             let depth = depth.max(shared.report.depth);
             shared.report = Report { depth, lines, ..Report::default() }.counted_by(control);
             (shared.progress)(&shared.report);
@@ -128,7 +128,7 @@ mod tests {
 
     use super::*;
     use crate::parallel::table::{EntryKind, Table};
-    use crate::parallel::{Budget, SearchControl, SearchHandle, WorkerPool};
+    use crate::parallel::{Budget, SearchControl, SearchHandle, Worker, WorkerPool};
     use crate::platform::Threads;
     use crate::rules::grid::{Grid, State};
     use crate::rules::packed::PackedMove;

@@ -234,13 +234,15 @@ impl<'a, const N: usize, T: Tree<N>> Iteration<'a, N, T> {
         }
     }
 
-    pub fn line(&self, worker: &mut Worker<T::Scratch>, best: &Scored) -> Line {
+    pub fn line(&self, best: &Scored) -> Line {
         let (grid, depth) = (self.tree.grid(), i32::from(self.depth));
         let (mut moves, mut state) = (vec![best.mv], grid.play(self.state, best.mv));
-        while let Some(mv) = self.tree.pv_move(worker, state, depth - moves.len() as i32) {
-            moves.push(mv);
-            state = grid.play(state, mv);
-        }
+        self.tree.workers().with_worker(|worker| {
+            while let Some(mv) = self.tree.pv_move(worker, state, depth - moves.len() as i32) {
+                moves.push(mv);
+                state = grid.play(state, mv);
+            }
+        });
         self.tree.line(self.state, depth, best.value, grid.to_moves(self.state, &moves))
     }
 }
