@@ -2,7 +2,7 @@
 
 /// A lead in spare moves is worth its score in log-odds when this many stones are left. The longer the rest of
 /// the game, the more can happen to it.
-const STONES_AT_PAR: u32 = 36;
+const STONES_AT_PAR: u32 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scale {

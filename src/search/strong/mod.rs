@@ -327,7 +327,7 @@ impl<const N: usize, C: Cpu> Tree<N> for Strong<'_, N, C> {
         // who see a larger share of the game: `scripts/calibrate` measures by how much.
         let stones = (state.stones.count() as i32).max(1);
         let odds = self.evaluator.scale.log_odds(value, stones as u32);
-        let odds = odds + odds * 13 * depth.min(stones) / (2 * stones);
+        let odds = odds + odds * 5 * depth.min(stones) / stones;
         let estimate = Score::Estimate(odds.clamp(-MAX_ESTIMATE, MAX_ESTIMATE));
         Line::new(score::proven(value).unwrap_or(estimate), moves)
     }
