@@ -94,6 +94,12 @@ def test_every_lost_game_gets_advice_and_every_claim_is_true(engine, truth_on):
                 assert wins == [step["puzzle"]["solution"]]
             kinds |= {reason["kind"] for reason in step["reasons"]}
             judgements.add(step["judgement"])
+            # Players hardly ever stop a chain too soon, so that is tried for them.
+            if len(stops := step["move"].split("-")) > 2:
+                engine.goto(index)
+                short = json.loads(engine.ask(f"explain {stops[0]}-{stops[1]}"))
+                check_step(truth, short, history)
+                kinds |= {reason["kind"] for reason in short["reasons"]}
     assert judgements == {"forced", "good", "mistake", "good-try", "poor-try"}
     assert len(kinds) == 12
 
