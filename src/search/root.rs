@@ -93,6 +93,11 @@ impl Findings {
     pub fn are_complete(&self) -> bool {
         self.efforts.iter().all(Option::is_some)
     }
+
+    /// Whether their `best` move has beaten `other`, which may come from another depth.
+    pub fn prefer(&self, best: &Scored, other: &Scored) -> bool {
+        best.rank != other.rank && self.efforts[other.rank].is_some()
+    }
 }
 
 /// A search of every root move to one depth, which any number of threads may join.
@@ -136,7 +141,7 @@ impl<'a, const N: usize, T: Tree<N>> Iteration<'a, N, T> {
         lock(&self.findings).clone()
     }
 
-    /// The best move of the iteration before.
+    /// The best move of the last iteration to finish before this one began.
     pub fn first_move(&self) -> PackedMove {
         self.first.mv
     }

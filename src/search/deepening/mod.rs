@@ -20,10 +20,8 @@ pub fn deepen<const N: usize>(
     threads: usize,
     progress: Progress,
 ) -> Report {
-    let (split, order) = (&SplitPoint::default(), RootOrder::new(context.moves));
-    let shared =
-        Mutex::new(Shared { report: Report::default(), order, running: Vec::new(), starts: 0, progress });
-    let search = Deepening { tree, context, threads, split, shared };
+    let split = &SplitPoint::default();
+    let search = Deepening::new(tree, context, threads, split, progress);
     // Nothing can cut the first iteration, so there is always a move.
     if !context.moves.is_empty() && search.take_turn() {
         context.threads.with_helpers(threads - 1, || search.work(), || search.work());
@@ -35,6 +33,8 @@ pub fn deepen<const N: usize>(
 /// What the threads have found between them.
 struct Shared<'a, 'p, const N: usize, T> {
     report: Report,
+    /// The first move of the report.
+    best: Option<Scored>,
     order: RootOrder,
     /// The iterations that may still improve the report, the deepest last.
     running: Vec<Arc<Iteration<'a, N, T>>>,
@@ -52,7 +52,20 @@ struct Deepening<'a, 'p, const N: usize, T> {
     shared: Mutex<Shared<'a, 'p, N, T>>,
 }
 
-impl<'a, const N: usize, T: Tree<N>> Deepening<'a, '_, N, T> {
+impl<'a, 'p, const N: usize, T: Tree<N>> Deepening<'a, 'p, N, T> {
+    fn new(
+        tree: &'a T,
+        context: SearchContext<'a, N>,
+        threads: usize,
+        split: &'a SplitPoint<'a>,
+        progress: Progress<'p>,
+    ) -> Self {
+        let (report, order) = (Report::default(), RootOrder::new(context.moves));
+        let shared =
+            Mutex::new(Shared { report, best: None, order, running: Vec::new(), starts: 0, progress });
+        Deepening { tree, context, threads, split, shared }
+    }
+
     fn work(&self) {
         while self.take_turn() {}
     }
@@ -97,119 +110,36 @@ impl<'a, const N: usize, T: Tree<N>> Deepening<'a, '_, N, T> {
 
         // Half an iteration counts if it has found a better move. A loss would claim too much, as a move
         // that it has not seen may win.
-        let is_new_best = |best: &Scored| best.mv != iteration.first_move() && best.value > -DECIDED;
+        let is_new_best = |best: &Scored| {
+            best.value > -DECIDED && shared.best.is_some_and(|reported| findings.prefer(best, &reported))
+        };
         let is_news = is_finished || lines == 1 && findings.best_moves.first().is_some_and(is_new_best);
-        if !is_news || shared.running.iter().all(|running| running.depth != depth) {
+        if !is_news || !shared.running.iter().any(|running| std::ptr::eq(&**running, iteration)) {
             return false;
         }
         if !shared.report.is_certain() && (decides || depth >= shared.report.depth) {
             let lines = findings.best_moves.iter().map(|best| iteration.line(best)).collect();
             let depth = depth.max(shared.report.depth);
             shared.report = Report { depth, lines, ..Report::default() }.counted_by(control);
+            shared.best = findings.best_moves.first().copied();
             (shared.progress)(&shared.report);
         }
         if is_finished {
             shared.order.learn(depth, &findings);
-            shared
-                .running
-                .extract_if(.., |running| running.depth <= depth)
-                .for_each(|needless| needless.cut());
+            // A deeper iteration that began with another move starts again. Its work so far is in the table.
+            let first =
+                findings.best_moves.first().map(|best| best.mv).filter(|_| depth == shared.report.depth);
+            let is_stale = |running: &mut Arc<Iteration<N, T>>| {
+                running.depth <= depth || first.is_some_and(|mv| mv != running.first_move())
+            };
+            shared.running.extract_if(.., is_stale).for_each(|needless| needless.cut());
+            if shared.running.is_empty() {
+                shared.starts = 0;
+            }
         }
         decides || is_finished && control.budget().soft.is_some_and(|soft| control.elapsed() >= soft)
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use std::collections::HashSet;
-    use std::sync::Condvar;
-    use std::thread::{ThreadId, current};
-    use std::time::{Duration, Instant};
-
-    use super::*;
-    use crate::parallel::table::{EntryKind, Table};
-    use crate::parallel::{Budget, SearchControl, SearchHandle, Worker, WorkerPool};
-    use crate::platform::Threads;
-    use crate::rules::grid::{Grid, State};
-    use crate::rules::packed::PackedMove;
-    use crate::rules::{Move, Position};
-    use crate::search::tree::Node;
-    use crate::search::{Line, Score};
-
-    const DEPTH: u8 = 4;
-
-    /// A move is worth its depth times its number. At the last depth, the root's later moves wait for company.
-    struct Waiting<'a> {
-        grid: Grid<1>,
-        workers: WorkerPool<'a, ()>,
-        threads: usize,
-        helpers: Mutex<HashSet<ThreadId>>,
-        arrival: Condvar,
-    }
-
-    impl Tree<1> for Waiting<'_> {
-        type Scratch = ();
-
-        fn aspiration(&self) -> i32 {
-            10
-        }
-
-        fn grid(&self) -> &Grid<1> {
-            &self.grid
-        }
-
-        fn workers(&self) -> &WorkerPool<'_, ()> {
-            &self.workers
-        }
-
-        fn value(&self, _: &mut Worker<()>, _: Node<1>) -> Option<i32> {
-            unreachable!("only the root's moves are searched")
-        }
-
-        fn value_below_root(&self, _: &mut Worker<()>, mv: PackedMove, node: Node<1>) -> Option<i32> {
-            let depth = node.query.depth + 1;
-            if depth == i32::from(DEPTH) && node.query.is_scout() {
-                let mut helpers = lock(&self.helpers);
-                helpers.insert(current().id());
-                self.arrival.notify_all();
-                let is_early = |helpers: &mut HashSet<_>| helpers.len() < self.threads;
-                drop(self.arrival.wait_timeout_while(helpers, Duration::from_secs(10), is_early));
-            }
-            Some(-depth * i32::from(mv.0))
-        }
-
-        fn pv_move(&self, _: &mut Worker<()>, _: State<1>, _: i32) -> Option<PackedMove> {
-            None
-        }
-
-        fn line(&self, _: State<1>, _: i32, value: i32, moves: Vec<Move>) -> Line {
-            Line::new(Score::Estimate(value), moves)
-        }
-    }
-
-    #[test]
-    fn all_threads_share_the_root_moves_of_one_iteration() {
-        let position: Position =
-            "oxoxox../xoxox.xo/oxoxox.x/xox..o../o..x..../xoxoxoxo/oxox..o./xoxoxoxo x".parse().unwrap();
-        for threads in [1, 2, 3, 5] {
-            let ((grid, root), handle) = (position.unpack::<1>(), SearchHandle::default());
-            let control = &SearchControl::new(&handle, Instant::now(), Budget::default(), None);
-            let (moves, table) = (&grid.moves(root), Table::new(&[], 0, EntryKind::Search));
-            let best = *moves.iter().max_by_key(|mv| mv.0).unwrap();
-            let expected = Line::new(
-                Score::Estimate(i32::from(DEPTH) * i32::from(best.0)),
-                vec![grid.to_move(root, best)],
-            );
-
-            let (workers, pool) = (WorkerPool::new(control, 1, 1), &Threads::start(threads).unwrap());
-            let tree = Waiting { grid, workers, threads, helpers: Mutex::default(), arrival: Condvar::new() };
-            let context =
-                SearchContext { root, moves, lines: 1, max_depth: DEPTH, table, threads: pool, control };
-            let report = deepen(&tree, context, threads, &mut |_| {});
-            assert_eq!(
-                (report.depth, report.lines, lock(&tree.helpers).len()),
-                (DEPTH, vec![expected], threads)
-            );
-        }
-    }
-}
+mod tests;

@@ -1,0 +1,109 @@
+use std::collections::HashSet;
+use std::sync::Condvar;
+use std::thread::{ThreadId, current};
+use std::time::{Duration, Instant};
+
+use super::*;
+use crate::parallel::table::{EntryKind, Table};
+use crate::parallel::{Budget, SearchControl, SearchHandle, Worker, WorkerPool};
+use crate::platform::Threads;
+use crate::rules::grid::{Grid, State};
+use crate::rules::packed::PackedMove;
+use crate::rules::{Move, Position};
+use crate::search::tree::Node;
+use crate::search::{Line, Score};
+
+const DEPTH: u8 = 4;
+
+/// A move is worth its number times the depth, or at depth 1 minus its number. At the last depth, the root's later moves wait for company.
+struct Waiting<'a> {
+    grid: Grid<1>,
+    workers: WorkerPool<'a, ()>,
+    threads: usize,
+    helpers: Mutex<HashSet<ThreadId>>,
+    arrival: Condvar,
+}
+
+impl Tree<1> for Waiting<'_> {
+    type Scratch = ();
+
+    fn aspiration(&self) -> i32 {
+        10
+    }
+
+    fn grid(&self) -> &Grid<1> {
+        &self.grid
+    }
+
+    fn workers(&self) -> &WorkerPool<'_, ()> {
+        &self.workers
+    }
+
+    fn value(&self, _: &mut Worker<()>, _: Node<1>) -> Option<i32> {
+        unreachable!("only the root's moves are searched")
+    }
+
+    fn value_below_root(&self, _: &mut Worker<()>, mv: PackedMove, node: Node<1>) -> Option<i32> {
+        let depth = node.query.depth + 1;
+        if depth == i32::from(DEPTH) && node.query.is_scout() {
+            let mut helpers = lock(&self.helpers);
+            helpers.insert(current().id());
+            self.arrival.notify_all();
+            let is_early = |helpers: &mut HashSet<_>| helpers.len() < self.threads;
+            drop(self.arrival.wait_timeout_while(helpers, Duration::from_secs(10), is_early));
+        }
+        Some(if depth == 1 { 1 } else { -depth } * i32::from(mv.0))
+    }
+
+    fn pv_move(&self, _: &mut Worker<()>, _: State<1>, _: i32) -> Option<PackedMove> {
+        None
+    }
+
+    fn line(&self, _: State<1>, _: i32, value: i32, moves: Vec<Move>) -> Line {
+        Line::new(Score::Estimate(value), moves)
+    }
+}
+
+fn with_tree(threads: usize, test: impl FnOnce(&Waiting, SearchContext<1>)) {
+    let position: Position =
+        "oxoxox../xoxox.xo/oxoxox.x/xox..o../o..x..../xoxoxoxo/oxox..o./xoxoxoxo x".parse().unwrap();
+    let ((grid, root), handle) = (position.unpack::<1>(), SearchHandle::default());
+    let control = &SearchControl::new(&handle, Instant::now(), Budget::default(), None);
+    let (moves, table) = (&grid.moves(root), Table::new(&[], 0, EntryKind::Search));
+    let (workers, pool) = (WorkerPool::new(control, 1, 1), &Threads::start(threads).unwrap());
+    let tree = Waiting { grid, workers, threads, helpers: Mutex::default(), arrival: Condvar::new() };
+    test(&tree, SearchContext { root, moves, lines: 1, max_depth: DEPTH, table, threads: pool, control });
+}
+
+#[test]
+fn all_threads_share_the_root_moves_of_one_iteration() {
+    for threads in [1, 2, 3, 5] {
+        with_tree(threads, |tree, context| {
+            let best = *context.moves.iter().max_by_key(|mv| mv.0).unwrap();
+            let score = Score::Estimate(i32::from(DEPTH) * i32::from(best.0));
+            let expected = Line::new(score, vec![tree.grid.to_move(context.root, best)]);
+            let report = deepen(tree, context, threads, &mut |_| {});
+            assert_eq!(
+                (report.depth, report.lines, lock(&tree.helpers).len()),
+                (DEPTH, vec![expected], threads)
+            );
+        });
+    }
+}
+
+#[test]
+fn a_deeper_iteration_starts_again_when_the_best_move_changes() {
+    with_tree(2, |tree, context| {
+        let (split, progress) = (&SplitPoint::default(), &mut |_: &Report| {});
+        let search = Deepening::new(tree, context, 2, split, progress);
+        assert!(search.take_turn());
+        let [second, third] = [(); 2].map(|()| search.next_iteration().unwrap());
+        let by_number = context.moves.iter().map(|mv| mv.0);
+        assert_eq!((third.depth, Some(third.first_move().0)), (3, by_number.clone().min()));
+
+        tree.workers.with_worker(|worker| second.join(worker));
+        search.publish(&second);
+        let again = search.next_iteration().unwrap();
+        assert_eq!((again.depth, Some(again.first_move().0)), (3, by_number.max()));
+    });
+}
