@@ -22,8 +22,8 @@ use crate::train::{Design, Teaching, Training, TrainingProgress};
 /// from FILE.checkpoint when it is started again. A finished one goes on too, if it is given more positions.
 #[derive(Args)]
 #[command(after_help = "Examples:
-  konane train first.weights --size 10 --network --margin 2 --million 50
-  konane train mine.weights --size 10 --network --margin 2 --million 20 --from first.weights --depth 3
+  konane train first.weights --size 10 --network --spare-moves 2 --million 50
+  konane train mine.weights --size 10 --network --spare-moves 2 --million 20 --from first.weights --depth 3
   konane --size 10 --weights mine.weights")]
 pub struct Train {
     /// Where to write the weights
@@ -53,7 +53,7 @@ pub struct Train {
     /// Count games by the winner's spare moves, of which this many are worth 1 in log-odds
     #[arg(long, value_name = "MOVES", conflicts_with = "proof")]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=20))]
-    margin: Option<u8>,
+    spare_moves: Option<u8>,
     /// Learn which moves give the solver small proofs, and not which moves win
     #[arg(long)]
     proof: bool,
@@ -62,12 +62,19 @@ pub struct Train {
 impl Train {
     pub fn run(self, flags: &EngineFlags) -> anyhow::Result<()> {
         let options = flags.options()?;
+        if flags.has("Weights") {
+            writeln!(io::stderr(), "warning: --weights has no effect on training; --from starts from a file")
+                .ok();
+        }
         let mut training = Training::new(options.size, u64::from(self.million) * 1_000_000);
         training.scope.boards[1] = self.up_to.unwrap_or(options.size);
         training.scope.goal = if self.proof { Goal::Proof } else { Goal::Play };
         training.seed = options.seed;
-        training.teaching =
-            Teaching { depth: self.depth, proof_nodes: self.solve, margin: self.margin.map(f32::from) };
+        training.teaching = Teaching {
+            depth: self.depth,
+            proof_nodes: self.solve,
+            spare_moves: self.spare_moves.map(f32::from),
+        };
         if self.network {
             training.design = Design::Network;
         } else if !self.windows.is_empty() {
@@ -98,27 +105,35 @@ impl Train {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads).build()?;
         let weights = pool.install(|| training.run(checkpoint.as_ref(), &stop, &mut progress));
         bar.finish_and_clear();
-        let Some(weights) = weights.with_context(|| format!("cannot train {file:?}"))? else {
+        let Some(mut weights) = weights.with_context(|| format!("cannot train {file:?}"))? else {
             exit_interrupted(&format!(
                 "{checkpoint:?} holds the run so far, and the same command goes on from it"
             ));
         };
         // Hours may have passed, and the checkpoint holds all the work.
-        check_replaceable(&file, &training)?;
+        let old = check_replaceable(&file, &training)?;
+        // A checkpoint knows nothing of what `konane tune` has found since.
+        if let (Some(Weights::Network(old)), Weights::Network(new)) = (old, &mut weights)
+            && old.scale == new.scale
+        {
+            new.margins = old.margins;
+        }
         weights.save(&file).with_context(|| format!("cannot write {file:?}"))
     }
 }
 
-/// Only an empty file may be replaced, or whole weights of the design that is being trained.
-fn check_replaceable(file: &Path, training: &Training) -> anyhow::Result<()> {
-    if files::has_contents(file) {
-        let old = Weights::load(file).with_context(|| format!("will not replace {file:?}"))?;
+/// Only an empty file may be replaced, or whole weights of the design that is being trained, which are returned.
+fn check_replaceable(file: &Path, training: &Training) -> anyhow::Result<Option<Weights>> {
+    let old = files::has_contents(file).then(|| Weights::load(file)).transpose();
+    let old = old.with_context(|| format!("will not replace {file:?}"))?;
+    if let Some(old) = &old {
         ensure!(
             old.scope() == training.scope,
             "will not replace {file:?}: it has weights for other boards or another goal"
         );
-        let design = Design::of(&old);
+        let design = Design::of(old);
         ensure!(design == training.design, "will not replace {file:?}: it has weights with --{design}");
     }
-    files::check_savable(file).with_context(|| format!("cannot write {file:?}"))
+    files::check_savable(file).with_context(|| format!("cannot write {file:?}"))?;
+    Ok(old)
 }

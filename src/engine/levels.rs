@@ -1,9 +1,8 @@
 //! The moves of the `Level` option.
 
-use std::sync::atomic::AtomicU64;
-
 use super::searching::Search;
 use super::{Engine, Limits, Report, SearchHandle, SearchRequest, Style};
+use crate::parallel::table::zeroed_words;
 use crate::platform::Threads;
 use crate::rules::bitboard::MAX_WORDS;
 use crate::search::Level;
@@ -33,7 +32,7 @@ impl Engine {
     ) -> Report {
         let position = self.game.position();
         let words = (level.nodes / 2).clamp(TABLE_WORDS.0, TABLE_WORDS.1);
-        let table: Vec<_> = (0..words).map(|_| AtomicU64::new(0)).collect();
+        let table = zeroed_words(words as usize);
         let nodes = Some(request.limits.nodes.map_or(level.nodes, |most| most.min(level.nodes)));
         let request = SearchRequest {
             limits: Limits { nodes, ..request.limits },

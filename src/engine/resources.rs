@@ -65,7 +65,7 @@ impl<'a> SearchResources<'a> {
         store: Option<&FactStore>,
         work: impl FnOnce(Estimator<N, C>) -> R,
     ) -> R {
-        let [evaluator, odds] =
+        let [evaluator, play] =
             &[Goal::Proof, Goal::Play].map(|goal| self.cache.evaluator(goal, cpu, grid.clone()));
         let canonicalizer = &self.cache.canonicalizer;
         let proofs = ProofTable {
@@ -75,8 +75,8 @@ impl<'a> SearchResources<'a> {
         };
         work(Estimator {
             evaluator,
-            odds,
-            guide: &StrongGuide { evaluator: odds, table: self.table() },
+            play,
+            guide: &StrongGuide { evaluator: play, table: self.table() },
             proofs,
         })
     }

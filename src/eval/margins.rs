@@ -36,7 +36,7 @@ impl Margins {
     /// No margin is above this, or below zero.
     pub const MOST: i16 = 1000;
 
-    /// For all pattern tables. They were tuned on 8×8.
+    /// For all pattern tables. They were tuned on 8×8. The tables make no forecasts, so they need no slack.
     pub const PATTERNS: Margins = Margins {
         futility: 35,
         futility_per_ply: 9,
@@ -47,9 +47,9 @@ impl Margins {
         late_move: 25,
         deficit: 165,
         deficit_per_ply: 9,
-        leaf_slack: 30,
-        slack: 20,
-        cutoff_slack: 40,
+        leaf_slack: 0,
+        slack: 0,
+        cutoff_slack: 0,
         history: 0,
         aspiration: 24,
     };

@@ -16,9 +16,20 @@ impl Scale {
     /// A score in hundredths of log-odds.
     #[inline]
     pub fn log_odds(self, score: i32, stones: u32) -> i32 {
+        score * self.worth(stones) / 256
+    }
+
+    /// The score that has these log-odds.
+    pub fn score(self, log_odds: i32, stones: u32) -> i32 {
+        log_odds * 256 / self.worth(stones)
+    }
+
+    /// The log-odds of a score of 256.
+    #[inline]
+    fn worth(self, stones: u32) -> i32 {
         match self {
-            Scale::LogOdds => score,
-            Scale::SpareMoves => score * ((STONES_AT_PAR << 16) / stones.max(1)).isqrt() as i32 / 256,
+            Scale::LogOdds => 256,
+            Scale::SpareMoves => ((STONES_AT_PAR << 16) / stones.max(1)).isqrt() as i32,
         }
     }
 }

@@ -24,7 +24,8 @@ pub fn random_network() -> Arc<Weights> {
             .collect();
         let weights = from_fn(|_| from_fn(|_| from_fn(|_| from_fn(|_| rng.random_range(-60..=60)))));
         let head = Box::new(Head { weights, biases: from_fn(|_| rng.random_range(0..1 << 17)) });
-        let margins = Margins { history: 20, ..Margins::PATTERNS };
+        let margins =
+            Margins { leaf_slack: 30, slack: 20, cutoff_slack: 40, history: 20, ..Margins::PATTERNS };
         Arc::new(Weights::Network(NetworkWeights { scope, margins, scale: Scale::LogOdds, head, rows }))
     });
     Arc::clone(&NETWORK)

@@ -3,7 +3,9 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::file::FileError;
-use super::scope::Goal;
+use super::network::layout::Tables;
+use super::pattern::spec::{STAGES, weight_count};
+use super::scope::{Goal, Scope};
 use super::testing::random_network;
 use super::weights::{BUILT_IN, Weights};
 use super::{EvalStack, Evaluator, Model};
@@ -76,10 +78,13 @@ proptest! {
     #[test]
     fn pattern_tables_give_one_value_to_mirror_images_and_swapped_colours(position in positions(sizes())) {
         prop_assume!(position.stone_count() > 0);
-        let expected = score(&model(position.size(), Goal::Proof), &position);
-        for (symmetry, swap) in Symmetry::all().zip([true, false, false].into_iter().cycle()) {
-            let image = image(&position, symmetry, swap);
-            prop_assert_eq!(score(&model(image.size(), Goal::Proof), &image), expected, "{}", image);
+        let has_patterns = |&goal: &Goal| matches!(*model(position.size(), goal).weights, Weights::Patterns(_));
+        for goal in [Goal::Play, Goal::Proof].into_iter().filter(has_patterns) {
+            let expected = score(&model(position.size(), goal), &position);
+            for (symmetry, swap) in Symmetry::all().zip([true, false, false].into_iter().cycle()) {
+                let image = image(&position, symmetry, swap);
+                prop_assert_eq!(score(&model(image.size(), goal), &image), expected, "{}", image);
+            }
         }
     }
 
@@ -164,6 +169,38 @@ fn a_network_is_read_as_it_was_saved_unless_its_header_makes_no_sense() {
         bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
         assert_eq!(load(&bytes).unwrap_err().to_string(), "it is damaged: its header makes no sense");
     }
+}
+
+/// A file around a body, as any release would write it.
+fn file(version: u8, body: &[u8]) -> Vec<u8> {
+    [b"KONANEWT", &[version, 0, 0, 0][..], &crc32fast::hash(body).to_le_bytes(), body].concat()
+}
+
+#[test]
+fn networks_of_format_2_keep_their_scores() {
+    let score_on = |side: u8, fen: &str| {
+        let position: Position = fen.parse().unwrap();
+        let rows = Tables::of(Scope { goal: Goal::Play, boards: [position.size(); 2] }).rows();
+        let noise =
+            |count: usize| (0..count as u32).map(|i| (crc32fast::hash(&i.to_le_bytes()) % 61) as i8 - 30);
+        let mut body = [&[0, side, side, side, side][..], &[0; 43]].concat();
+        body.extend(noise(256).flat_map(|weight| (8 * i16::from(weight)).to_le_bytes()));
+        body.extend(noise(16).flat_map(|bias| ((i32::from(bias) + 30) << 12).to_le_bytes()));
+        body.extend(noise(32 * rows).map(i8::cast_unsigned));
+        (rows, score(&Model::new(Arc::new(load(&file(2, &body)).unwrap()), position.size()), &position))
+    };
+    let small = score_on(8, "oxoxox../xoxox.xo/oxoxox.x/xox..o../o..x..../xoxoxoxo/oxox..o./xoxoxoxo x");
+    let large = score_on(
+        9,
+        "xoxoxox../oxoxox.xo/xoxoxox.x/oxox..o../xo..x..../oxoxoxoxo/xoxox..o./oxoxoxoxo/x..oxoxox o",
+    );
+    assert_eq!([small, large], [(75_016, 460), (61_440, 3413)]);
+}
+
+#[test]
+fn pattern_tables_with_no_shapes_are_refused() {
+    let body = [&[0, 6, 6, 6, 6, 0, 0, 0][..], &[0; 2 * STAGES], &vec![0; weight_count(&[])]].concat();
+    assert_eq!(load(&file(1, &body)).unwrap_err().to_string(), "it is damaged: its header makes no sense");
 }
 
 #[test]

@@ -64,6 +64,11 @@ pub struct Entry {
     pub mv: PackedMove,
 }
 
+/// Memory for a small table that is apart from the engine's own.
+pub fn zeroed_words(count: usize) -> Vec<AtomicU64> {
+    (0..count).map(|_| AtomicU64::new(0)).collect()
+}
+
 #[derive(Clone, Copy)]
 pub struct Table<'a, const N: usize> {
     words: &'a [AtomicU64],

@@ -60,7 +60,7 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
     /// Finds the best moves, with proofs if those can be had.
     fn decide(&self, verdicts: &mut Verdicts<N, C>) {
         let SearchContext { root, control, .. } = self.context;
-        let always_solved = is_always_solved(self.estimator.odds.grid.size);
+        let always_solved = is_always_solved(self.estimator.play.grid.size);
         let share = self.solver_share(if always_solved { SMALL_BOARD_EIGHTHS } else { USUAL_EIGHTHS });
 
         let is_book_loss = self.consult_book(verdicts);
@@ -125,7 +125,7 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
     /// Gives `verdicts` what the book has for the root's moves, which heeds no limit as it takes microseconds.
     /// Returns whether the book says that the root is lost.
     fn consult_book(&self, verdicts: &mut Verdicts<N, C>) -> bool {
-        let (SearchContext { root, moves, control, .. }, grid) = (self.context, &self.estimator.odds.grid);
+        let (SearchContext { root, moves, control, .. }, grid) = (self.context, &self.estimator.play.grid);
         let mover_wins = |state| Some(self.estimator.proofs.verdict(grid, state)?.fact.mover_wins);
         match mover_wins(root) {
             None => false,
@@ -171,7 +171,7 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
         let (SearchContext { root, moves, .. }, prover) = (self.context, self.prover(control));
         for mv in if in_order { moves.to_vec() } else { prover.cheapest_first(root).unwrap_or_default() } {
             if !is_done(verdicts) && verdicts.is_open(mv) {
-                let Some(reply_wins) = prover.wins(self.estimator.odds.grid.play(root, mv)) else { return };
+                let Some(reply_wins) = prover.wins(self.estimator.play.grid.play(root, mv)) else { return };
                 verdicts.add(mv, !reply_wins);
                 if self.is_ranking() {
                     verdicts.publish(control);
@@ -186,6 +186,6 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
             return verdicts.merge(&Report::default().counted_by(control));
         }
         let context = SearchContext { moves: &moves, lines, control, ..self.context };
-        Strong::search(self.estimator.odds, context, &mut |found| verdicts.merge(found));
+        Strong::search(self.estimator.play, context, &mut |found| verdicts.merge(found));
     }
 }

@@ -19,7 +19,7 @@ const MOST_RISK: f64 = 800.0;
 pub struct Estimator<'a, const N: usize, C> {
     pub evaluator: &'a Evaluator<'a, N, C>,
     /// The search's weights, which know better than the solver's who will win.
-    pub odds: &'a Evaluator<'a, N, C>,
+    pub play: &'a Evaluator<'a, N, C>,
     pub guide: &'a dyn Guide<N>,
     pub proofs: ProofTable<'a, N>,
 }
@@ -47,11 +47,11 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
     /// over the chance of success.
     #[inline(never)]
     pub(super) fn add_risk(&self, stack: &mut EvalStack, state: State<N>, children: &mut [Child]) {
-        let frame = self.odds.enter(stack, 0, state);
+        let frame = self.play.enter(stack, 0, state);
         for child in children {
             let mut rated = [*child];
-            self.odds.rate_all(stack, frame, &mut rated);
-            let log_odds = self.odds.scale.log_odds(rated[0].score.into(), state.stones.count());
+            self.play.rate_all(stack, frame, &mut rated);
+            let log_odds = self.play.scale.log_odds(rated[0].score.into(), state.stones.count());
             let odds_of_failure = (0.01 * f64::from(log_odds)).exp();
             child.score += (100.0 * odds_of_failure.ln_1p()).min(MOST_RISK) as i16;
         }

@@ -63,7 +63,7 @@ pub fn open_moves<const N: usize>(
     }
     rated.sort_unstable_by_key(|child| child.score);
     if i32::from(rated[0].score) >= RISK_FROM {
-        estimator.add_risk(&mut scratch.odds_stack, state, rated);
+        estimator.add_risk(&mut scratch.play_stack, state, rated);
         rated.sort_unstable_by_key(|child| child.score);
     }
     None

@@ -89,7 +89,7 @@ pub struct Prover<'a, const N: usize, C> {
 #[derive(Default)]
 pub(super) struct Scratch {
     pub stack: EvalStack,
-    pub odds_stack: EvalStack,
+    pub play_stack: EvalStack,
     pub lists: ListPool,
 }
 

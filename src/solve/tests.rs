@@ -187,9 +187,9 @@ fn proofs_that_are_shared_look_ahead_and_get_bad_advice_agree_with_brute_force()
         let control = SearchControl::new(&handle, Instant::now(), Budget::default(), None);
         let guide = &Misguide::default();
         let (found, reached): (Vec<_>, _) = with_cpu!(tier, cpu => {
-            let [evaluator, odds] =
+            let [evaluator, play] =
                 &models.each_ref().map(|model| Evaluator::new(cpu, grid.clone(), &model.weights, &model.layout));
-            let prover = Prover::new(Estimator { evaluator, odds, guide, proofs }, &control, threads, &|_, _| {});
+            let prover = Prover::new(Estimator { evaluator, play, guide, proofs }, &control, threads, &|_, _| {});
             let prove = || states.iter().map(|&state| prover.wins(state)).collect();
             (Threads::start(threads).unwrap().install(prove), prover.reached)
         });

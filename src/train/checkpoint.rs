@@ -29,8 +29,9 @@ impl Checkpoint {
         let goal = if *goal == Goal::Play { "play" } else { "proof" };
         let mut settings = format!("{goal}, {least} to {most}, {design}, seed {seed}");
         if *teaching != Teaching::default() {
-            let Teaching { depth, proof_nodes, margin } = teaching;
-            settings += &format!(", depth {depth}, solve {proof_nodes}, margin {}", margin.unwrap_or(0.0));
+            let Teaching { depth, proof_nodes, spare_moves } = teaching;
+            settings +=
+                &format!(", depth {depth}, solve {proof_nodes}, spare moves {}", spare_moves.unwrap_or(0.0));
         }
         if let Some(start) = &training.start {
             learner.start_from(start);

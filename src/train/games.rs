@@ -17,7 +17,8 @@ use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
 use crate::solve::has_decisive_move;
 
-/// A move is random with this chance over the board's area. A search mostly sees what follows a bad move.
+/// A move is random with this chance over the board's area. Most positions that a search scores follow a bad move,
+/// so the weights have to know those too.
 const SLIPS: f64 = 5.6;
 /// The natural logarithm of the work that a proof is charged for a line that its own side loses. More drowns
 /// the cost of the lines that it wins: with 10, proofs on 8×8 are half as large again.

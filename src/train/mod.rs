@@ -42,6 +42,9 @@ use crate::rules::Size;
 const JOBS: u64 = 32;
 /// About how many table indexes a job collects. With `JOBS` it bounds the memory of a round.
 const JOB_INDEXES: usize = 300_000;
+/// The pace of a later generation. Its sums of squared gradients start afresh, so full steps would undo much of
+/// what the earlier one learned.
+const LATER_PACE: f32 = 0.25;
 /// How often the checkpoint is written.
 const SAVE_EVERY: Duration = Duration::from_secs(30);
 
@@ -135,7 +138,7 @@ impl Training {
                 self.scope,
                 &self.design,
                 self.teaching.target(self.scope.goal),
-                &mut self.rng(u64::MAX),
+                &mut rng(self.seed, u64::MAX),
             ),
         );
         if files::has_contents(checkpoint) {
@@ -152,9 +155,10 @@ impl Training {
                 return Err(TrainingError::Settings("games on so small a board have no jumps to learn from"));
             }
             let pace = (2.0 * (1.0 - before as f32 / self.positions as f32)).clamp(0.05, 1.0);
+            let pace = if self.start.is_some() { LATER_PACE * pace } else { pace };
             state.rounds += 1;
             state.positions += samples.iter().map(Samples::len).sum::<usize>() as u64;
-            state.learner.learn(&samples, pace, &mut self.rng(u64::MAX - state.rounds));
+            state.learner.learn(&samples, pace, &mut rng(self.seed, u64::MAX - state.rounds));
             weights = state.learner.rounded();
             let tenth = |positions: u64| u128::from(positions) * 10 / u128::from(self.positions);
             let held_out_loss = (tenth(before) != tenth(state.positions)).then(|| {
@@ -192,17 +196,15 @@ impl Training {
             Design::Patterns(shapes) if shapes.iter().any(|s| s.area() > PatternSpec::MAX_WINDOW) => {
                 "a window has at most 18 squares"
             }
-            Design::Patterns(_) if self.teaching.margin.is_some() => "only a network can count a margin",
+            Design::Patterns(_) if self.teaching.spare_moves.is_some() => {
+                "only a network can count spare moves"
+            }
             _ if self.start.as_ref().is_some_and(is_other) => {
                 "the weights to start from need the same goal and model. Pattern tables need the same boards too, and \
                  a network for boards of up to 8x8 cannot be used for larger ones or made from one"
             }
             _ => return Ok(()),
         }))
-    }
-
-    fn rng(&self, stream: u64) -> Xoshiro256PlusPlus {
-        Xoshiro256PlusPlus::seed_from_u64(self.seed.rotate_left(40) ^ stream)
     }
 
     fn play_round<'b>(
@@ -213,9 +215,14 @@ impl Training {
         held_out: bool,
     ) -> Vec<Samples<'b>> {
         let job = |job: u64| {
-            let mut rng = self.rng((round * JOBS + job) << 1 | u64::from(held_out));
+            let mut rng = rng(self.seed, (round * JOBS + job) << 1 | u64::from(held_out));
             games::play(weights, self.teaching, boards.choose(&mut rng), JOB_INDEXES, held_out, &mut rng)
         };
         (0..JOBS).into_par_iter().map(job).collect()
     }
+}
+
+/// One of the many streams of random numbers that a seed gives.
+fn rng(seed: u64, stream: u64) -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::seed_from_u64(seed.rotate_left(40) ^ stream)
 }

@@ -12,7 +12,7 @@ pub enum Target {
     Winner,
     /// The moves to spare at the end, which say more than the winner does on a large board, where most games are
     /// soon lopsided. A label is the logistic of those moves over this number.
-    Margin(f32),
+    SpareMoves(f32),
     /// The logarithm of the work of a proof, as is a label.
     Work,
 }
@@ -21,11 +21,11 @@ impl Target {
     /// The output that is 1 in the log-odds of a label.
     #[inline]
     fn spread(self) -> f32 {
-        if let Target::Margin(moves) = self { MOVE_WORTH * moves } else { 1.0 }
+        if let Target::SpareMoves(moves) = self { MOVE_WORTH * moves } else { 1.0 }
     }
 
     pub fn scale(self) -> Scale {
-        if matches!(self, Target::Margin(_)) { Scale::SpareMoves } else { Scale::LogOdds }
+        if matches!(self, Target::SpareMoves(_)) { Scale::SpareMoves } else { Scale::LogOdds }
     }
 
     /// The search's margins for a network that is not yet tuned.
@@ -66,7 +66,7 @@ impl Target {
         }
     }
 
-    /// How much of a label comes from later in the game, as in TD(λ). A margin is the noisier.
+    /// How much of a label comes from later in the game, as in TD(λ). Spare moves are the noisier.
     pub fn lambda(self) -> f32 {
         if self == Target::Winner { 0.7 } else { 0.5 }
     }
@@ -86,7 +86,7 @@ impl Target {
     #[inline]
     pub fn error(self, label: f32, output: f32) -> f32 {
         match self {
-            Target::Winner | Target::Margin(_) => (label - self.label(output)) * self.spread(),
+            Target::Winner | Target::SpareMoves(_) => (label - self.label(output)) * self.spread(),
             // Work adds up, so a guess that is too low does more harm than one that is too high.
             Target::Work => (((label - output) / 2.0).exp_m1() / 2.0).min(1.25),
         }

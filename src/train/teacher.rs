@@ -7,7 +7,7 @@ use super::target::Target;
 use crate::eval::scope::Goal;
 use crate::eval::weights::Weights;
 use crate::eval::{Evaluator, Layout, Model};
-use crate::parallel::table::{EntryKind, Table};
+use crate::parallel::table::{EntryKind, Table, zeroed_words};
 use crate::parallel::{Budget, SearchControl, SearchHandle};
 use crate::platform::Instant;
 use crate::rules::Size;
@@ -31,18 +31,22 @@ pub struct Teaching {
     pub proof_nodes: u64,
     /// A game counts by the moves that its winner has to spare, and this many are worth 1 in log-odds. With
     /// `None` only the winner counts.
-    pub margin: Option<f32>,
+    pub spare_moves: Option<f32>,
 }
 
 impl Teaching {
     pub(super) fn target(self, goal: Goal) -> Target {
-        if goal == Goal::Proof { Target::Work } else { self.margin.map_or(Target::Winner, Target::Margin) }
+        if goal == Goal::Proof {
+            Target::Work
+        } else {
+            self.spare_moves.map_or(Target::Winner, Target::SpareMoves)
+        }
     }
 }
 
 impl Default for Teaching {
     fn default() -> Teaching {
-        Teaching { depth: 1, proof_nodes: 0, margin: None }
+        Teaching { depth: 1, proof_nodes: 0, spare_moves: None }
     }
 }
 
@@ -65,7 +69,7 @@ impl Board {
 
 pub struct Label {
     pub best: PackedMove,
-    /// The mover's chance of winning, or with a margin the logistic of its lead.
+    /// The mover's chance of winning, or the logistic of its lead in spare moves.
     pub target: f32,
     /// Nothing that happens later in the game could improve it.
     pub is_exact: bool,
@@ -80,25 +84,25 @@ pub struct Teacher<'a, const N: usize, C> {
 }
 
 impl<const N: usize, C: Cpu> Teacher<'_, N, C> {
-    /// Lends `work` a teacher who plays by the weights of `odds`.
+    /// Lends `work` a teacher who plays by the weights of `play`.
     pub fn with<R>(
         teaching: Teaching,
         board: &Board,
-        odds: &Evaluator<N, C>,
+        play: &Evaluator<N, C>,
         work: impl FnOnce(&Teacher<N, C>) -> R,
     ) -> R {
         let slots = if teaching.depth > 1 || teaching.proof_nodes > 0 { TABLE_SLOTS } else { 0 };
-        let words: &Vec<_> = &(0..slots * (N + 1)).map(|_| AtomicU64::new(0)).collect();
+        let words = &zeroed_words(slots * (N + 1));
         let [table, proofs] = [EntryKind::Search, EntryKind::Proof].map(|kind| Table::new(words, 0, kind));
         let (Board { solver, canonicalizer, .. }, handle) = (board, SearchHandle::default());
         let control = &SearchControl::new(&handle, Instant::now(), Budget::default(), None);
         let estimator = Estimator {
-            evaluator: &Evaluator::new(odds.cpu, odds.grid.clone(), &solver.weights, &solver.layout),
-            odds,
-            guide: &StrongGuide { evaluator: odds, table },
+            evaluator: &Evaluator::new(play.cpu, play.grid.clone(), &solver.weights, &solver.layout),
+            play,
+            guide: &StrongGuide { evaluator: play, table },
             proofs: ProofTable { table: proofs, canonicalizer, facts: Facts::none(canonicalizer) },
         };
-        work(&Teacher { teaching, search: FixedDepth::new(odds, table, control), estimator, control, words })
+        work(&Teacher { teaching, search: FixedDepth::new(play, table, control), estimator, control, words })
     }
 
     pub fn target(&self) -> Target {
@@ -119,10 +123,10 @@ impl<const N: usize, C: Cpu> Teacher<'_, N, C> {
                 wins = Some(matches!(score, Score::Win(_)));
                 (best, 0.5)
             }
-            // A search that sees the end knows nothing of the margin.
+            // A search that sees the end knows nothing of the spare moves.
             _ => match one_ply() {
                 Child { mv, replies: 0, .. } => {
-                    (mv, 1.0 - self.final_target(self.estimator.odds.grid.play(state, mv)))
+                    (mv, 1.0 - self.final_target(self.estimator.play.grid.play(state, mv)))
                 }
                 Child { mv, score, .. } => (mv, target.label(-0.01 * score as f32)),
             },
@@ -136,7 +140,7 @@ impl<const N: usize, C: Cpu> Teacher<'_, N, C> {
 
     /// The target of a position with no moves.
     pub fn final_target(&self, state: State<N>) -> f32 {
-        self.target().loss_label(|| spare_moves(&self.estimator.odds.grid, state.passed()))
+        self.target().loss_label(|| spare_moves(&self.estimator.play.grid, state.passed()))
     }
 
     /// Whether the mover wins, if that is cheap to prove.

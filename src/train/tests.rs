@@ -54,7 +54,7 @@ fn a_second_generation_of_a_network_learns_from_searches_and_proofs_and_is_resum
     let (start, losses) = run(&network, &first, 2, u64::MAX);
     assert!(losses.last().unwrap() < &0.62, "{losses:?}");
 
-    let teaching = Teaching { depth: 2, proof_nodes: 3, margin: None };
+    let teaching = Teaching { depth: 2, proof_nodes: 3, spare_moves: None };
     let second = Training { teaching, start: start.map(Arc::new), positions: 200_000, ..network };
     let (expected, later_losses) = run(&second, &whole, 2, u64::MAX);
     assert!(later_losses.last() < losses.last(), "{losses:?} {later_losses:?}");
@@ -71,7 +71,7 @@ fn the_engine_gives_a_network_the_output_that_its_learner_does() {
     assert_eq!(learner.rounded(), *weights);
     let (layout, start) =
         (&Layout::new(&weights, size), Position::start(size, Default::default(), Default::default()));
-    let evaluator = Evaluator::new(Portable, Grid::<3>::new(size, 0, Opening::Any), &weights, layout);
+    let evaluator = Evaluator::new(Portable, Grid::<6>::new(size, 0, Opening::Any), &weights, layout);
     let outputs = (10..60).map(|plies| {
         let state @ State { side, stones } = play_randomly(start, plies, &mut rng).unpack().1;
         let frame = evaluator.enter(&mut stack, 0, state);

@@ -6,14 +6,14 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use rand::RngExt;
 use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 use crate::eval::margins::Margins;
 use crate::eval::{Evaluator, Model};
-use crate::parallel::table::{EntryKind, Table};
+use crate::parallel::table::{EntryKind, Table, zeroed_words};
 use crate::parallel::{Budget, SearchControl, SearchHandle, Stop, lock};
 use crate::platform::Threads;
 use crate::rules::Opening;
@@ -26,7 +26,7 @@ use crate::search::{Line, Report, Score, SearchContext, Strong};
 /// A trial moves a margin by this share of its size, and by at least this much.
 const TRIAL_SHARE: f64 = 0.3;
 const LEAST_TRIAL: f64 = 3.0;
-/// The share of a trial that a won pair moves the margins by, at the start of a run of one pair.
+/// At first a won pair moves the margins by this many trials over the square root of the pairs, and at most by one.
 const RATE: f64 = 3.0;
 const OPENING_PLIES: usize = 10;
 /// An opening is the most even of this many.
@@ -45,16 +45,15 @@ impl Tuning {
     pub fn run(&self, model: &Model, stop: &Stop, progress: &(dyn Fn() + Sync)) -> Margins {
         let numbers: [i16; Margins::COUNT] = bytemuck::cast(model.weights.margins());
         let (centre, played) = (Mutex::new(numbers.map(f64::from)), AtomicU64::new(0));
-        let rounded = |numbers: [f64; Margins::COUNT]| -> Margins {
-            bytemuck::cast(numbers.map(|n| n.round().clamp(0.0, Margins::MOST.into()) as i16))
-        };
+        let rounded =
+            |numbers: [f64; Margins::COUNT]| -> Margins { bytemuck::cast(numbers.map(|n| n.round() as i16)) };
         (0..self.pairs).into_par_iter().take_any_while(|_| !stop.is_raised()).for_each(|pair| {
-            let (mut rng, before) =
-                (Xoshiro256PlusPlus::seed_from_u64(self.seed.rotate_left(40) ^ pair), *lock(&centre));
-            let trial = before
-                .map(|n| (TRIAL_SHARE * n.abs()).max(LEAST_TRIAL) * if rng.random() { 1.0 } else { -1.0 });
-            let moved =
-                |from: [f64; Margins::COUNT], by: f64| std::array::from_fn(|i| from[i] + by * trial[i]);
+            let (mut rng, before) = (super::rng(self.seed, pair), *lock(&centre));
+            let trial =
+                before.map(|n| (TRIAL_SHARE * n).max(LEAST_TRIAL) * if rng.random() { 1.0 } else { -1.0 });
+            let moved = |from: [f64; Margins::COUNT], by: f64| {
+                std::array::from_fn(|i| (from[i] + by * trial[i]).clamp(0.0, Margins::MOST.into()))
+            };
             let lead = self.play_pair(model, [1.0, -1.0].map(|by| rounded(moved(before, by))), &mut rng);
             let left = 1.0 - played.fetch_add(1, Relaxed) as f64 / self.pairs as f64;
             let mut centre = lock(&centre);
@@ -72,7 +71,7 @@ impl Tuning {
             let players = versions.map(|margins| {
                 let mut evaluator = Evaluator::new(cpu, grid.clone(), &model.weights, &model.layout);
                 evaluator.margins = margins;
-                Player { evaluator, words: (0..TABLE_SLOTS * (N + 1)).map(|_| AtomicU64::new(0)).collect() }
+                Player { evaluator, words: zeroed_words(TABLE_SLOTS * (N + 1)) }
             });
             let opening = players[0].even_opening(rng);
             (0..2).filter(|&first| winner(&players, opening, first, self.time) == 0).count() as f64 - 1.0

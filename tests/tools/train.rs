@@ -31,7 +31,9 @@ fn trained_weights_load_and_damaged_ones_are_refused() {
 #[test]
 fn a_network_is_trained_tuned_and_played_with() {
     let folder = Folder::new();
-    assert!(folder.run("train net --network --margin 1 --million 1").text().contains("held-out loss 0."));
+    assert!(
+        folder.run("train net --network --spare-moves 1 --million 1").text().contains("held-out loss 0.")
+    );
     folder.run("train net --million 1").assert_fails(1, "it has weights with --network");
     folder.run("train next --from net").assert_fails(1, "the same goal and model");
 
@@ -40,6 +42,8 @@ fn a_network_is_trained_tuned_and_played_with() {
     assert!(folder.run("tune net --pairs 40 --movetime 1").text().contains("futility: "));
     let after = std::fs::read(folder.path("net")).unwrap();
     assert!(before[64..] == after[64..], "only the margins may change");
+    folder.run("train net --network --spare-moves 1 --million 1").text();
+    assert!(std::fs::read(folder.path("net")).unwrap() == after, "training again keeps the tuned margins");
     assert!(folder.run("solve 6 --weights net --own-book false").text().contains("winner light"));
 
     folder.write("old", include_bytes!("../data/format-1.weights"));

@@ -22,7 +22,7 @@ pub const HEAD_BIAS_PLACES: u32 = OUTPUT_PLACES + HEAD_WEIGHT_PLACES;
 const HEAD_PLACES: u32 = 9;
 /// The head's gates stop here, so that the sum of their products fits 32 bits.
 pub const MAX_HEAD_GATE: i16 = 8;
-/// Their weights are stored for a board of this many units.
+/// The weights of the head's gates are stored for a board of this many units.
 pub const GATE_UNITS: usize = 8;
 
 const PRODUCT_SHIFT: u32 = 2 * ROW_PLACES - OUTPUT_PLACES;

@@ -37,8 +37,8 @@ impl PatternWeights {
         let gains = fields.numbers(i16::from_le_bytes)?;
         let mut areas =
             shapes.iter().map(|shape| shape.area()).chain(windows.iter().map(|w| w.squares() as usize));
-        let sane =
-            shapes.len() <= PatternSpec::MAX_SHAPES && areas.all(|area| area <= PatternSpec::MAX_WINDOW);
+        let sane = (1..=PatternSpec::MAX_SHAPES).contains(&shapes.len())
+            && areas.all(|area| area <= PatternSpec::MAX_WINDOW);
         if !sane || fields.0.len() != weight_count(&windows) {
             return Err(NONSENSE);
         }

@@ -8,7 +8,7 @@ use crate::parallel::table::Table;
 use crate::rules::cpu::Cpu;
 use crate::solve::{Advice, Guide, Question};
 
-/// A value that a move may reach, and what the doubt that then remains adds to its predicted cost.
+/// Log-odds in hundredths that a move may reach, and what the doubt that then remains adds to its predicted cost.
 #[derive(Clone, Copy)]
 struct Grade {
     value: i32,
@@ -35,9 +35,11 @@ pub struct StrongGuide<'a, const N: usize, C> {
 impl<const N: usize, C: Cpu> Guide<N> for StrongGuide<'_, N, C> {
     fn advise(&self, Question { state, moves, nodes, control, split }: Question<N>) -> Option<Advice> {
         let tree = Strong::new(self.evaluator, state, self.table, control);
+        let (scale, stones) = (self.evaluator.scale, state.stones.count());
+        let grades = GRADES.map(|grade| Grade { value: scale.score(grade.value, stones), ..grade });
         // The first of these claims that holds is the answer.
         let mut claims: Vec<_> =
-            (0..moves.len()).flat_map(|index| GRADES.map(|grade| (index, grade))).collect();
+            (0..moves.len()).flat_map(|index| grades.map(|grade| (index, grade))).collect();
         claims.sort_by_key(|&(index, grade)| i32::from(moves[index].score) + grade.risk);
 
         tree.workers().with_worker(|worker| {
@@ -58,7 +60,7 @@ impl<const N: usize, C: Cpu> Guide<N> for StrongGuide<'_, N, C> {
                     }
                 }
                 advice = holds.map_or(Advice::ExpectLoss, |(index, _)| Advice::Try(index));
-                let is_clear = holds.is_none_or(|(_, value)| value == GRADES[0].value);
+                let is_clear = holds.is_none_or(|(_, value)| value == grades[0].value);
                 let is_proven = holds.is_some_and(|(index, _)| is_decided(ceilings[index]));
                 if is_proven || worker.nodes >= if is_clear && was_clear { nodes / CLEAR_PART } else { nodes }
                 {

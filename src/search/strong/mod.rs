@@ -179,7 +179,7 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
     ) -> Option<Best> {
         let (query, margins) = (node.query, &self.evaluator.margins);
         let tried = usize::from(best.mv != PackedMove::NONE);
-        let slack = if self.has_forecasts() { margins.slack.into() } else { 0 };
+        let slack = i32::from(margins.slack);
         if margins.history > 0 {
             for child in children.iter_mut() {
                 child.score -= worker.scratch.history.bonus(child.mv, margins.history);

@@ -268,7 +268,7 @@ fn search_with(book: Book, position: Position, nodes: u64) -> Report {
     let guide = &StrongGuide { evaluator: &play, table: context.table };
     Handover {
         context,
-        estimator: Estimator { evaluator: &proof, odds: &play, guide, proofs },
+        estimator: Estimator { evaluator: &proof, play: &play, guide, proofs },
         ranking_nodes: 0,
     }
     .run(&mut |_| {})

@@ -1,7 +1,7 @@
 //! Fits the network: its rows by AdaGrad after each sample, and its head by Adam after each batch.
 //!
 //! The arithmetic follows [`layers`](crate::eval::network::layers), in floats. No sum changes its order with the
-//! processor, so the result does not either.
+//! instructions in use, so they do not change the result.
 
 use std::array::from_fn;
 use std::borrow::Cow;
