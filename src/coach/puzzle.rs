@@ -18,7 +18,7 @@ const HORIZON: u8 = 12;
 /// For each grade, the most that its two depths add up to, and the nodes that a proof of a new puzzle may take.
 const GRADES: [(u8, u64); 5] = [(4, 300), (8, 1_000), (13, 3_000), (19, 8_000), (u8::MAX, 20_000)];
 /// The level of the games that new puzzles come from. Its positions look like those of people.
-const PLAYERS: u8 = 5;
+const PLAYERS: u8 = 6;
 /// With fewer moves to choose from, a guess does too well.
 const FEWEST_MOVES: usize = 4;
 /// The search for a new puzzle ends after games with this many squares in all.

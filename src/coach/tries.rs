@@ -7,7 +7,7 @@ use crate::rules::{Move, Position};
 use crate::search::Level;
 
 /// The opponent looks one ply ahead, and often takes a move that is only nearly the best.
-const FALLIBLE_LEVEL: u8 = 4;
+const FALLIBLE_LEVEL: u8 = 5;
 /// The share of its moves that it makes without a look. A person may play any answer, however poor.
 const CARELESS: f64 = 0.25;
 /// A position that looks won but is lost counts for at most this much, as it takes another error to win it.
