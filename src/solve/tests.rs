@@ -12,7 +12,7 @@ use crate::engine::{Engine, Limits, Options, Score, Stop};
 use crate::eval::scope::Goal;
 use crate::eval::weights::Weights;
 use crate::eval::{Evaluator, Model};
-use crate::parallel::table::{EntryKind, Table};
+use crate::parallel::table::{EntryKind, Table, zeroed_words};
 use crate::parallel::{Budget, SearchControl, SearchHandle};
 use crate::platform::Threads;
 use crate::rules::cpu::{Tier, with_cpu};
@@ -178,7 +178,7 @@ fn proofs_that_are_shared_look_ahead_and_get_bad_advice_agree_with_brute_force()
         .map(|goal| Model::new(Weights::choose(None, start.size(), goal), start.size()));
     let (canonicalizer, handle) = (&Canonicalizer::new(start.size()), SearchHandle::default());
     for (threads, tier) in threads_and_tiers() {
-        let words: Vec<_> = (0..1 << 16).map(|_| AtomicU64::new(0)).collect();
+        let words = zeroed_words(1 << 16);
         let proofs = ProofTable {
             table: Table::new(&words, 0, EntryKind::Proof),
             canonicalizer,

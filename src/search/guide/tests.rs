@@ -1,4 +1,3 @@
-use std::sync::atomic::AtomicU64;
 use std::time::Instant;
 
 use rand::SeedableRng;
@@ -9,7 +8,7 @@ use crate::engine::{Engine, Options, Stop};
 use crate::eval::Model;
 use crate::eval::scope::Goal;
 use crate::eval::weights::Weights;
-use crate::parallel::table::EntryKind;
+use crate::parallel::table::{EntryKind, zeroed_words};
 use crate::parallel::{Budget, SearchControl, SearchHandle, SplitPoint};
 use crate::rules::cpu::Portable;
 use crate::rules::testing::play_randomly;
@@ -22,7 +21,7 @@ fn with_enough_nodes_the_advice_is_nearly_always_right() {
     let (start, mut engine) = (options.start_position(), Engine::new(options));
     let model = Model::new(Weights::choose(None, start.size(), Goal::Play), start.size());
     let evaluator = &Evaluator::new(Portable, start.unpack::<1>().0, &model.weights, &model.layout);
-    let words: Vec<_> = (0..1 << 16).map(|_| AtomicU64::new(0)).collect();
+    let words = zeroed_words(1 << 16);
     let guide = StrongGuide { evaluator, table: Table::new(&words, 0, EntryKind::Search) };
     let handle = SearchHandle::default();
     let control = &SearchControl::new(&handle, Instant::now(), Budget::default(), None);
