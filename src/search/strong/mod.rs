@@ -31,6 +31,8 @@ use crate::rules::packed::PackedMove;
 
 /// The nodes between two checks of the limits, on a board of one word.
 const POLL_INTERVAL: u64 = 512;
+/// For internal iterative reductions.
+const LEAST_DEPTH_TO_REDUCE: i32 = 3;
 /// Reported estimates stay well below the figure that stands for a proof in UGI.
 const MAX_ESTIMATE: i32 = 10_000;
 
@@ -107,20 +109,15 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
                 if let Some(value) = known.and_then(|entry| table_cutoff(entry, node.query)) {
                     return Some(value);
                 }
+                // No earlier iteration needed a node that has no entry, so it is unlikely to matter now.
+                let is_reduced = known.is_none() && node.query.depth >= LEAST_DEPTH_TO_REDUCE;
+                let query = Query { depth: node.query.depth - i32::from(is_reduced), ..node.query };
                 let mut children = worker.scratch.lists.take();
-                let best = self.best_move(worker, node, known, &mut children);
+                let best = self.best_move(worker, Node { query, ..node }, known, &mut children);
                 worker.scratch.lists.give_back(children);
-                let (Best { value, mv }, Query { depth, ply, alpha, beta }) = (best?, node.query);
-                self.table.store(
-                    node.state,
-                    Entry {
-                        value: value_to_table(value, ply),
-                        bound: Bound::of(value, alpha, beta),
-                        depth,
-                        mv,
-                    },
-                );
-                Some(value)
+                let best = best?;
+                self.table.store(node.state, table_entry(best, query, known));
+                Some(best.value)
             },
         )
     }
@@ -260,6 +257,15 @@ fn take_best(children: &mut [Child]) -> Child {
     }
     children.swap(0, usize::from(least as u16));
     children[0]
+}
+
+/// A node that fails low has only bounds for its moves, so it keeps the `known` move, which may once have refuted it.
+#[inline]
+fn table_entry(Best { value, mv }: Best, query: Query, known: Option<Entry>) -> Entry {
+    let bound = Bound::of(value, query.alpha, query.beta);
+    let kept = known.filter(|_| bound == Bound::AtMost && !is_decided(value));
+    let mv = kept.map_or(mv, |entry| entry.mv);
+    Entry { value: value_to_table(value, query.ply), bound, depth: query.depth, mv }
 }
 
 /// The value of an entry, if it is deep enough and its bound cuts off. A proof holds at any depth.
