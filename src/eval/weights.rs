@@ -27,9 +27,10 @@ const PATTERNS: Format = Format { magic: b"KONANEWT", version: 1, name: "weights
 const NETWORK: Format = Format { version: 2, ..PATTERNS };
 
 /// The first that serves a board and a goal is used.
-pub(super) static BUILT_IN: [Asset; 8] = [
+pub(super) static BUILT_IN: [Asset; 9] = [
     asset!("eval/weights", "play-8x8.weights"),
     asset!("eval/weights", "play-large.weights"),
+    asset!("eval/weights", "play-long.weights"),
     asset!("eval/weights", "play-narrow.weights"),
     asset!("eval/weights", "proof-6x6.weights"),
     asset!("eval/weights", "proof-8x8.weights"),
