@@ -17,6 +17,10 @@ use crate::rules::Move;
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
 
+/// A thread that comes late to an iteration leaves this many of the moves after the first to those that began it.
+/// They are the likeliest to raise the bound, so each gains from waiting for the one before.
+const LIKELY_MOVES: usize = 3;
+
 #[derive(Clone, Copy, Debug)]
 struct RootMove {
     mv: PackedMove,
@@ -152,7 +156,12 @@ impl<'a, const N: usize, T: Tree<N>> Iteration<'a, N, T> {
     }
 
     pub fn needs_help(&self) -> bool {
-        self.has_bound() && !self.rest.iter().all(|(_, taken)| taken.load(Relaxed))
+        self.has_bound() && !self.unlikely_moves().all(|(_, taken)| taken.load(Relaxed))
+    }
+
+    /// The least likely comes first.
+    fn unlikely_moves(&self) -> impl Iterator<Item = &(RootMove, AtomicBool)> {
+        self.rest.iter().skip(LIKELY_MOVES).rev()
     }
 
     /// Ends the work of all threads on it.
@@ -162,18 +171,24 @@ impl<'a, const N: usize, T: Tree<N>> Iteration<'a, N, T> {
     }
 
     /// Searches the first move until some thread has its value, and then the moves that no other thread has taken.
+    /// A thread that comes after the first move takes them from the other end.
     pub fn join(&self, worker: &mut Worker<T::Scratch>) {
-        if !self.has_bound() && self.search(worker, &self.first, &self.first_split).is_some() {
+        let take = |worker: &mut Worker<T::Scratch>, (root_move, taken): &(RootMove, AtomicBool)| {
+            if taken.swap(true, Relaxed) {
+                Some(())
+            } else {
+                self.search(worker, root_move, &self.rest_split)
+            }
+        };
+        if self.has_bound() {
+            self.unlikely_moves().try_for_each(|root_move| take(worker, root_move));
+            return;
+        }
+        if self.search(worker, &self.first, &self.first_split).is_some() {
             self.first_split.cut();
         }
         if self.has_bound() {
-            self.tree.workers().share(worker, &self.rest_split, &self.rest, |worker, (root_move, taken)| {
-                if taken.swap(true, Relaxed) {
-                    Some(())
-                } else {
-                    self.search(worker, root_move, &self.rest_split)
-                }
-            });
+            self.tree.workers().share(worker, &self.rest_split, &self.rest, take);
         }
     }
 

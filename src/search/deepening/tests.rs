@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::Condvar;
 use std::thread::{ThreadId, current};
 use std::time::{Duration, Instant};
@@ -15,12 +15,14 @@ use crate::search::{Line, Score};
 
 const DEPTH: u8 = 4;
 
-/// A move is worth its number times the depth, or at depth 1 minus its number. At the last depth, the root's later moves wait for company.
+/// A move is worth its number times the depth, or at depth 1 minus its number. At the last depth, the root's later
+/// moves wait for company.
 struct Waiting<'a> {
     grid: Grid<1>,
     workers: WorkerPool<'a, ()>,
     threads: usize,
-    helpers: Mutex<HashSet<ThreadId>>,
+    /// The first of those moves that each thread took.
+    helpers: Mutex<HashMap<ThreadId, PackedMove>>,
     arrival: Condvar,
 }
 
@@ -47,9 +49,9 @@ impl Tree<1> for Waiting<'_> {
         let depth = node.query.depth + 1;
         if depth == i32::from(DEPTH) && node.query.is_scout() {
             let mut helpers = lock(&self.helpers);
-            helpers.insert(current().id());
+            helpers.entry(current().id()).or_insert(mv);
             self.arrival.notify_all();
-            let is_early = |helpers: &mut HashSet<_>| helpers.len() < self.threads;
+            let is_early = |helpers: &mut HashMap<_, _>| helpers.len() < self.threads;
             drop(self.arrival.wait_timeout_while(helpers, Duration::from_secs(10), is_early));
         }
         Some(if depth == 1 { 1 } else { -depth } * i32::from(mv.0))
@@ -66,7 +68,7 @@ impl Tree<1> for Waiting<'_> {
 
 fn with_tree(threads: usize, test: impl FnOnce(&Waiting, SearchContext<1>)) {
     let position: Position =
-        "oxoxox../xoxox.xo/oxoxox.x/xox..o../o..x..../xoxoxoxo/oxox..o./xoxoxoxo x".parse().unwrap();
+        "ox.xoxo./x.....x./oxox.xox/x.xo..xo/o.oxo.o./xoxo.ox./ox..oxox/xoxoxoxo x".parse().unwrap();
     let ((grid, root), handle) = (position.unpack::<1>(), SearchHandle::default());
     let control = &SearchControl::new(&handle, Instant::now(), Budget::default(), None);
     let (moves, table) = (&grid.moves(root), Table::new(&[], 0, EntryKind::Search));
@@ -89,6 +91,24 @@ fn all_threads_share_the_root_moves_of_one_iteration() {
             );
         });
     }
+}
+
+#[test]
+fn a_late_thread_starts_with_the_least_likely_move() {
+    with_tree(2, |tree, context| {
+        let (split, order) = (&SplitPoint::default(), RootOrder::new(context.moves));
+        let iteration = Iteration::new(tree, context, &order, DEPTH, split);
+        let join = || tree.workers.with_worker(|worker| iteration.join(worker));
+        std::thread::scope(|scope| {
+            // It waits in the second move until the other thread has taken one.
+            scope.spawn(join);
+            drop(tree.arrival.wait_while(lock(&tree.helpers), |helpers| helpers.is_empty()));
+            assert!(iteration.needs_help());
+            join();
+        });
+        assert_eq!(lock(&tree.helpers).get(&current().id()), context.moves.last());
+        assert!(iteration.findings().are_complete());
+    });
 }
 
 #[test]
