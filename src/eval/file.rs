@@ -1,4 +1,4 @@
-//! The frame of every binary file that the engine writes.
+//! The frame of weights files and training checkpoints.
 //!
 //! ```text
 //! 8 bytes   what the file is
