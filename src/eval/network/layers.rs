@@ -127,10 +127,11 @@ pub fn head(cpu: impl Cpu, head: &Head, pooled: &Pooled, side: usize) -> i32 {
     let mut sums = head.biases;
     for colour in 0..2 {
         for pair in 0..OUTPUTS / 2 {
-            let [first, second] = [0, 1].map(|i| i32::from(inputs[colour][2 * pair + i]));
-            for (sum, &[a, b]) in sums.iter_mut().zip(&head.weights[colour][pair]) {
-                *sum = sum.wrapping_add(first * i32::from(a)).wrapping_add(second * i32::from(b));
-            }
+            add_products(
+                &mut sums,
+                [inputs[colour][2 * pair], inputs[colour][2 * pair + 1]],
+                &head.weights[colour][pair],
+            );
         }
     }
     let product = |i: usize| {
@@ -138,6 +139,28 @@ pub fn head(cpu: impl Cpu, head: &Head, pooled: &Pooled, side: usize) -> i32 {
         gate * (sums[OUTPUTS + i] >> HEAD_SHIFT).clamp(i16::MIN.into(), i16::MAX.into())
     };
     in_hundredths((0..OUTPUTS).map(product).sum())
+}
+
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+#[inline(always)]
+fn add_products(sums: &mut [i32; HEAD], inputs: [i16; 2], weights: &[[i16; 2]; HEAD]) {
+    let [first, second] = inputs.map(i32::from);
+    for (sum, &[a, b]) in sums.iter_mut().zip(weights) {
+        *sum = sum.wrapping_add(first * i32::from(a)).wrapping_add(second * i32::from(b));
+    }
+}
+
+/// The compiler does not find WebAssembly's dot product by itself.
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+#[inline(always)]
+fn add_products(sums: &mut [i32; HEAD], inputs: [i16; 2], weights: &[[i16; 2]; HEAD]) {
+    use std::arch::wasm32::{i32x4_add, i32x4_dot_i16x8, i32x4_splat, v128};
+
+    let (mut vectors, weights): ([v128; HEAD / 4], [v128; HEAD / 4]) = (cast(*sums), cast(*weights));
+    for (sum, weights) in vectors.iter_mut().zip(weights) {
+        *sum = i32x4_add(*sum, i32x4_dot_i16x8(i32x4_splat(cast(inputs)), weights));
+    }
+    *sums = cast(vectors);
 }
 
 #[cfg(target_arch = "x86_64")]
