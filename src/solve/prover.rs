@@ -34,6 +34,8 @@ const CLEARLY: i32 = 150;
 const CONSULT_FROM: i32 = 750;
 /// From this on, the listener hears which move is tried as the winner, so that a resumed proof tries it too.
 const ANNOUNCE_FROM: i32 = 1100;
+/// From this on, the guide checks even a clear loss. So early in a game the weights can be wrong about who wins.
+const DOUBT_LOSS_FROM: i32 = 1900;
 
 /// Hears of the large parts of a proof.
 pub type Listener<'a, const N: usize> = &'a (dyn Fn(State<N>, Event) + Sync);
@@ -295,10 +297,12 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
     fn outlook(&self, node: Node<N>, cheapest: i32, moves: &mut [Child]) -> Option<Outlook> {
         let win_cost = i32::from(moves[0].score);
         let cost = node.cost.min(win_cost);
-        if node.cost + CLEARLY < win_cost {
-            Some(Outlook::Loss)
-        } else if moves.len() > 1 && self.is_worth_guiding(cost.min(cheapest)) {
+        let looks_lost = node.cost + CLEARLY < win_cost;
+        let is_in_doubt = !looks_lost || node.cost >= DOUBT_LOSS_FROM;
+        if is_in_doubt && moves.len() > 1 && self.is_worth_guiding(cost.min(cheapest)) {
             self.follow_guide(node.frame.state, cost, moves, node.split)
+        } else if looks_lost {
+            Some(Outlook::Loss)
         } else {
             Some(if cheapest < node.cost { Outlook::Win } else { Outlook::Close })
         }
