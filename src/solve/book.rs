@@ -17,7 +17,7 @@ use crate::rules::Size;
 use crate::rules::grid::State;
 
 /// `docs/solving.md` has the commands that make them.
-static BUILT_IN: [Asset; 1] = [asset!("solve/books", "6x6.book")];
+static BUILT_IN: [Asset; 2] = [asset!("solve/books", "6x6.book"), asset!("solve/books", "8x8.book")];
 
 const MAGIC: &[u8; 12] = b"konanebook\0\0";
 const VERSION: u8 = 1;

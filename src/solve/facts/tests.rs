@@ -5,6 +5,8 @@ use std::sync::atomic::AtomicU64;
 use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::engine::{Engine, Limits, Observer, Options, Report, Score, Stop};
 use crate::eval::scope::Goal;
@@ -15,7 +17,7 @@ use crate::parallel::{Budget, SearchControl, SearchHandle};
 use crate::platform::Threads;
 use crate::rules::cpu::Portable;
 use crate::rules::symmetry::Symmetry;
-use crate::rules::testing::{config, positions, sizes};
+use crate::rules::testing::{config, play_randomly, positions, sizes};
 use crate::rules::{Colour, DarkCorner, Opening, Position, Size, Square};
 use crate::search::{Handover, SearchContext, StrongGuide};
 use crate::solve::tests::{engine, settled};
@@ -233,6 +235,32 @@ fn the_book_has_the_move_for_a_win_that_is_slow_to_prove() {
     for limits in [Limits::default().with_nodes(1), Limits::default().with_time(Duration::ZERO)] {
         let report = engine.choose(&limits, &Stop::new(), |_| {}).unwrap();
         assert_eq!((report.lines[0].score, report.nodes), (Score::Win(None), 0));
+    }
+}
+
+/// The book's moves take no search, and the solver, with no book, confirms the position where they end.
+#[test]
+fn the_8x8_book_keeps_the_win_against_random_defence() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(8);
+    let [mut player, mut prover] =
+        [true, false].map(|own_book| Engine::new(Options { own_book, threads: 1, ..Options::default() }));
+    let mut book_move = |position| {
+        player.set_position(position);
+        let report = player.choose(&Limits::default().with_nodes(1), &Stop::new(), |_| {}).unwrap();
+        ((report.lines[0].score, report.nodes) == (Score::Win(None), 0)).then(|| report.lines[0].moves[0])
+    };
+    let play =
+        |position: Position, text: &str| position.after(position.check(&text.parse().unwrap()).unwrap());
+    let roots = ["a1", "d4 e4 d2-d4", "d4 e4 d6-d4"].map(|moves| moves.split(' ').fold(start("8"), play));
+    for opened in roots.into_iter().flat_map(images) {
+        let (mut position, mut book_moves) = (opened, 0);
+        while let Some(mv) = book_move(position) {
+            position = play_randomly(position.after(mv), 1, &mut rng);
+            book_moves += 1;
+        }
+        assert!(book_moves >= 4, "{position}");
+        prover.set_position(position);
+        assert_eq!(prover.solve(None, &Stop::new()).unwrap().winner, Some(Colour::Light), "{position}");
     }
 }
 
