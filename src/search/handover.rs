@@ -128,7 +128,11 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
         let (SearchContext { root, moves, control, .. }, grid) = (self.context, &self.estimator.play.grid);
         let mover_wins = |state| Some(self.estimator.proofs.verdict(grid, state)?.fact.mover_wins);
         match mover_wins(root) {
-            None => false,
+            None => {
+                let losing = moves.iter().filter(|&&mv| mover_wins(grid.play(root, mv)) == Some(true));
+                losing.for_each(|&mv| verdicts.add(mv, false));
+                false
+            }
             Some(false) => {
                 moves.iter().for_each(|&mv| verdicts.add(mv, false));
                 true

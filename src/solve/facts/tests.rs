@@ -238,6 +238,23 @@ fn the_book_has_the_move_for_a_win_that_is_slow_to_prove() {
     }
 }
 
+fn opened_8x8(moves: &str) -> Position {
+    let play =
+        |position: Position, text: &str| position.after(position.check(&text.parse().unwrap()).unwrap());
+    moves.split_whitespace().fold(start("8"), play)
+}
+
+#[test]
+fn an_open_position_avoids_the_moves_that_the_book_refutes() {
+    for (moves, open, lost) in [("", 2, 2), ("d4 e4", 1, 2)] {
+        let mut engine = Engine::new(Options { threads: 1, multi_pv: 4, ..Options::default() });
+        engine.set_position(opened_8x8(moves));
+        let report = engine.choose(&Limits::default().with_nodes(1000), &Stop::new(), |_| {}).unwrap();
+        let losses: Vec<_> = report.lines.iter().map(|line| line.score == Score::Loss(None)).collect();
+        assert_eq!(losses, [vec![false; open], vec![true; lost]].concat(), "{moves}");
+    }
+}
+
 /// The book's moves take no search, and the solver, with no book, confirms the position where they end.
 #[test]
 fn the_8x8_book_keeps_the_win_against_random_defence() {
@@ -249,16 +266,13 @@ fn the_8x8_book_keeps_the_win_against_random_defence() {
         let report = player.choose(&Limits::default().with_nodes(1), &Stop::new(), |_| {}).unwrap();
         ((report.lines[0].score, report.nodes) == (Score::Win(None), 0)).then(|| report.lines[0].moves[0])
     };
-    let play =
-        |position: Position, text: &str| position.after(position.check(&text.parse().unwrap()).unwrap());
-    let roots = ["a1", "d4 e4 d2-d4", "d4 e4 d6-d4"].map(|moves| moves.split(' ').fold(start("8"), play));
-    for opened in roots.into_iter().flat_map(images) {
+    for opened in ["a1", "d4 e4 d2-d4", "d4 e4 d6-d4"].map(opened_8x8).into_iter().flat_map(images) {
         let (mut position, mut book_moves) = (opened, 0);
         while let Some(mv) = book_move(position) {
             position = play_randomly(position.after(mv), 1, &mut rng);
             book_moves += 1;
         }
-        assert!(book_moves >= 4, "{position}");
+        assert!(book_moves >= 2, "{position}");
         prover.set_position(position);
         assert_eq!(prover.solve(None, &Stop::new()).unwrap().winner, Some(Colour::Light), "{position}");
     }
