@@ -80,6 +80,12 @@ fn start(size: &str) -> Position {
     Position::start(size.parse().unwrap(), DarkCorner::BottomLeft, Opening::Standard)
 }
 
+fn after(position: Position, moves: &str) -> Position {
+    let play =
+        |position: Position, text: &str| position.after(position.check(&text.parse().unwrap()).unwrap());
+    moves.split_whitespace().fold(position, play)
+}
+
 /// The images on the same board. Those of one with an even side include the other colouring.
 fn images(position: Position) -> impl Iterator<Item = Position> {
     let (size, sides) = (position.size(), [position.size().width(), position.size().height()]);
@@ -160,10 +166,7 @@ fn the_opening_rule_matters_only_while_a_removal_is_due() {
 #[test]
 fn a_resumed_proof_goes_back_to_the_moves_that_it_was_trying() {
     // Moves that no proof would choose stand for those that a lookahead chose with a table that is now gone.
-    let (mut position, mut known) = (start("7"), Vec::new());
-    for text in ["d4", "d3"] {
-        position = position.after(position.check(&text.parse().unwrap()).unwrap());
-    }
+    let (position, mut known) = (after(start("7"), "d4 d3"), Vec::new());
     let tried = |known: &[ResultLine]| {
         let witness = Witness { most_lines: 2, ..Witness::new(position.size(), known, u64::MAX) };
         witness.solve(position);
@@ -238,17 +241,11 @@ fn the_book_has_the_move_for_a_win_that_is_slow_to_prove() {
     }
 }
 
-fn opened_8x8(moves: &str) -> Position {
-    let play =
-        |position: Position, text: &str| position.after(position.check(&text.parse().unwrap()).unwrap());
-    moves.split_whitespace().fold(start("8"), play)
-}
-
 #[test]
 fn an_open_position_avoids_the_moves_that_the_book_refutes() {
     for (moves, open, lost) in [("", 2, 2), ("d4 e4", 1, 2)] {
         let mut engine = Engine::new(Options { threads: 1, multi_pv: 4, ..Options::default() });
-        engine.set_position(opened_8x8(moves));
+        engine.set_position(after(start("8"), moves));
         let report = engine.choose(&Limits::default().with_nodes(1000), &Stop::new(), |_| {}).unwrap();
         let losses: Vec<_> = report.lines.iter().map(|line| line.score == Score::Loss(None)).collect();
         assert_eq!(losses, [vec![false; open], vec![true; lost]].concat(), "{moves}");
@@ -266,7 +263,8 @@ fn the_8x8_book_keeps_the_win_against_random_defence() {
         let report = player.choose(&Limits::default().with_nodes(1), &Stop::new(), |_| {}).unwrap();
         ((report.lines[0].score, report.nodes) == (Score::Win(None), 0)).then(|| report.lines[0].moves[0])
     };
-    for opened in ["a1", "d4 e4 d2-d4", "d4 e4 d6-d4"].map(opened_8x8).into_iter().flat_map(images) {
+    let roots = ["a1", "d4 e4 d2-d4", "d4 e4 d6-d4"].map(|moves| after(start("8"), moves));
+    for opened in roots.into_iter().flat_map(images) {
         let (mut position, mut book_moves) = (opened, 0);
         while let Some(mv) = book_move(position) {
             position = play_randomly(position.after(mv), 1, &mut rng);
@@ -318,8 +316,6 @@ fn search_with(book: Book, position: Position, nodes: u64) -> Report {
 
 #[test]
 fn a_book_of_one_opening_has_its_answer_in_every_corner_and_claims_no_more() {
-    let after =
-        |position: Position, text: &str| position.after(position.check(&text.parse().unwrap()).unwrap());
     let (corner, mut builder) = (after(start("8"), "a1"), BookBuilder::new(start("8").size()).unwrap());
     builder.add_lost(&after(corner, "a2"));
     let bytes = builder.bytes();
