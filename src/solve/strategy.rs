@@ -87,8 +87,8 @@ struct Expansion<'p, 'a, const N: usize, C> {
 
 impl<const N: usize, C: Cpu> Prover<'_, N, C> {
     /// The strategy from `root`, where the mover wins by `winning_move`, or else loses. It has at least the
-    /// root's move and the defences to it. After an interruption it goes on only as far as the facts do.
-    /// `on_lines` hears how many lines there are so far.
+    /// root's move, any removal, and the defences to those. After an interruption it goes on only as far as the
+    /// facts do. `on_lines` hears how many lines there are so far.
     pub fn strategy(
         &self,
         root: &Position,
@@ -116,12 +116,14 @@ impl<const N: usize, C: Cpu> Prover<'_, N, C> {
         let mut has_room = true;
         while let Some((_, state)) = expansion.waiting.pop() {
             let mut chosen = None;
-            if has_room && (may_search || expansion.has_stored_move(state)) {
+            // An open position is passed on as a FEN, so it must not depend on the opening rule.
+            let is_needed = grid.in_opening(state.stones);
+            if is_needed || has_room && (may_search || expansion.has_stored_move(state)) {
                 match expansion.choose(state) {
                     Outcome::Win(mv) => {
                         let defences = expansion.new_defences(self.estimator.after(state, mv));
                         has_room = 1 + expansion.listed.len() + defences.len() <= most_lines;
-                        if has_room {
+                        if has_room || is_needed {
                             expansion.add(&defences);
                             chosen = Some(mv);
                         }

@@ -89,6 +89,13 @@ def test_any_missing_line_is_refused(prove, check):
         assert run.returncode == REFUSED and "no line answers" in run.stderr and not run.stdout
 
 
+def test_a_proof_that_does_not_start_with_its_root_is_refused(prove, check):
+    lines = prove("5x4")
+    for damaged in lines[1:], lines[::-1], sorted(lines):
+        run = check(damaged)
+        assert run.returncode == REFUSED and "the root is missing" in run.stderr
+
+
 @pytest.mark.parametrize("move", ["a1", "a1-b1", "a1-g1", "c1-a1", "a1-c1-a1", "a1-d1-e1", "a1-c1-e1-g1", "z9", "-"])
 def test_an_illegal_move_is_refused(check, move):
     line = "xo.o..x. x winner dark move a1-c1-e1 format 1"
@@ -113,6 +120,7 @@ def test_a_losing_move_is_refused(solve, prove, check):
         ("xo. x winner dark", "no move is given"),
         ("xo. x winner light", "no line answers a1-c1"),
         ("xo. x winner unknown", "line 1"),
+        ("xo. x winner light winner dark move a1-c1", "a key twice"),
         ("xo. x winner dark move a1-c1 format 2", "only format 1"),
         ("xo. x winner dark move a1-c1 opening odd", "not an opening rule"),
         ("xo. x winner dark move a1-c1\n..x o winner light", "line 2: it names another winner"),
@@ -131,6 +139,11 @@ def test_the_upper_plies_give_jobs_and_are_not_called_proven(solve, prove, check
     assert run.stdout.splitlines() == [line.split(" winner")[0] for line in lines if "proof open" in line]
     assert {value(line, "winner") for line in solve("-", given=run.stdout).splitlines()} == {"light"}
     assert check(lines[:-1]).returncode == REFUSED
+
+
+def test_no_open_position_depends_on_the_opening_rule(prove, check):
+    run = check(prove("6", "--opening", "centre", "--proof-lines", "1"))
+    assert run.returncode == OPEN and all(job.count(".") >= 2 for job in run.stdout.splitlines())
 
 
 def test_a_proof_passes_however_it_was_saved(prove, check):
