@@ -16,6 +16,8 @@ const MOST_CONSEQUENCES: usize = 2_000_000;
 pub enum Contradiction {
     #[error("the known results give both sides the win in {0}, or in a mirror image of it")]
     AmongKnown(Box<Position>),
+    #[error("the known results and the book give both sides the win in {0}, or in a mirror image of it")]
+    WithBook(Box<Position>),
     #[error("a known result is wrong: both sides win {0}")]
     WithProof(Box<Position>),
 }
@@ -58,7 +60,9 @@ impl KnownResults {
     fn complete(self, own_book: bool, room: usize) -> Result<HashMap<Size, FactStore>, Contradiction> {
         let complete = |(size, (store, mut positions)): (_, (_, Vec<_>))| {
             let book = Book::built_in(size).filter(|_| own_book);
-            complete(size, book, &store, &mut positions, room).map_err(Contradiction::AmongKnown)?;
+            let contradiction =
+                if book.is_some() { Contradiction::WithBook } else { Contradiction::AmongKnown };
+            complete(size, book, &store, &mut positions, room).map_err(contradiction)?;
             Ok((size, store))
         };
         self.0.into_iter().map(complete).collect()

@@ -179,6 +179,7 @@ fn compacting_keeps_trust_bare_wins_and_the_latest_open_attempt() {
     assert_eq!(folder.run("compact saved.txt").text(), format!("{HEADER}{}", kept.concat()));
     folder.write("other.txt", "......ox x winner light");
     folder.run("compact saved.txt other.txt").assert_fails(1, "both sides the win");
+    assert!(folder.run("compact other.txt").text().ends_with("winner light trusted yes format 1\n"));
 }
 
 #[test]

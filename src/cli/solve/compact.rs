@@ -1,13 +1,13 @@
 //! `konane compact`.
 
 use std::cmp::Reverse;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufRead, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::Args;
 
-use super::checkpoint::HEADER;
+use super::checkpoint::{HEADER, is_checkpoint};
 use super::results;
 use crate::cli::flags::EngineFlags;
 use crate::cli::input;
@@ -25,7 +25,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES, next_help_heading = None::<&str>)]
 pub struct Compact {
-    /// Checkpoints or other results, which stay as they are; - is standard input
+    /// Checkpoints, or other results to take on trust; they stay as they are, and - is standard input
     #[arg(required = true, value_name = "FILE")]
     results: Vec<PathBuf>,
     /// Keep only this many results: those that are expected to cost most to prove again
@@ -37,8 +37,9 @@ impl Compact {
     pub fn run(self, flags: &EngineFlags) -> anyhow::Result<()> {
         let (options, mut known) = (flags.options()?, KnownResults::default());
         for path in &self.results {
-            results::read(results::open(path)?, Source::Own, &mut known)
-                .with_context(|| input::name(path))?;
+            let mut text = results::open(path)?;
+            let source = if is_checkpoint(text.fill_buf()?) { Source::Own } else { Source::Trusted };
+            results::read(text, source, &mut known).with_context(|| input::name(path))?;
         }
         let (mut results, attempts): (Vec<_>, Vec<_>) =
             known.into_lines()?.into_iter().partition(|line| line.winner.is_some());
