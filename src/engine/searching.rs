@@ -28,7 +28,8 @@ impl Engine {
         let timed = limits.time.is_some() || limits.clock.is_some();
         let forced = timed && self.game.position().legal_moves().len() == 1;
         let limits = if forced { limits.with_depth(1) } else { *limits };
-        SearchRequest { level: self.options.level, ..SearchRequest::of_lines(limits, self.options.multi_pv) }
+        let request = SearchRequest::of_lines(limits, self.options.multi_pv);
+        SearchRequest { level: self.options.level, follow_book: true, ..request }
     }
 
     /// Scores the best `lines` moves, or all if there are fewer. However early the search is stopped, it
@@ -134,7 +135,8 @@ impl<'a> Search<'a> {
             match style {
                 Style::Classic => Classic::search(cpu, grid, context, progress),
                 Style::Strong if request.use_solver => resources.with_estimator(cpu, &grid, None, |estimator| {
-                    Handover { context, estimator, ranking_nodes: request.ranking_nodes }.run(progress)
+                    let SearchRequest { follow_book, ranking_nodes, .. } = *request;
+                    Handover { context, estimator, follow_book, ranking_nodes }.run(progress)
                 }),
                 Style::Strong => Strong::search(&resources.cache.evaluator(Goal::Play, cpu, grid), context, progress),
             }

@@ -7,6 +7,7 @@ use super::verdicts::Verdicts;
 use super::{Progress, Report, SearchContext};
 use crate::parallel::{Budget, SearchControl};
 use crate::rules::cpu::Cpu;
+use crate::rules::packed::PackedMove;
 use crate::solve::{Estimator, Prover, is_always_solved};
 
 /// A proof is started if it should take no more nodes than this for each second and thread, on a board of
@@ -21,11 +22,14 @@ const OVERRUN: u64 = 16;
 const LEAST_NODES: u64 = 1000;
 /// The most nodes that go into playing proven lines out, which is about a second's worth.
 const MOST_ENDING_NODES: u64 = 1 << 21;
+/// The nodes that give an unproven move of the book its score.
+const BOOK_MOVE_NODES: u64 = 1 << 14;
 
 pub struct Handover<'a, const N: usize, C> {
     pub context: SearchContext<'a, N>,
     pub estimator: Estimator<'a, N, C>,
-    /// As in [`SearchRequest`](super::SearchRequest).
+    /// These two are as in [`SearchRequest`](super::SearchRequest).
+    pub follow_book: bool,
     pub ranking_nodes: u64,
 }
 
@@ -45,6 +49,12 @@ impl SolverShare {
 
 impl<const N: usize, C: Cpu> Handover<'_, N, C> {
     pub fn run(&self, progress: Progress) -> Report {
+        if let Some(mv) = self.unproven_book_move() {
+            return self.context.control.within(None, BOOK_MOVE_NODES, |control| {
+                let context = SearchContext { moves: &[mv], control, ..self.context };
+                Strong::search(self.estimator.play, context, progress)
+            });
+        }
         let mut verdicts = Verdicts::new(self.context, &self.estimator, self.is_ranking(), progress);
         self.decide(&mut verdicts);
         if self.is_ranking() && !verdicts.shown_proofs().is_empty() {
@@ -55,6 +65,14 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
 
     fn is_ranking(&self) -> bool {
         self.ranking_nodes > 0
+    }
+
+    /// The move that the book's unfinished proof is trying. It comes from far longer searches than a game allows.
+    fn unproven_book_move(&self) -> Option<PackedMove> {
+        let (SearchContext { root, moves, lines, .. }, grid) = (self.context, &self.estimator.play.grid);
+        (self.follow_book && lines == 1).then_some(())?;
+        let mv = self.estimator.proofs.facts.attempt(grid, root)?;
+        (moves.contains(&mv) && self.estimator.proofs.verdict(grid, root).is_none()).then_some(mv)
     }
 
     /// Finds the best moves, with proofs if those can be had.

@@ -98,6 +98,18 @@ fn a_book_is_made_from_a_proof_and_replaces_only_a_book() {
         folder.write("proof.txt", text);
         assert_eq!(made(), book);
     }
+    // An attempt is taken only on request, and only if it is still unproven.
+    let first = proof
+        .lines()
+        .find(|line| line.matches('.').count() > 2)
+        .unwrap()
+        .replace("dark move", "unknown trying");
+    folder.write("tried.txt", format!("{first}\nxo.../5/5/5/5 x winner unknown trying a5-c5 format 1"));
+    for (files, attempts) in [("tried.txt", 0), ("--attempts tried.txt", 1)] {
+        folder.run(&format!("book other.book proof.txt {files}")).text();
+        let other = std::fs::read(folder.path("other.book")).unwrap();
+        assert_eq!((other.len(), usize::from(other[10])), (book.len() + 8 * attempts, attempts));
+    }
     folder.run("book proof.txt 5x5.book").assert_fails(1, "neither empty nor a book");
     for (text, cause) in [
         (format!("{proof}xo. x winner dark"), "a book is for one board"),

@@ -29,6 +29,9 @@ pub struct MakeBook {
     /// Proofs or other results, all for one board of up to 64 squares; - is standard input
     #[arg(required = true)]
     results: Vec<PathBuf>,
+    /// Also take the move of each `trying` line in this file, which the engine plays without calling it proven
+    #[arg(long, value_name = "FILE")]
+    attempts: Option<PathBuf>,
 }
 
 impl MakeBook {
@@ -40,7 +43,8 @@ impl MakeBook {
         })?;
         let (mut book, mut known, mut is_full, mut source) =
             (None, KnownResults::default(), false, Source::Own);
-        for path in &self.results {
+        let attempts = self.attempts.iter().map(|path| (path, true));
+        for (path, takes_attempts) in attempts.chain(self.results.iter().map(|path| (path, false))) {
             let read = results::each_result(results::open(path)?, |line| {
                 let size = line.position.size();
                 book = book.take().or_else(|| BookBuilder::new(size));
@@ -54,6 +58,9 @@ impl MakeBook {
                 source = source.max(line.source);
                 for (lost, _) in line.results().filter(|&(_, mover_wins)| !mover_wins) {
                     is_full |= !book.add_lost(&lost);
+                }
+                if let Some(tried) = line.trying.filter(|_| takes_attempts) {
+                    is_full |= !book.add_attempt(&line.position.after(tried));
                 }
                 Ok(())
             });

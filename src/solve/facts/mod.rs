@@ -78,9 +78,10 @@ impl<'a> Facts<'a> {
         win.or(loss.map(|source| Verdict { fact: Fact { mover_wins: false, source }, winning_move: None }))
     }
 
-    /// The move that a proof was trying here, in this run or in the one that it resumes.
+    /// The move that a proof was trying here, in this run, in the one that it resumes, or in the book's.
     pub fn attempt<const N: usize>(&self, grid: &Grid<N>, state: State<N>) -> Option<PackedMove> {
-        self.store?.attempt(grid, state)
+        let stored = self.store.and_then(|store| store.attempt(grid, state));
+        stored.or_else(|| self.book?.attempt(self.canonicalizer, grid, state))
     }
 
     /// Whether the mover wins, for a proof that is going to rest on this fact.

@@ -252,6 +252,22 @@ fn an_open_position_avoids_the_moves_that_the_book_refutes() {
     }
 }
 
+#[test]
+fn a_game_follows_the_open_line_of_the_8x8_book_and_analysis_does_not() {
+    let (mut engine, limits) =
+        (Engine::new(Options { threads: 1, ..Options::default() }), Limits::default().with_nodes(100_000));
+    for (moves, reply) in [("d4", "e4"), ("d4 e4 b4-d4", "e2-e4")] {
+        let wanted = after(start("8"), &format!("{moves} {reply}"));
+        for position in images(after(start("8"), moves)) {
+            engine.set_position(position);
+            let report = engine.choose(&limits, &Stop::new(), |_| {}).unwrap();
+            let reached = position.after(report.lines[0].moves[0]);
+            assert!(images(wanted).any(|image| image == reached) && report.nodes < 50_000, "{report:?}");
+        }
+        assert!(engine.analyse(&limits, 1, &Stop::new(), |_| {}).unwrap().nodes >= 100_000);
+    }
+}
+
 /// The book's moves take no search, and the solver, with no book, confirms the position where they end.
 #[test]
 fn the_8x8_book_keeps_the_win_against_random_defence() {
@@ -309,6 +325,7 @@ fn search_with(book: Book, position: Position, nodes: u64) -> Report {
     Handover {
         context,
         estimator: Estimator { evaluator: &proof, play: &play, guide, proofs },
+        follow_book: true,
         ranking_nodes: 0,
     }
     .run(&mut |_| {})
@@ -324,6 +341,23 @@ fn a_book_of_one_opening_has_its_answer_in_every_corner_and_claims_no_more() {
     for open in [start("8"), after(start("8"), "d4")] {
         assert!(!matches!(score(open), Score::Win(_) | Score::Loss(_)), "{open}");
     }
+}
+
+#[test]
+fn an_attempt_in_a_book_is_played_and_not_called_proven_and_a_proof_comes_first() {
+    let root = after(start("8"), "d4 e4 b4-d4");
+    let [tried, .., proven] = root.legal_moves()[..] else { panic!("{root}") };
+    for legal in root.legal_moves() {
+        let mut builder = BookBuilder::new(root.size()).unwrap();
+        builder.add_attempt(&root.after(legal));
+        let line = search_with(Book::read(&builder.bytes()).unwrap(), root, 1000).lines.remove(0);
+        assert!(line.moves[0] == legal && matches!(line.score, Score::Estimate(_)));
+    }
+    let mut builder = BookBuilder::new(root.size()).unwrap();
+    builder.add_attempt(&root.after(tried));
+    builder.add_lost(&root.after(proven));
+    let line = search_with(Book::read(&builder.bytes()).unwrap(), root, 1000).lines.remove(0);
+    assert_eq!((line.moves[0], line.score), (proven, Score::Win(None)));
 }
 
 #[test]
