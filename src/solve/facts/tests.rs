@@ -279,7 +279,8 @@ fn the_8x8_book_keeps_the_win_against_random_defence() {
         let report = player.choose(&Limits::default().with_nodes(1), &Stop::new(), |_| {}).unwrap();
         ((report.lines[0].score, report.nodes) == (Score::Win(None), 0)).then(|| report.lines[0].moves[0])
     };
-    let roots = ["a1", "d4 e4 d2-d4", "d4 e4 d6-d4"].map(|moves| after(start("8"), moves));
+    let roots =
+        ["a1", "d4 e4 d2-d4", "d4 e4 d6-d4", "d4 e4 b4-d4 e2-e4 g3-e3"].map(|moves| after(start("8"), moves));
     for opened in roots.into_iter().flat_map(images) {
         let (mut position, mut book_moves) = (opened, 0);
         while let Some(mv) = book_move(position) {
