@@ -13,15 +13,22 @@ use crate::solve::{Estimator, Prover, is_always_solved};
 /// A proof is started if it should take no more nodes than this for each second and thread, on a board of
 /// one word. That is about half of the solver's speed.
 const PROOF_SPEED: f64 = 2e6;
-/// The solver's share of the time and the nodes: as a rule, and on a board that is always solved.
+/// The solver's share of the time and the nodes: as a rule, and for a sure win or a board that is always solved.
 const USUAL_EIGHTHS: u32 = 4;
-const SMALL_BOARD_EIGHTHS: u32 = 7;
+const MOST_EIGHTHS: u32 = 7;
 /// An attempt is broken off when it has taken this many times the expected nodes.
 const OVERRUN: u64 = 16;
 /// The fewest nodes that an attempt is expected to take.
 const LEAST_NODES: u64 = 1000;
 /// The most nodes that go into playing proven lines out, which is about a second's worth.
 const MOST_ENDING_NODES: u64 = 1 << 21;
+/// From this score on the search is sure of a win, so more of it would add less than a proof.
+const SURE_WIN: i32 = 1000;
+/// The search gets this part of an affordable proof's nodes to become sure.
+const SURE_PART: u64 = 16;
+/// The proof of a sure win is tried even if it is expected to take this many times too long, as the estimate of
+/// a lopsided position is often too high.
+const LONG_SHOT: u64 = 16;
 /// The nodes that give an unproven move of the book its score.
 const BOOK_MOVE_NODES: u64 = 1 << 14;
 
@@ -79,7 +86,7 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
     fn decide(&self, verdicts: &mut Verdicts<N, C>) {
         let SearchContext { root, control, .. } = self.context;
         let always_solved = is_always_solved(self.estimator.play.grid.size);
-        let share = self.solver_share(if always_solved { SMALL_BOARD_EIGHTHS } else { USUAL_EIGHTHS });
+        let share = self.solver_share(if always_solved { MOST_EIGHTHS } else { USUAL_EIGHTHS });
 
         let is_book_loss = self.consult_book(verdicts);
         if verdicts.report.is_certain() {
@@ -117,11 +124,26 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
                 }
             });
         }
+        let is_open = !verdicts.report.is_certain() && !verdicts.are_enough();
+        if is_open && !share.is_endless() && estimate / LONG_SHOT <= share.affordable {
+            self.prove_sure_win(share.affordable / SURE_PART, verdicts);
+        }
         if !verdicts.report.is_certain() {
             // In a lost position the search still picks the move that is hardest to refute, but briefly.
             let nodes = if verdicts.are_enough() { expected.saturating_mul(OVERRUN) } else { u64::MAX };
             control.within(None, nodes, |turn| self.search(turn, verdicts));
         }
+    }
+
+    /// Gives the solver most of what is left for the best move, if a search of `nodes` is sure that it wins.
+    fn prove_sure_win(&self, nodes: u64, verdicts: &mut Verdicts<N, C>) {
+        let SearchContext { root, control, threads, .. } = self.context;
+        control.within(None, nodes, |turn| self.search(turn, verdicts));
+        let Some(mv) = verdicts.only_open_move_from(SURE_WIN) else { return };
+        let (share, after) = (self.solver_share(MOST_EIGHTHS), self.estimator.play.grid.play(root, mv));
+        let reply_wins =
+            control.within(share.time, share.nodes, |turn| threads.install(|| self.prover(turn).wins(after)));
+        reply_wins.inspect(|reply_wins| verdicts.add(mv, !reply_wins));
     }
 
     /// Orders proven moves by the search's opinion of them, and plays their lines out.

@@ -184,6 +184,15 @@ fn reports_go_on_during_the_solvers_turns() {
     assert!(longest_silence < 2000, "{longest_silence}");
 }
 
+/// Its proof is expected to take over 3 million nodes, and takes a tenth of that.
+#[test]
+fn a_sure_win_is_proven_though_its_estimate_is_out_of_reach() {
+    let fen = "oxoxoxox/..x.xoxo/ox..oxox/x.xo.oxo/o..x.xox/x....oxo/o.o..xox/xoxoxoxo o";
+    let limits = Limits::default().with_nodes(1_000_000);
+    let report = strong(fen.parse().unwrap()).choose(&limits, &Stop::new(), |_| {}).unwrap();
+    assert!(report.lines[0].score == Score::Win(None) && report.nodes < 900_000, "{report:?}");
+}
+
 #[test]
 fn only_the_chosen_root_moves_are_searched_or_proven() {
     let position: Position = "oxoxox/xox..o/..oxox/xoxoxo/ox.xox/xoxoxo o".parse().unwrap();

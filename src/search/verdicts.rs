@@ -72,6 +72,13 @@ impl<'a, const N: usize, C: Cpu> Verdicts<'a, N, C> {
         self.won.len() >= self.context.lines || self.won.len() + self.lost.len() == self.context.moves.len()
     }
 
+    /// The report's move, if it has just one, and that is unproven with an estimate of at least `least`.
+    pub fn only_open_move_from(&self, least: i32) -> Option<PackedMove> {
+        let [Line { score: Score::Estimate(value), moves, .. }] = &self.report.lines[..] else { return None };
+        let mv = self.context.moves.iter().copied().find(|&mv| self.to_move(mv) == moves[0])?;
+        (*value >= least).then_some(mv)
+    }
+
     /// The report's moves that are proven with no end in sight, best first, and whether each wins.
     pub fn shown_proofs(&self) -> Vec<(PackedMove, bool)> {
         let is_uncounted = |line: &&Line| matches!(line.score, Score::Win(None) | Score::Loss(None));
