@@ -268,6 +268,23 @@ fn a_game_follows_the_open_line_of_the_8x8_book_and_analysis_does_not() {
     }
 }
 
+/// An attempt could be reached by transposition from a proven line, where it might throw the win away.
+#[test]
+fn the_8x8_book_offers_no_attempt_where_it_has_proven_a_win() {
+    let (size, (grid, _)) = (start("8").size(), start("8").unpack::<1>());
+    let (book, canonicalizer) = (Book::built_in(size).unwrap(), &Canonicalizer::new(size));
+    let facts = Facts { book: Some(book), ..Facts::none(canonicalizer) };
+    let mut checked = 0;
+    for lost in book.lost_positions().filter(|lost| lost.stones.count() >= 50) {
+        for won in grid.sorted_moves(lost).into_iter().map(|mv| grid.play(lost, mv)) {
+            let is_safe = facts.attempt(&grid, won).is_none() || facts.verdict(&grid, won).is_some();
+            assert!(is_safe, "{}", start("8").with_state(won));
+            checked += 1;
+        }
+    }
+    assert!(checked > 1000, "{checked}");
+}
+
 /// The book's moves take no search, and the solver, with no book, confirms the position where they end.
 #[test]
 fn the_8x8_book_keeps_the_win_against_random_defence() {
