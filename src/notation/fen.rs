@@ -76,7 +76,10 @@ type Stones = Vec<(Square, Colour)>;
 
 /// The board that has these ranks, the top one first.
 pub(super) fn read_ranks(ranks: &[&str]) -> Result<(Size, Stones), ParseError> {
-    let letters = if ranks.iter().any(|rank| rank.contains(['b', 'B', 'w', 'W'])) { BW } else { XO };
+    // A word that merely has a b in it does not make a board of B and W.
+    let is_bw =
+        |rank: &&str| rank.contains(['b', 'B', 'w', 'W']) && BW.read_rank(rank, 0, &mut Vec::new()).is_ok();
+    let letters = if ranks.iter().any(is_bw) { BW } else { XO };
     let (mut width, mut stones) = (None, Vec::new());
     for (row, rank) in ranks.iter().zip((0..ranks.len()).rev()) {
         let found = letters.read_rank(row, rank as u8, &mut stones)?;

@@ -86,6 +86,8 @@ fn a_bad_fen_names_its_fault() {
         ("ox / xo x a1-c1", "'a1-c1' is not a move counter or an EPD operation, which may end a FEN"),
         ("xo. x move a1-c1", "'move a1-c1' is not a move counter or an EPD operation, which may end a FEN"),
         ("BW/Wx x", "'Wx' is not a rank of B, W and O for empty, as the rest of this board is"),
+        ("bad", "'bad' is not a rank of x, o, dots and counts of empty squares"),
+        ("xoxo/oxbx x", "'oxbx' is not a rank of x, o, dots and counts of empty squares"),
         ("xo z", "'z' is not a colour: dark (black, b, x) or light (white, w, o)"),
     ] {
         assert_eq!(text.parse::<Position>().unwrap_err().to_string(), message);
