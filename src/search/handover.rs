@@ -125,7 +125,8 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
             });
         }
         let is_open = !verdicts.report.is_certain() && !verdicts.are_enough();
-        if is_open && !share.is_endless() && estimate / LONG_SHOT <= share.affordable {
+        let is_in_reach = !share.is_endless() && estimate / LONG_SHOT <= share.affordable;
+        if is_open && is_in_reach && self.context.lines == 1 {
             self.prove_sure_win(share.affordable / SURE_PART, verdicts);
         }
         if !verdicts.report.is_certain() {
