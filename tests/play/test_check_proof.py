@@ -1,5 +1,6 @@
 """scripts/check-proof, on the engine's proofs and on damaged copies of them."""
 
+import os
 import random
 import subprocess
 import sys
@@ -150,3 +151,43 @@ def test_a_proof_passes_however_it_was_saved(prove, check):
     lines = ["# Notes", *prove("5"), ""]
     for encoding, ending in ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", " \r"):
         assert check([line.upper() for line in lines], encoding, ending).returncode == PROVEN
+
+
+@pytest.fixture
+def audit(tmp_path):
+    def audit(lines, *arguments, engine=ENGINE):
+        (tmp_path / "upper.txt").write_text("\n".join(lines))
+        command = [sys.executable, ROOT / "scripts" / "audit-proof", tmp_path / "upper.txt", *arguments]
+        environment = {**os.environ, "KONANE": str(engine)}
+        return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, env=environment)
+
+    return audit
+
+
+def test_the_parts_of_an_audit_prove_every_open_position_once(prove, audit):
+    lines = prove("5", "--proof-lines", "12")
+    runs = [audit(lines, "--part", f"{part}/3") for part in (1, 2, 3)]
+    proven = [" ".join(line.split()[3:5]) for run in runs for line in run.stdout.splitlines()]
+    assert sorted(proven) == sorted(line.split(" winner")[0] for line in lines if "proof open" in line)
+    assert len(proven) > 3 and [run.returncode for run in runs] == [0, 0, 0]
+
+
+def test_a_seed_repeats_an_audits_sample(prove, audit):
+    lines = prove("5", "--proof-lines", "40")
+    first, again, other = (audit(lines, "--sample", "3", "--seed", seed).stdout for seed in "112")
+    assert first == again != other and first.count("proven: dark wins") == 3
+
+
+def test_an_audit_fails_on_a_false_open_position_or_incomplete_upper_plies(prove, audit):
+    run = audit(["xo.o. x winner light", "..xo. o winner light proof open", "....x o winner light proof open"])
+    assert run.returncode == 1 and "failed: ....x o" in run.stdout and "1 of the 2 positions" in run.stderr
+    run = audit(prove("5", "--proof-lines", "12")[:-1])
+    assert run.returncode == 1 and "no line answers" in run.stderr and not run.stdout
+
+
+def test_an_audit_does_not_take_a_proof_of_another_position(audit, tmp_path):
+    liar = tmp_path / "liar"
+    liar.write_text('#!/bin/sh\nfor last; do :; done\necho "xo. x winner dark move a1-c1" > "$last"\n')
+    liar.chmod(0o755)
+    run = audit(["xo.o. x winner dark proof open"], engine=liar)
+    assert run.returncode == 1 and run.stdout.startswith("failed: xo.o. x")
