@@ -67,6 +67,20 @@ impl<'a> Analyst<'a> {
         Ok(self.engine.analyse(limits, lines, self.stop, |_| {})?.lines)
     }
 
+    /// By how much the mover's chance is higher after `one` than after `other`, as one search sees both, with no
+    /// help from the book or the solver.
+    pub fn lead(&mut self, position: &Position, [one, other]: [Move; 2], limits: &Limits) -> Result<f64> {
+        self.set(position)?;
+        let (root_moves, side) = (vec![one, other], position.turn());
+        let request =
+            SearchRequest { root_moves, lines: 2, use_solver: false, ..SearchRequest::new(*limits) };
+        let lines = self.engine.search(&request, &SearchHandle::new(self.stop), |_| {})?.lines;
+        let signed = |line: &Line| {
+            Verdict::of(line, side).chance(side) * if line.moves[0] == one { 1.0 } else { -1.0 }
+        };
+        Ok(lines.iter().map(signed).sum())
+    }
+
     /// The mover's chance as it looks one ply ahead. The weights learned it from players who err.
     pub fn apparent_chance(&mut self, position: &Position) -> Result<f64> {
         let (lines, side) = (self.search(position, &Limits::default().with_depth(1), 1)?, position.turn());

@@ -39,6 +39,8 @@ pub struct JudgedMove {
     pub judgement: Judgement,
     /// The move that `before` rests on, if that is another one.
     rival: Option<Move>,
+    /// The winning chances that this move costs beside the rival.
+    pub loss: f64,
     /// In a lost position, this move as a try, and the best try.
     pub tries: Option<(Try, Try)>,
     /// The answer to a move that loses or has a better one, and the play that follows.
@@ -58,7 +60,7 @@ impl JudgedMove {
 
     /// A move that is notably better against best play.
     pub fn better(&self) -> Option<Move> {
-        self.rival.filter(|_| self.loss() >= NOTABLE_LOSS)
+        self.rival.filter(|_| self.loss >= NOTABLE_LOSS)
     }
 
     /// A move that loses too, and gives notably better chances.
@@ -76,10 +78,6 @@ impl JudgedMove {
         self.before.winner().is_some() && self.after.winner().is_some()
     }
 
-    pub fn loss(&self) -> f64 {
-        self.rival.map_or(0.0, |_| self.before.chance(self.side()) - self.after.chance(self.side()))
-    }
-
     pub fn practical_loss(&self) -> f64 {
         self.tries.map_or(0.0, |(played, best)| best.chance - played.chance)
     }
@@ -89,7 +87,7 @@ impl JudgedMove {
             _ if self.position.legal_moves().len() == 1 => Judgement::Forced,
             Some(_) if self.better_try().is_some() => Judgement::PoorTry,
             Some(_) => Judgement::GoodTry,
-            None if self.loss() >= MISTAKEN_LOSS => Judgement::Mistake,
+            None if self.loss >= MISTAKEN_LOSS => Judgement::Mistake,
             None if self.better().is_some() => Judgement::Inaccuracy,
             None => Judgement::Good,
         };
@@ -167,9 +165,18 @@ impl<'a> Coach<'a> {
             after: after.verdict,
             judgement: Judgement::Good,
             rival: before.line.first().copied().filter(|&best| best != played),
+            loss: 0.0,
             tries: None,
             refutation: Vec::new(),
             puzzle: None,
+        };
+        mv.loss = match (mv.rival, mv.before, mv.after) {
+            (None, ..) => 0.0,
+            // The book has one winning move of several, so a move is no worse for lacking a proof.
+            (Some(rival), Verdict::Proven(_), Verdict::Estimated(_)) => {
+                self.analyst.lead(position, [rival, played], &self.effort.search)?.max(0.0)
+            }
+            (Some(_), before, after) => before.chance(side) - after.chance(side),
         };
         if mv.before.winner() == Some(!side) && position.legal_moves().len() > 1 {
             let ranked = tries::ranked(&mut self.analyst, position, proof)?;

@@ -58,7 +58,7 @@ impl Review {
     fn blame(&self, index: usize) -> Option<f64> {
         let mv = &self.moves[index];
         mv.advice()?;
-        Some(mv.loss() + mv.practical_loss() + f64::from(self.losing == Some(index)))
+        Some(mv.loss + mv.practical_loss() + f64::from(self.losing == Some(index)))
     }
 
     /// Most for punishing a slip, and then for a try with real chances.
@@ -78,6 +78,6 @@ impl Review {
 fn losing_move(moves: &[JudgedMove], loser: Colour) -> Option<usize> {
     let last_even = moves.iter().rposition(|mv| mv.before.chance(loser) >= 0.5).unwrap_or(0);
     let candidates = moves.iter().enumerate().skip(last_even).filter(|(_, mv)| mv.side() == loser);
-    let costliest = candidates.max_by(|(_, a), (_, b)| a.loss().total_cmp(&b.loss()));
+    let costliest = candidates.max_by(|(_, a), (_, b)| a.loss.total_cmp(&b.loss));
     costliest.filter(|(_, mv)| mv.better().is_some()).map(|(index, _)| index)
 }
