@@ -98,7 +98,7 @@ pub fn run() -> ExitCode {
         Some(Command::Completions(completions)) => completions.run(),
         Some(Command::Solve(solve)) => solve.run(&cli.engine),
         Some(Command::Compact(compact)) => compact.run(&cli.engine),
-        Some(Command::Book(book)) => book.run(),
+        Some(Command::Book(book)) => book.run(&cli.engine),
         Some(Command::Train(train)) => train.run(&cli.engine),
         Some(Command::Tune(tune)) => tune.run(&cli.engine),
         None => stdio::speak(&cli.engine),

@@ -38,7 +38,6 @@ impl Engine {
             limits: Limits { nodes, ..request.limits },
             lines: level.candidates,
             use_solver: request.use_solver && level.use_solver,
-            follow_book: false,
             ranking_nodes: 0,
             report_interval: None,
             ..request.clone()

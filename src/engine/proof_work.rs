@@ -16,19 +16,19 @@ use crate::solve::{Breadth, Contradiction, Estimator, Extent, FactStore, Prover,
 struct SpellOut {
     winning_move: Option<Move>,
     extent: Extent,
-    lines_so_far: AtomicUsize,
+    so_far: AtomicUsize,
 }
 
 impl Task for SpellOut {
     type Output = Result<Strategy, Contradiction>;
 
     fn run<const N: usize, C: Cpu>(&self, prover: &Prover<N, C>, root: &Position) -> Self::Output {
-        prover.strategy(root, self.winning_move, self.extent, |lines| self.lines_so_far.store(lines, Relaxed))
+        prover.strategy(root, self.winning_move, self.extent, |count| self.so_far.store(count, Relaxed))
     }
 
     fn share_done<const N: usize, C: Cpu>(&self, _: &Estimator<N, C>, _: State<N>) -> Option<f64> {
         match self.extent {
-            Extent::Lines(most) => Some(self.lines_so_far.load(Relaxed) as f64 / most as f64),
+            Extent::Lines(most) | Extent::Book(most) => Some(self.so_far.load(Relaxed) as f64 / most as f64),
             Extent::Natural => None,
         }
     }
@@ -44,7 +44,7 @@ impl Engine {
         stop: &Stop,
         observer: &dyn Observer,
     ) -> Result<Result<Strategy, Contradiction>, ResourceError> {
-        let task = SpellOut { winning_move, extent, lines_so_far: 0.into() };
+        let task = SpellOut { winning_move, extent, so_far: 0.into() };
         Ok(self
             .run_prover(
                 &task,

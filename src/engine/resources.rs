@@ -73,12 +73,7 @@ impl<'a> SearchResources<'a> {
             canonicalizer,
             facts: Facts { canonicalizer, book: self.book, store },
         };
-        work(Estimator {
-            evaluator,
-            play,
-            guide: &StrongGuide { evaluator: play, table: self.table() },
-            proofs,
-        })
+        work(Estimator { evaluator, guide: &StrongGuide { evaluator: play, table: self.table() }, proofs })
     }
 }
 

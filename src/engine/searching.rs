@@ -29,7 +29,7 @@ impl Engine {
         let forced = timed && self.game.position().legal_moves().len() == 1;
         let limits = if forced { limits.with_depth(1) } else { *limits };
         let request = SearchRequest::of_lines(limits, self.options.multi_pv);
-        SearchRequest { level: self.options.level, follow_book: true, ..request }
+        SearchRequest { level: self.options.level, ..request }
     }
 
     /// Scores the best `lines` moves, or all if there are fewer. However early the search is stopped, it
@@ -132,13 +132,13 @@ impl<'a> Search<'a> {
                 threads: resources.threads,
                 control,
             };
+            let play = || resources.cache.evaluator(Goal::Play, cpu, grid.clone());
             match style {
                 Style::Classic => Classic::search(cpu, grid, context, progress),
                 Style::Strong if request.use_solver => resources.with_estimator(cpu, &grid, None, |estimator| {
-                    let SearchRequest { follow_book, ranking_nodes, .. } = *request;
-                    Handover { context, estimator, follow_book, ranking_nodes }.run(progress)
+                    Handover { context, estimator, play: &play(), ranking_nodes: request.ranking_nodes }.run(progress)
                 }),
-                Style::Strong => Strong::search(&resources.cache.evaluator(Goal::Play, cpu, grid), context, progress),
+                Style::Strong => Strong::search(&play(), context, progress),
             }
         }));
         log::debug!("searched {position} to depth {} in {} nodes", report.depth, report.nodes);

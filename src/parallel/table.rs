@@ -91,7 +91,7 @@ impl<'a, const N: usize> Table<'a, N> {
         &self.words[index * Self::BUCKET..][..Self::BUCKET]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn prefetch(&self, cpu: impl Cpu, state: State<N>) {
         prefetch(cpu, &self.bucket(state)[0]);
     }

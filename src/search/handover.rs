@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::strong::Strong;
 use super::verdicts::Verdicts;
 use super::{Progress, Report, SearchContext};
+use crate::eval::Evaluator;
 use crate::parallel::{Budget, SearchControl};
 use crate::rules::cpu::Cpu;
-use crate::rules::packed::PackedMove;
 use crate::solve::{Estimator, Prover, is_always_solved};
 
 /// A proof is started if it should take no more nodes than this for each second and thread, on a board of
@@ -29,14 +29,12 @@ const SURE_PART: u64 = 16;
 /// The proof of a sure win is tried even if it is expected to take this many times too long, as the estimate of
 /// a lopsided position is often too high.
 const LONG_SHOT: u64 = 16;
-/// The nodes that give an unproven move of the book its score.
-const BOOK_MOVE_NODES: u64 = 1 << 14;
 
 pub struct Handover<'a, const N: usize, C> {
     pub context: SearchContext<'a, N>,
     pub estimator: Estimator<'a, N, C>,
-    /// These two are as in [`SearchRequest`](super::SearchRequest).
-    pub follow_book: bool,
+    pub play: &'a Evaluator<'a, N, C>,
+    /// As in [`SearchRequest`](super::SearchRequest).
     pub ranking_nodes: u64,
 }
 
@@ -56,12 +54,6 @@ impl SolverShare {
 
 impl<const N: usize, C: Cpu> Handover<'_, N, C> {
     pub fn run(&self, progress: Progress) -> Report {
-        if let Some(mv) = self.unproven_book_move() {
-            return self.context.control.within(None, BOOK_MOVE_NODES, |control| {
-                let context = SearchContext { moves: &[mv], control, ..self.context };
-                Strong::search(self.estimator.play, context, progress)
-            });
-        }
         let mut verdicts = Verdicts::new(self.context, &self.estimator, self.is_ranking(), progress);
         self.decide(&mut verdicts);
         if self.is_ranking() && !verdicts.shown_proofs().is_empty() {
@@ -74,18 +66,10 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
         self.ranking_nodes > 0
     }
 
-    /// The move that the book's unfinished proof is trying. It comes from far longer searches than a game allows.
-    fn unproven_book_move(&self) -> Option<PackedMove> {
-        let (SearchContext { root, moves, lines, .. }, grid) = (self.context, &self.estimator.play.grid);
-        (self.follow_book && lines == 1).then_some(())?;
-        let mv = self.estimator.proofs.facts.attempt(grid, root)?;
-        (moves.contains(&mv) && self.estimator.proofs.verdict(grid, root).is_none()).then_some(mv)
-    }
-
     /// Finds the best moves, with proofs if those can be had.
     fn decide(&self, verdicts: &mut Verdicts<N, C>) {
         let SearchContext { root, control, .. } = self.context;
-        let always_solved = is_always_solved(self.estimator.play.grid.size);
+        let always_solved = is_always_solved(self.play.grid.size);
         let share = self.solver_share(if always_solved { MOST_EIGHTHS } else { USUAL_EIGHTHS });
 
         let is_book_loss = self.consult_book(verdicts);
@@ -141,7 +125,7 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
         let SearchContext { root, control, threads, .. } = self.context;
         control.within(None, nodes, |turn| self.search(turn, verdicts));
         let Some(mv) = verdicts.only_open_move_from(SURE_WIN) else { return };
-        let (share, after) = (self.solver_share(MOST_EIGHTHS), self.estimator.play.grid.play(root, mv));
+        let (share, after) = (self.solver_share(MOST_EIGHTHS), self.play.grid.play(root, mv));
         let reply_wins =
             control.within(share.time, share.nodes, |turn| threads.install(|| self.prover(turn).wins(after)));
         reply_wins.inspect(|reply_wins| verdicts.add(mv, !reply_wins));
@@ -166,7 +150,7 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
     /// Gives `verdicts` what the book has for the root's moves, which heeds no limit as it takes microseconds.
     /// Returns whether the book says that the root is lost.
     fn consult_book(&self, verdicts: &mut Verdicts<N, C>) -> bool {
-        let (SearchContext { root, moves, control, .. }, grid) = (self.context, &self.estimator.play.grid);
+        let (SearchContext { root, moves, control, .. }, grid) = (self.context, &self.play.grid);
         let mover_wins = |state| Some(self.estimator.proofs.verdict(grid, state)?.fact.mover_wins);
         match mover_wins(root) {
             None => {
@@ -216,7 +200,7 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
         let (SearchContext { root, moves, .. }, prover) = (self.context, self.prover(control));
         for mv in if in_order { moves.to_vec() } else { prover.cheapest_first(root).unwrap_or_default() } {
             if !is_done(verdicts) && verdicts.is_open(mv) {
-                let Some(reply_wins) = prover.wins(self.estimator.play.grid.play(root, mv)) else { return };
+                let Some(reply_wins) = prover.wins(self.play.grid.play(root, mv)) else { return };
                 verdicts.add(mv, !reply_wins);
                 if self.is_ranking() {
                     verdicts.publish(control);
@@ -231,6 +215,6 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
             return verdicts.merge(&Report::default().counted_by(control));
         }
         let context = SearchContext { moves: &moves, lines, control, ..self.context };
-        Strong::search(self.estimator.play, context, &mut |found| verdicts.merge(found));
+        Strong::search(self.play, context, &mut |found| verdicts.merge(found));
     }
 }

@@ -58,9 +58,6 @@ pub struct SearchRequest {
     pub root_moves: Vec<Move>,
     /// Whether `strong` may use the book and the solver. A depth does not limit a proof.
     pub use_solver: bool,
-    /// Whether a search for one line ends at once with the book's move, even where that is not proven. It needs
-    /// `use_solver`.
-    pub follow_book: bool,
     /// The most nodes that go into ranking proven moves and completing their lines, once the solver is done.
     /// With none, a search ends as soon as it has its proofs.
     pub ranking_nodes: u64,
@@ -79,7 +76,6 @@ impl SearchRequest {
             lines: 1,
             root_moves: Vec::new(),
             use_solver: true,
-            follow_book: false,
             ranking_nodes: 0,
             level: 0,
             report_interval: None,

@@ -11,15 +11,10 @@ use crate::rules::packed::PackedMove;
 /// larger it is: the nodes are about this power of the prediction.
 const SHARING: f64 = 0.85;
 
-/// The most that a move's risk adds to its cost.
-const MOST_RISK: f64 = 800.0;
-
 /// Guesses at proofs, helped by what is already proven.
 #[derive(Clone, Copy)]
 pub struct Estimator<'a, const N: usize, C> {
     pub evaluator: &'a Evaluator<'a, N, C>,
-    /// The search's weights, which know better than the solver's who will win.
-    pub play: &'a Evaluator<'a, N, C>,
     pub guide: &'a dyn Guide<N>,
     pub proofs: ProofTable<'a, N>,
 }
@@ -41,20 +36,6 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
         let frame = self.evaluator.enter(&mut stack, 0, state);
         self.evaluator.rate_all(&mut stack, frame, &mut children);
         children
-    }
-
-    /// Raises the costs of rated moves by the chance that they lose, as the best order is that of the cost
-    /// over the chance of success.
-    #[inline(never)]
-    pub(super) fn add_risk(&self, stack: &mut EvalStack, state: State<N>, children: &mut [Child]) {
-        let frame = self.play.enter(stack, 0, state);
-        for child in children {
-            let mut rated = [*child];
-            self.play.rate_all(stack, frame, &mut rated);
-            let log_odds = self.play.scale.log_odds(rated[0].score.into(), state.stones.count());
-            let odds_of_failure = (0.01 * f64::from(log_odds)).exp();
-            child.score += (100.0 * odds_of_failure.ln_1p()).min(MOST_RISK) as i16;
-        }
     }
 
     /// The predicted cost of proving that the mover loses.

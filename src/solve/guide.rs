@@ -17,7 +17,7 @@ const GUIDE_PART: u64 = 8;
 pub trait Guide<const N: usize>: Sync {
     /// From this predicted cost on, a choice of move is worth a search.
     fn least_cost(&self) -> i32 {
-        1400
+        1200
     }
 
     /// `None` if the search was interrupted.

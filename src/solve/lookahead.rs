@@ -3,8 +3,8 @@
 //! The cost to prove that a defender loses is the sum, over its moves, of the cheapest answer. Answers that
 //! are already proven cost nothing, so this also steers a proof into parts that it has done before.
 
-use super::moves::open_moves;
-use super::prover::{Prover, Scratch};
+use super::moves::{Arrival, Scratch, open_moves};
+use super::prover::Prover;
 use crate::eval::Frame;
 use crate::parallel::{SplitPoint, Worker};
 use crate::rules::children::Child;
@@ -116,7 +116,7 @@ impl<const N: usize, C: Cpu> Prover<'_, N, C> {
         worker.nodes += 1;
         for defence in &defences {
             worker.nodes += 1;
-            let after = evaluator.descend(&mut worker.scratch.stack, frame, defence.mv);
+            let after = Arrival::after(&evaluator.grid, frame, defence.mv);
             answers.clear();
             let wins = match self.estimator.proofs.get(after.state) {
                 None => {
@@ -127,7 +127,7 @@ impl<const N: usize, C: Cpu> Prover<'_, N, C> {
             let cost = match wins {
                 Some(true) => 0,
                 Some(false) => HOPELESS,
-                None => self.sharpen(worker, after, &mut answers, horizon)?,
+                None => self.sharpen(worker, after.frame(), &mut answers, horizon)?,
             };
             total += work(cost);
             if total > bound {

@@ -1,32 +1,93 @@
 //! The moves of a position that a proof still has to try.
 
 use super::Estimator;
-use super::prover::Scratch;
 use super::reserves::has_decisive_move;
-use crate::eval::Frame;
-use crate::rules::children::Child;
+use crate::eval::{EvalStack, Evaluator, Frame};
+use crate::rules::children::{Child, ListPool};
 use crate::rules::cpu::Cpu;
+use crate::rules::grid::{Grid, State};
+use crate::rules::packed::PackedMove;
 
 /// A proof that is predicted to cost less than this rates only the likely moves.
 const SMALL_PROOF: i32 = 450;
 /// A move is likely if its counts are within this of the best, in quarters of a reply.
 const LIKELY_WITHIN: i32 = 6;
-/// From this cost on, the chance that a move loses is worth a second rating.
-const RISK_FROM: i32 = 700;
+/// What comes off the cost of the move that last refuted the same defence. The same answers in another order
+/// lead to positions that are proven already.
+const COUNTERMOVE_BONUS: i16 = 25;
 /// The cost of a move that was not worth a rating. It is above any rating, which puts the move after the others.
 const UNRATED: i16 = 25_000;
 
-/// Whether the mover wins, if that takes no search. If it does, `children` gets the moves that are not known
-/// to lose, cheapest first. `cost` is that of the proof that this position is a part of.
+/// What each thread keeps between nodes.
+#[derive(Default)]
+pub struct Scratch {
+    pub stack: EvalStack,
+    pub lists: ListPool,
+    pub countermoves: Countermoves,
+}
+
+/// For each move, the answer that last refuted it. Some moves share a place.
+pub struct Countermoves([PackedMove; 1021]);
+
+impl Default for Countermoves {
+    fn default() -> Countermoves {
+        Countermoves([PackedMove::NONE; _])
+    }
+}
+
+impl Countermoves {
+    #[inline]
+    pub fn of(&mut self, mv: PackedMove) -> &mut PackedMove {
+        &mut self.0[usize::from(mv.0) % self.0.len()]
+    }
+}
+
+/// A position that is not yet on the evaluator's stack. Half of them are settled without a rating.
+#[derive(Clone, Copy)]
+pub struct Arrival<const N: usize> {
+    pub state: State<N>,
+    ply: usize,
+    /// The move from the ply before, which is on the stack. The root has none.
+    pub by: PackedMove,
+}
+
+impl<const N: usize> Arrival<N> {
+    pub fn at_root(state: State<N>) -> Self {
+        Arrival { state, ply: 0, by: PackedMove::NONE }
+    }
+
+    #[inline(always)]
+    pub fn after(grid: &Grid<N>, parent: Frame<N>, mv: PackedMove) -> Self {
+        Arrival { state: grid.play(parent.state, mv), ply: parent.ply + 1, by: mv }
+    }
+
+    /// Its place on the stack, once it has been entered.
+    #[inline]
+    pub fn frame(self) -> Frame<N> {
+        Frame { state: self.state, ply: self.ply }
+    }
+
+    /// Puts it on the stack, where the root is already.
+    #[inline(always)]
+    pub fn enter(self, evaluator: &Evaluator<N, impl Cpu>, stack: &mut EvalStack) {
+        if let Some(ply) = self.ply.checked_sub(1) {
+            // A move is its own inverse.
+            evaluator.descend(stack, Frame { state: evaluator.grid.play(self.state, self.by), ply }, self.by);
+        }
+    }
+}
+
+/// Whether the mover wins, if that takes no search. If it does, the position is entered, and `children` gets the
+/// moves that are not known to lose, cheapest first. `cost` is that of the proof that it is a part of.
 #[inline(always)]
 pub fn open_moves<const N: usize>(
     estimator: Estimator<N, impl Cpu>,
     scratch: &mut Scratch,
-    frame: Frame<N>,
+    arrival: Arrival<N>,
     cost: i32,
     children: &mut Vec<Child>,
 ) -> Option<bool> {
-    let (Estimator { evaluator, proofs, .. }, state) = (estimator, frame.state);
+    let (Estimator { evaluator, proofs, .. }, state) = (estimator, arrival.state);
     debug_assert!(children.is_empty() && !evaluator.grid.in_opening(state.stones));
 
     // 1. Count the moves after each. Meanwhile the table's entries are on their way from memory.
@@ -55,17 +116,16 @@ pub fn open_moves<const N: usize>(
         return Some(false);
     }
 
-    // 3. Rate the others. Ratings take half of all the time, so a small proof rates only the likely moves.
-    let likely = if cost < SMALL_PROOF { likely_first(children) } else { children.len() };
-    let rated = &mut children[..likely];
+    // 3. Rate the others. Where the counts are most of a rating, a small proof rates only the likely moves.
+    arrival.enter(evaluator, &mut scratch.stack);
+    let is_hasty = cost < SMALL_PROOF && evaluator.needs_move_counts();
+    let likely = if is_hasty { likely_first(children) } else { children.len() };
+    let (rated, countermove) = (&mut children[..likely], *scratch.countermoves.of(arrival.by));
     for child in rated.iter_mut() {
-        evaluator.rate(&mut scratch.stack, frame, child);
+        evaluator.rate(&mut scratch.stack, arrival.frame(), child);
+        child.score -= COUNTERMOVE_BONUS * i16::from(child.mv == countermove);
     }
     rated.sort_unstable_by_key(|child| child.score);
-    if i32::from(rated[0].score) >= RISK_FROM {
-        estimator.add_risk(&mut scratch.play_stack, state, rated);
-        rated.sort_unstable_by_key(|child| child.score);
-    }
     None
 }
 

@@ -6,11 +6,11 @@
 use std::sync::OnceLock;
 
 use super::lookahead::LOOK_FROM;
-use super::moves::open_moves;
+use super::moves::{Arrival, Scratch, open_moves};
 use super::{Estimator, Verdict};
-use crate::eval::{EvalStack, Evaluator, Frame};
+use crate::eval::Evaluator;
 use crate::parallel::{SearchControl, SplitPoint, Worker, WorkerPool};
-use crate::rules::children::{Child, ListPool};
+use crate::rules::children::Child;
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::State;
 use crate::rules::packed::PackedMove;
@@ -87,18 +87,10 @@ pub struct Prover<'a, const N: usize, C> {
     pub(super) reached: super::tests::Reached,
 }
 
-/// What each thread keeps between nodes.
-#[derive(Default)]
-pub(super) struct Scratch {
-    pub stack: EvalStack,
-    pub play_stack: EvalStack,
-    pub lists: ListPool,
-}
-
 /// A position past the opening.
 #[derive(Clone, Copy)]
 pub(super) struct Node<'s, const N: usize> {
-    pub frame: Frame<N>,
+    pub at: Arrival<N>,
     /// The predicted work to prove it lost, as a natural logarithm in hundredths.
     pub cost: i32,
     /// The same for the position before it.
@@ -140,7 +132,8 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
         self.workers.with_worker(|worker| {
             let frame = evaluator.enter(&mut worker.scratch.stack, 0, state);
             let cost = evaluator.score(&worker.scratch.stack, frame);
-            self.prove(worker, Node { frame, cost, parent_cost: cost, split: &SplitPoint::default() })
+            let at = Arrival::at_root(state);
+            self.prove(worker, Node { at, cost, parent_cost: cost, split: &SplitPoint::default() })
         })
     }
 
@@ -212,13 +205,13 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
                 if before.is_multiple_of(16) {
                     self.workers.poll(worker, node.split)?;
                 }
-                if let Some(wins) = self.estimator.proofs.get(node.frame.state) {
+                if let Some(wins) = self.estimator.proofs.get(node.at.state) {
                     return Some(wins);
                 }
                 let mut children = worker.scratch.lists.take();
                 let proven = self.has_winning_move(worker, node, &mut children);
                 worker.scratch.lists.give_back(children);
-                Some(self.keep(node.frame.state, proven?, worker.nodes - before))
+                Some(self.keep(node.at.state, proven?, worker.nodes - before))
             },
         )
     }
@@ -250,11 +243,10 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
             return self.has_winning_move_unrated(worker, node, children);
         }
         let cost = node.cost.min(node.parent_cost);
-        if let Some(wins) = open_moves(self.estimator, &mut worker.scratch, node.frame, cost, children) {
+        if let Some(wins) = open_moves(self.estimator, &mut worker.scratch, node.at, cost, children) {
             return Some(Proven::without_search(wins));
         }
-        let (state, grid, proofs) =
-            (node.frame.state, &self.estimator.evaluator.grid, &self.estimator.proofs);
+        let (state, grid, proofs) = (node.at.state, &self.estimator.evaluator.grid, &self.estimator.proofs);
         if node.cost.min(children[0].score.into()) >= CONSULT_FROM
             && let Some(wins) = proofs.consult_facts(grid, state, children)
         {
@@ -265,7 +257,7 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
         let is_large = node.cost.min(cheapest) >= ANNOUNCE_FROM;
         let attempt = if is_large { proofs.facts.attempt(grid, state) } else { None };
         if (LOOK_FROM..node.cost).contains(&cheapest) && children.len() > 1 {
-            self.look_ahead(worker, node.frame, children, node.split)?;
+            self.look_ahead(worker, node.at.frame(), children, node.split)?;
         }
         let resumed = attempt.and_then(|mv| children.iter().position(|child| child.mv == mv));
         if let Some(index) = resumed {
@@ -285,6 +277,7 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
                 _ => {}
             }
             if !self.reply_wins(worker, node, rest[0])? {
+                *worker.scratch.countermoves.of(node.at.by) = rest[0].mv;
                 return Some(Proven::Win(Some(rest[0].mv)));
             }
         }
@@ -300,7 +293,7 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
         let looks_lost = node.cost + CLEARLY < win_cost;
         let is_in_doubt = !looks_lost || node.cost >= DOUBT_LOSS_FROM;
         if is_in_doubt && moves.len() > 1 && self.is_worth_guiding(cost.min(cheapest)) {
-            self.follow_guide(node.frame.state, cost, moves, node.split)
+            self.follow_guide(node.at.state, cost, moves, node.split)
         } else if looks_lost {
             Some(Outlook::Loss)
         } else {
@@ -318,13 +311,14 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
     ) -> Option<Proven> {
         let Evaluator { cpu, grid, .. } = self.estimator.evaluator;
         grid.each_jump(
-            node.frame.state,
+            node.at.state,
             #[inline(always)]
             |mv| {
-                self.estimator.proofs.table.prefetch(*cpu, grid.play(node.frame.state, mv));
+                self.estimator.proofs.table.prefetch(*cpu, grid.play(node.at.state, mv));
                 children.push(Child { score: SURE_LOSS as i16, ..Child::new(mv) });
             },
         );
+        node.at.enter(self.estimator.evaluator, &mut worker.scratch.stack);
         for &child in children.iter() {
             if !self.reply_wins(worker, node, child)? {
                 return Some(Proven::Win(Some(child.mv)));
@@ -335,8 +329,8 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
 
     #[inline(always)]
     fn reply_wins(&self, worker: &mut Worker<Scratch>, node: Node<N>, child: Child) -> Option<bool> {
-        let frame = self.estimator.evaluator.descend(&mut worker.scratch.stack, node.frame, child.mv);
-        self.prove(worker, Node { frame, cost: child.score.into(), parent_cost: node.cost, ..node })
+        let at = Arrival::after(&self.estimator.evaluator.grid, node.at.frame(), child.mv);
+        self.prove(worker, Node { at, cost: child.score.into(), parent_cost: node.cost, ..node })
     }
 
     /// Tries moves on several threads. The first that wins ends the others.
@@ -347,7 +341,7 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
         let (split, won) = (SplitPoint::below(node.split), OnceLock::new());
         let finished = self.workers.share(worker, &split, children, |worker, &child| {
             // A helper comes from another line.
-            self.estimator.evaluator.enter(&mut worker.scratch.stack, node.frame.ply, node.frame.state);
+            self.estimator.evaluator.enter(&mut worker.scratch.stack, node.at.frame().ply, node.at.state);
             if !self.reply_wins(worker, Node { split: &split, ..node }, child)? {
                 won.get_or_init(|| child.mv);
                 split.cut();

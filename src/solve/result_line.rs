@@ -60,7 +60,7 @@ pub struct ResultLine {
 
 impl ResultLine {
     /// A line that says nothing yet.
-    fn new(position: Position, source: Source) -> ResultLine {
+    pub fn new(position: Position, source: Source) -> ResultLine {
         ResultLine {
             position,
             winner: None,

@@ -52,7 +52,6 @@ impl<const N: usize, C: Cpu> Prover<'_, N, C> {
             return Some(());
         }
         self.workers.with_worker(|worker| {
-            estimator.add_risk(&mut worker.scratch.play_stack, state, children);
             children.sort_unstable_by_key(|child| child.score);
             let frame = estimator.evaluator.enter(&mut worker.scratch.stack, 0, state);
             // Where a loss is expected, all the moves are needed, and their order matters little.

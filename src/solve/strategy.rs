@@ -22,6 +22,8 @@ const MOST_NODES: f64 = 1e8;
 const COSTLY: i16 = 900;
 /// The usual prediction for a proof that is just large enough to be stored. One that was stored costs no less.
 const STORED: i16 = 1400;
+/// A proof that is predicted to cost less than this takes about a fiftieth of a second.
+const QUICK: i16 = 1300;
 /// A move is a candidate if it is predicted to cost no more than this above the cheapest.
 const SLACK: i16 = 200;
 
@@ -32,6 +34,8 @@ pub enum Extent {
     Natural,
     /// The costliest positions, in at most this many lines.
     Lines(usize),
+    /// The costliest positions, with at most this many moves, and none that a game could find in a moment.
+    Book(usize),
 }
 
 /// The positions that the winner can be to move in, the costliest first. Mirror images come once.
@@ -88,19 +92,20 @@ struct Expansion<'p, 'a, const N: usize, C> {
 impl<const N: usize, C: Cpu> Prover<'_, N, C> {
     /// The strategy from `root`, where the mover wins by `winning_move`, or else loses. It has at least the
     /// root's move, any removal, and the defences to those. After an interruption it goes on only as far as the
-    /// facts do. `on_lines` hears how many lines there are so far.
+    /// facts do. `on_progress` hears the count that `extent` limits.
     pub fn strategy(
         &self,
         root: &Position,
         winning_move: Option<Move>,
         extent: Extent,
-        on_lines: impl Fn(usize),
+        on_progress: impl Fn(usize),
     ) -> Result<Strategy, Contradiction> {
         let (grid, state) = root.unpack::<N>();
         let winning_move =
             grid.moves(state).into_iter().find(|&mv| winning_move == Some(grid.to_move(state, mv)));
         let (most_lines, mut may_search) = match extent {
             Extent::Lines(lines) => (lines, true),
+            Extent::Book(_) => (usize::MAX, true),
             Extent::Natural => {
                 let Costs { loss, win } = self.estimator.full_costs(state, 1);
                 (USUAL_LINES, loss.min(win) <= MOST_NODES)
@@ -114,8 +119,11 @@ impl<const N: usize, C: Cpu> Prover<'_, N, C> {
             .add(&expansion.new_defences(winning_move.map_or(state, |mv| self.estimator.after(state, mv))));
 
         let mut has_room = true;
-        while let Some((_, state)) = expansion.waiting.pop() {
+        while let Some((urgency, state)) = expansion.waiting.pop() {
             let mut chosen = None;
+            if let Extent::Book(most_moves) = extent {
+                has_room = urgency >= QUICK && strategy.moves.len() < most_moves;
+            }
             // An open position is passed on as a FEN, so it must not depend on the opening rule.
             let is_needed = grid.in_opening(state.stones);
             if is_needed || has_room && (may_search || expansion.has_stored_move(state)) {
@@ -131,7 +139,10 @@ impl<const N: usize, C: Cpu> Prover<'_, N, C> {
                     Outcome::Loss => return Err(Contradiction::WithProof(root.with_state(state).into())),
                     Outcome::Interrupted => {}
                 }
-                on_lines(1 + expansion.listed.len());
+                on_progress(match extent {
+                    Extent::Book(_) => strategy.moves.len(),
+                    _ => 1 + expansion.listed.len(),
+                });
                 may_search &= !self.workers.control.expired();
             }
             strategy.push(state, chosen);

@@ -174,8 +174,7 @@ fn proofs_that_are_shared_look_ahead_and_get_bad_advice_agree_with_brute_force()
     let states: Vec<_> =
         (0..12).map(|game| play_randomly(start, 4 + game % 3, &mut rng).unpack::<1>().1).collect();
     let expected: Vec<_> = states.iter().map(|&state| Some(!loses(&grid, state, &mut known))).collect();
-    let models = [Goal::Proof, Goal::Play]
-        .map(|goal| Model::new(Weights::choose(None, start.size(), goal), start.size()));
+    let model = Model::new(Weights::choose(None, start.size(), Goal::Proof), start.size());
     let (canonicalizer, handle) = (&Canonicalizer::new(start.size()), SearchHandle::default());
     for (threads, tier) in threads_and_tiers() {
         let words = zeroed_words(1 << 16);
@@ -187,9 +186,8 @@ fn proofs_that_are_shared_look_ahead_and_get_bad_advice_agree_with_brute_force()
         let control = SearchControl::new(&handle, Instant::now(), Budget::default(), None);
         let guide = &Misguide::default();
         let (found, reached): (Vec<_>, _) = with_cpu!(tier, cpu => {
-            let [evaluator, play] =
-                &models.each_ref().map(|model| Evaluator::new(cpu, grid.clone(), &model.weights, &model.layout));
-            let prover = Prover::new(Estimator { evaluator, play, guide, proofs }, &control, threads, &|_, _| {});
+            let evaluator = &Evaluator::new(cpu, grid.clone(), &model.weights, &model.layout);
+            let prover = Prover::new(Estimator { evaluator, guide, proofs }, &control, threads, &|_, _| {});
             let prove = || states.iter().map(|&state| prover.wins(state)).collect();
             (Threads::start(threads).unwrap().install(prove), prover.reached)
         });

@@ -98,7 +98,6 @@ impl<const N: usize, C: Cpu> Teacher<'_, N, C> {
         let control = &SearchControl::new(&handle, Instant::now(), Budget::default(), None);
         let estimator = Estimator {
             evaluator: &Evaluator::new(play.cpu, play.grid.clone(), &solver.weights, &solver.layout),
-            play,
             guide: &StrongGuide { evaluator: play, table },
             proofs: ProofTable { table: proofs, canonicalizer, facts: Facts::none(canonicalizer) },
         };
@@ -126,7 +125,7 @@ impl<const N: usize, C: Cpu> Teacher<'_, N, C> {
             // A search that sees the end knows nothing of the spare moves.
             _ => match one_ply() {
                 Child { mv, replies: 0, .. } => {
-                    (mv, 1.0 - self.final_target(self.estimator.play.grid.play(state, mv)))
+                    (mv, 1.0 - self.final_target(self.estimator.evaluator.grid.play(state, mv)))
                 }
                 Child { mv, score, .. } => (mv, target.label(-0.01 * score as f32)),
             },
@@ -140,7 +139,7 @@ impl<const N: usize, C: Cpu> Teacher<'_, N, C> {
 
     /// The target of a position with no moves.
     pub fn final_target(&self, state: State<N>) -> f32 {
-        self.target().loss_label(|| spare_moves(&self.estimator.play.grid, state.passed()))
+        self.target().loss_label(|| spare_moves(&self.estimator.evaluator.grid, state.passed()))
     }
 
     /// Whether the mover wins, if that is cheap to prove.

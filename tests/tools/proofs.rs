@@ -98,18 +98,6 @@ fn a_book_is_made_from_a_proof_and_replaces_only_a_book() {
         folder.write("proof.txt", text);
         assert_eq!(made(), book);
     }
-    // An attempt is taken only on request, and only if it is still unproven.
-    let first = proof
-        .lines()
-        .find(|line| line.matches('.').count() > 2)
-        .unwrap()
-        .replace("dark move", "unknown trying");
-    folder.write("tried.txt", format!("{first}\nxo.../5/5/5/5 x winner unknown trying a5-c5 format 1"));
-    for (files, attempts) in [("tried.txt", 0), ("--attempts tried.txt", 1)] {
-        folder.run(&format!("book other.book proof.txt {files}")).text();
-        let other = std::fs::read(folder.path("other.book")).unwrap();
-        assert_eq!((other.len(), usize::from(other[10])), (book.len() + 8 * attempts, attempts));
-    }
     folder.run("book proof.txt 5x5.book").assert_fails(1, "neither empty nor a book");
     for (text, cause) in [
         (format!("{proof}xo. x winner dark"), "a book is for one board"),
@@ -121,4 +109,20 @@ fn a_book_is_made_from_a_proof_and_replaces_only_a_book() {
         folder.run("book 5x5.book bad.txt").assert_fails(1, cause);
     }
     assert_eq!(std::fs::read(folder.path("5x5.book")).unwrap(), book);
+}
+
+#[test]
+fn a_book_from_a_checkpoint_has_the_costly_part_of_one_strategy() {
+    let folder = Folder::new();
+    folder.run("solve 7 --threads 1 --checkpoint saved.txt").text();
+    folder.write("empty.txt", "");
+    // What the results lack is proven, and what the winner never reaches is left out.
+    folder.write("other.txt", "..x..../7/7/7/7/7/7 o winner dark");
+    for results in ["saved.txt other.txt", "empty.txt"] {
+        folder.run(&format!("book 7x7.book {results} --root 7 --threads 1")).text();
+        let book = std::fs::read(folder.path("7x7.book")).unwrap();
+        let (positions, fewest_stones) = ((book.len() - 16) / 8, book[15]);
+        assert!((5..200).contains(&positions) && (30..46).contains(&fewest_stones), "{:?}", &book[..16]);
+    }
+    folder.run("book new.book saved.txt --root 9").assert_fails(1, "9x9 has more than 64 squares");
 }

@@ -1,7 +1,7 @@
 //! Scores positions by the network. A move works out again only the units that see one of its squares.
 
 use super::layers::{self, Head, Pooled, Row, UnitOutput};
-use super::layout::Units;
+use super::layout::{CORNER_UNITS, Units};
 use super::{NetworkLayout, NetworkWeights};
 use crate::eval::indexes::Block;
 use crate::eval::{EvalStack, Frame};
@@ -89,6 +89,10 @@ impl<'a> Network<'a> {
         Frame { state, ply }: Frame<N>,
         mv: PackedMove,
     ) -> i32 {
+        if let Some(change) = self.layout.change(mv).filter(|_| N == 1) {
+            let pooled = self.pool_afresh(cpu, stack.indexes.at(ply, CORNER_UNITS), change);
+            return layers::head(cpu, &self.head, &pooled, state.side ^ 1);
+        }
         let units = self.layout.indexes.blocks();
         let (outputs, mut pooled) = (stack.outputs.at(ply, units), stack.pooled.at(ply, 1)[0]);
         self.each_touched(
@@ -101,6 +105,22 @@ impl<'a> Network<'a> {
             },
         );
         layers::head(cpu, &self.head, &pooled, state.side ^ 1)
+    }
+
+    /// On a small board a jump touches most units, and to pick those out costs more than to work out all.
+    #[inline(always)]
+    fn pool_afresh(&self, cpu: impl Cpu, parent: &[Block], change: &[Block; CORNER_UNITS]) -> Pooled {
+        let mut pooled = Pooled::default();
+        // The units of either half have one colour.
+        for first in [0, CORNER_UNITS / 2] {
+            let mut sum = UnitOutput::default();
+            for unit in first..first + CORNER_UNITS / 2 {
+                let output = layers::unit(cpu, self.rows, parent[unit] ^ change[unit]);
+                sum = std::array::from_fn(|i| sum[i].wrapping_add(output[i]));
+            }
+            self.replace(cpu, &mut pooled, first, UnitOutput::default(), sum);
+        }
+        pooled
     }
 
     /// Visits each unit that a move changes, with its new indexes.

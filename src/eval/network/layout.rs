@@ -16,10 +16,12 @@
 
 use std::ops::Range;
 
-use crate::eval::indexes::{Block, Indexes};
+use crate::eval::indexes::{Block, Indexes, toggle};
 use crate::eval::scope::{Scope, sides};
 use crate::rules::bitboard::{Bitboard, MAX_WORDS};
-use crate::rules::{Size, Square};
+use crate::rules::grid::Grid;
+use crate::rules::packed::PackedMove;
+use crate::rules::{Opening, Size, Square};
 
 const TILE: i32 = 4;
 /// The steps along ranks and files that the surroundings of a square reach.
@@ -28,6 +30,9 @@ const REACH: u8 = 3;
 const WIDE: u32 = 1 << 15;
 const LARGE: u32 = 1 << 12;
 const SMALL: u32 = 1 << 8;
+
+/// The units of a board with sides of 5 to 8.
+pub const CORNER_UNITS: usize = 8;
 
 /// The set of tables that a network has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +78,8 @@ pub struct NetworkLayout {
     pub seen_by: Vec<Units>,
     /// For each square, those that matter most to a move that ends there.
     pub surroundings: Vec<Bitboard<MAX_WORDS>>,
+    /// On a board of four corner tiles, what each jump changes. Other boards have no entries.
+    jumps: Vec<[Block; CORNER_UNITS]>,
 }
 
 /// A tile's extent along one side of the board. Its coordinates count from its own corner.
@@ -177,8 +184,36 @@ impl NetworkLayout {
         }
         let surroundings = (0..size.area()).map(|index| surroundings(size, size.square(index))).collect();
         let even_units = units.partition_point(|unit| unit.parity() == 0);
-        NetworkLayout { indexes: Indexes::new(size, empty, squares), even_units, seen_by, surroundings }
+        let indexes = Indexes::new(size, empty, squares);
+        NetworkLayout { jumps: jumps(&indexes), indexes, even_units, seen_by, surroundings }
     }
+
+    /// What a jump changes in every unit, if the board is four corner tiles.
+    #[inline(always)]
+    pub fn change(&self, jump: PackedMove) -> Option<&[Block; CORNER_UNITS]> {
+        self.jumps.get(place(jump))
+    }
+}
+
+#[inline(always)]
+fn place(jump: PackedMove) -> usize {
+    64 * jump.shape() + jump.low()
+}
+
+fn jumps(indexes: &Indexes) -> Vec<[Block; CORNER_UNITS]> {
+    let size = indexes.size;
+    if !sides(size).iter().all(|&side| (TILE + 1..=2 * TILE).contains(&side.into())) {
+        return Vec::new();
+    }
+    let grid = Grid::<1>::new(size, 0, Opening::None);
+    let mut jumps = vec![[Block::default(); CORNER_UNITS]; place(PackedMove::new(0, 0, 4))];
+    for (place, change) in jumps.iter_mut().enumerate() {
+        let (low, axis, hops) = (place % 64, place / 64 % 2, place / 128);
+        if low + 2 * hops * (grid.stride(axis) as usize) < size.area() {
+            grid.each_change(PackedMove::new(low, axis, hops), |index| toggle(change, indexes.square(index)));
+        }
+    }
+    jumps
 }
 
 fn surroundings(size: Size, centre: Square) -> Bitboard<MAX_WORDS> {

@@ -78,10 +78,9 @@ impl<'a> Facts<'a> {
         win.or(loss.map(|source| Verdict { fact: Fact { mover_wins: false, source }, winning_move: None }))
     }
 
-    /// The move that a proof was trying here, in this run, in the one that it resumes, or in the book's.
+    /// The move that a proof was trying here, in this run or in the one that it resumes.
     pub fn attempt<const N: usize>(&self, grid: &Grid<N>, state: State<N>) -> Option<PackedMove> {
-        let stored = self.store.and_then(|store| store.attempt(grid, state));
-        stored.or_else(|| self.book?.attempt(self.canonicalizer, grid, state))
+        self.store?.attempt(grid, state)
     }
 
     /// Whether the mover wins, for a proof that is going to rest on this fact.

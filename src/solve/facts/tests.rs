@@ -252,39 +252,6 @@ fn an_open_position_avoids_the_moves_that_the_book_refutes() {
     }
 }
 
-#[test]
-fn a_game_follows_the_open_line_of_the_8x8_book_and_analysis_does_not() {
-    let (mut engine, limits) =
-        (Engine::new(Options { threads: 1, ..Options::default() }), Limits::default().with_nodes(100_000));
-    for (moves, reply) in [("d4", "e4"), ("d4 e4 b4-d4", "e2-e4")] {
-        let wanted = after(start("8"), &format!("{moves} {reply}"));
-        for position in images(after(start("8"), moves)) {
-            engine.set_position(position);
-            let report = engine.choose(&limits, &Stop::new(), |_| {}).unwrap();
-            let reached = position.after(report.lines[0].moves[0]);
-            assert!(images(wanted).any(|image| image == reached) && report.nodes < 50_000, "{report:?}");
-        }
-        assert!(engine.analyse(&limits, 1, &Stop::new(), |_| {}).unwrap().nodes >= 100_000);
-    }
-}
-
-/// An attempt could be reached by transposition from a proven line, where it might throw the win away.
-#[test]
-fn the_8x8_book_offers_no_attempt_where_it_has_proven_a_win() {
-    let (size, (grid, _)) = (start("8").size(), start("8").unpack::<1>());
-    let (book, canonicalizer) = (Book::built_in(size).unwrap(), &Canonicalizer::new(size));
-    let facts = Facts { book: Some(book), ..Facts::none(canonicalizer) };
-    let mut checked = 0;
-    for lost in book.lost_positions().filter(|lost| lost.stones.count() >= 50) {
-        for won in grid.sorted_moves(lost).into_iter().map(|mv| grid.play(lost, mv)) {
-            let is_safe = facts.attempt(&grid, won).is_none() || facts.verdict(&grid, won).is_some();
-            assert!(is_safe, "{}", start("8").with_state(won));
-            checked += 1;
-        }
-    }
-    assert!(checked > 1000, "{checked}");
-}
-
 /// The book's moves take no search, and the solver, with no book, confirms the position where they end.
 #[test]
 fn the_8x8_book_keeps_the_win_against_random_defence() {
@@ -320,6 +287,13 @@ fn only_a_whole_book_of_this_version_is_read() {
     assert!(Book::read(&[&bytes[..12], &[2], &bytes[13..]].concat()).is_none());
 }
 
+#[test]
+fn a_book_of_release_2_opens_and_its_unproven_position_is_not_lost() {
+    let bytes = b"konanebook\x01\0\x01\x03\x01\x01\x04\0\0\0\0\0\0\0\x01\0\0\0\0\0\0\x80";
+    let lost: Vec<_> = Book::read(bytes).unwrap().lost_positions().collect();
+    assert_eq!(lost, ["x.. o".parse::<Position>().unwrap().unpack::<1>().1]);
+}
+
 /// What `strong` finds with a book that is not built in.
 fn search_with(book: Book, position: Position, nodes: u64) -> Report {
     let (size, (grid, root)) = (position.size(), position.unpack::<1>());
@@ -342,8 +316,8 @@ fn search_with(book: Book, position: Position, nodes: u64) -> Report {
     let guide = &StrongGuide { evaluator: &play, table: context.table };
     Handover {
         context,
-        estimator: Estimator { evaluator: &proof, play: &play, guide, proofs },
-        follow_book: true,
+        estimator: Estimator { evaluator: &proof, guide, proofs },
+        play: &play,
         ranking_nodes: 0,
     }
     .run(&mut |_| {})
@@ -359,23 +333,6 @@ fn a_book_of_one_opening_has_its_answer_in_every_corner_and_claims_no_more() {
     for open in [start("8"), after(start("8"), "d4")] {
         assert!(!matches!(score(open), Score::Win(_) | Score::Loss(_)), "{open}");
     }
-}
-
-#[test]
-fn an_attempt_in_a_book_is_played_and_not_called_proven_and_a_proof_comes_first() {
-    let root = after(start("8"), "d4 e4 b4-d4");
-    let [tried, .., proven] = root.legal_moves()[..] else { panic!("{root}") };
-    for legal in root.legal_moves() {
-        let mut builder = BookBuilder::new(root.size()).unwrap();
-        builder.add_attempt(&root.after(legal));
-        let line = search_with(Book::read(&builder.bytes()).unwrap(), root, 1000).lines.remove(0);
-        assert!(line.moves[0] == legal && matches!(line.score, Score::Estimate(_)));
-    }
-    let mut builder = BookBuilder::new(root.size()).unwrap();
-    builder.add_attempt(&root.after(tried));
-    builder.add_lost(&root.after(proven));
-    let line = search_with(Book::read(&builder.bytes()).unwrap(), root, 1000).lines.remove(0);
-    assert_eq!((line.moves[0], line.score), (proven, Score::Win(None)));
 }
 
 #[test]
