@@ -17,36 +17,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#![cfg_attr(
-    all(feature = "protocol", not(feature = "cli")),
-    allow(dead_code, unused_imports, reason = "the WebAssembly module needs only a part of the program")
-)]
-
+pub mod coach;
 pub mod engine;
-mod eval;
-mod files;
+pub mod eval;
+pub mod files;
 pub mod notation;
-mod parallel;
+pub mod parallel;
 mod platform;
+pub mod protocol;
 pub mod rules;
 mod search;
-mod solve;
-
-#[cfg(feature = "cli")]
-mod arena;
-#[cfg(feature = "cli")]
-mod cli;
-#[cfg(feature = "protocol")]
-mod coach;
-#[cfg(feature = "protocol")]
-mod protocol;
-#[cfg(feature = "cli")]
-mod train;
+pub mod solve;
+#[cfg(feature = "train")]
+pub mod train;
 #[cfg(all(feature = "web", target_family = "wasm"))]
 mod web;
-
-/// The way in for `main.rs`, and no part of the API. The program lives here so that nothing else that it needs
-/// has to be public.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::run as run_program;

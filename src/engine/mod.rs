@@ -12,7 +12,6 @@
 
 mod levels;
 mod options;
-#[cfg(feature = "cli")]
 mod proof_work;
 mod resources;
 mod searching;
@@ -23,8 +22,7 @@ mod tables;
 pub use self::options::{OptionError, OptionInfo, OptionKind, Options, Style};
 pub use self::resources::ResourceError;
 use self::resources::Resources;
-#[cfg(feature = "cli")]
-pub(crate) use self::solving::Observer;
+pub use self::solving::Observer;
 pub use crate::parallel::{SearchHandle, Stop};
 use crate::rules::cpu::Tier;
 use crate::rules::{Game, Position};

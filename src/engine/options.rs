@@ -195,8 +195,7 @@ impl Options {
     }
 
     /// A warning, if the `Weights` file does not serve this board.
-    #[cfg(feature = "cli")]
-    pub(crate) fn weights_warning(&self, size: Size) -> Option<String> {
+    pub fn weights_warning(&self, size: Size) -> Option<String> {
         let file = self.weights.as_ref().filter(|file| !file.weights.scope().serves(size))?;
         let served = match file.weights.scope().boards {
             [least, most] if least == most => least.to_string(),

@@ -36,7 +36,7 @@ impl Task for SpellOut {
 
 impl Engine {
     /// The winner's strategy from the current position, where the mover wins by `winning_move` or else loses.
-    pub(crate) fn strategy(
+    pub fn strategy(
         &mut self,
         winning_move: Option<Move>,
         extent: Extent,
@@ -59,7 +59,7 @@ impl Engine {
     /// Unproven positions `plies` ahead that can be solved apart. Once the store has their results, the
     /// current position's follows. They lie past the opening, even if that is further ahead.
     /// The work grows exponentially with `plies`.
-    pub(crate) fn split(
+    pub fn split(
         &mut self,
         store: &FactStore,
         plies: u32,

@@ -13,7 +13,7 @@ use crate::rules::{Colour, Move, Position};
 use crate::solve::{Estimator, Event, FactStore, Outcome, Prover, ResultLine, Solution};
 
 /// Gives a proof its facts, and follows it. It is called from any thread.
-pub(crate) trait Observer: Sync {
+pub trait Observer: Sync {
     /// The facts of the current position's board.
     fn store(&self) -> &FactStore;
 
@@ -60,12 +60,11 @@ impl Engine {
     }
 
     /// As [`Engine::solve`], within the time and the nodes of `limits`.
-    #[cfg(feature = "protocol")]
     pub(crate) fn solve_within(&mut self, limits: &Limits, stop: &Stop) -> Result<Solution, ResourceError> {
         self.solve_limited(*limits, stop, None)
     }
 
-    pub(crate) fn solve_observed(
+    pub fn solve_observed(
         &mut self,
         time: Option<Duration>,
         stop: &Stop,
@@ -120,7 +119,7 @@ impl Engine {
 
     /// A guess at the nodes that [`Engine::solve`] would take. It can be out by a factor of ten, and by more
     /// on large boards. One that is far above `ceiling` is rougher and quicker.
-    pub(crate) fn expected_nodes(&mut self, ceiling: u64) -> Result<u64, ResourceError> {
+    pub fn expected_nodes(&mut self, ceiling: u64) -> Result<u64, ResourceError> {
         let root = self.game.position();
         let resources = self.resources.acquire(&self.options, root.size(), Workload::Nodes(0))?;
         Ok(with_words!(root.size(), N => {

@@ -187,7 +187,7 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
     }
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "train")]
 impl EvalStack {
     /// The weights that the windows of the position at `ply` point to.
     pub fn indexes(&self, layout: &Layout, ply: usize) -> &[Block] {

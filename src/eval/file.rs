@@ -31,7 +31,7 @@ pub enum FileError {
     #[error("it is damaged: {0}")]
     Damaged(&'static str),
     /// It belongs to another run. Holds what differs.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "train")]
     #[error("it was made for {0}")]
     Mismatch(String),
 }
@@ -79,7 +79,7 @@ impl Format {
     }
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "train")]
 impl Format {
     /// Replaces the file in one step, so that a crash leaves the old one whole.
     pub fn save(&self, path: &Path, body: &[u8]) -> io::Result<()> {

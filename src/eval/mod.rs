@@ -15,6 +15,6 @@ pub mod testing;
 mod tests;
 pub mod weights;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "train")]
 pub use evaluator::Layout;
 pub use evaluator::{EvalStack, Evaluator, Frame, MAX_SCORE, Model};

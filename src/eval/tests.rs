@@ -144,7 +144,7 @@ fn the_built_in_weights_are_whole_and_serve_every_board() {
     }
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "train")]
 #[test]
 fn a_file_is_saved_as_it_was_read_and_a_newer_one_is_refused() {
     let (folder, mut bytes) = (tempfile::tempdir().unwrap(), BUILT_IN[0].bytes().to_vec());
@@ -154,7 +154,7 @@ fn a_file_is_saved_as_it_was_read_and_a_newer_one_is_refused() {
     assert!(matches!(load(&bytes), Err(FileError::Newer(3))));
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "train")]
 #[test]
 fn a_network_is_read_as_it_was_saved_unless_its_header_makes_no_sense() {
     let file = tempfile::NamedTempFile::new().unwrap();

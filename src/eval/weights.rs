@@ -124,7 +124,7 @@ impl Weights {
     }
 
     /// Writes a file in one step, so that a crash leaves any old one whole.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "train")]
     pub fn save(&self, path: &Path) -> std::io::Result<()> {
         let Scope { goal, boards } = self.scope();
         let mut body = vec![goal as u8];

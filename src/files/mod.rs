@@ -1,17 +1,17 @@
 //! Opening files within a size limit, and saving them atomically.
 
-#[cfg(feature = "cli")]
+#[cfg(not(target_family = "wasm"))]
 mod save;
 
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-#[cfg(feature = "cli")]
+#[cfg(not(target_family = "wasm"))]
 pub use self::save::{check_savable, save_atomically};
 
 /// A browser has no files.
-#[cfg(all(feature = "protocol", not(feature = "cli")))]
+#[cfg(target_family = "wasm")]
 pub fn save_atomically(_: &Path, _: impl FnOnce(&mut dyn io::Write) -> io::Result<()>) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
@@ -40,14 +40,12 @@ pub fn expand_home(path: impl AsRef<Path>) -> PathBuf {
 }
 
 /// Opens a regular file that is within [`SIZE_LIMIT`].
-#[cfg(feature = "protocol")]
 pub fn open(path: impl AsRef<Path>) -> io::Result<File> {
     let file = open_any_size(path.as_ref())?;
     SIZE_LIMIT.check(file.metadata()?.len()).map(|()| file)
 }
 
 /// Whether something at `path` would be lost if it were replaced.
-#[cfg(feature = "cli")]
 pub fn has_contents(path: &Path) -> bool {
     path.metadata().is_ok_and(|about| about.len() > 0)
 }

@@ -79,7 +79,6 @@ pub fn is_steering(c: char) -> bool {
 }
 
 /// Another program's text, whole, with the characters that would steer a terminal escaped.
-#[cfg(feature = "cli")]
 pub fn printable(text: &str) -> String {
     text.chars()
         .map(|c| if is_steering(c) { c.escape_default().to_string() } else { c.to_string() })

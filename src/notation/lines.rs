@@ -57,7 +57,6 @@ pub struct Lines<R> {
 
 impl<R: BufRead> Lines<R> {
     /// For a protocol, where GTP wants every CR dropped. One still ends a line in a text that has no LF at all.
-    #[cfg(any(test, feature = "protocol"))]
     pub fn of_commands(source: R) -> Lines<R> {
         Lines { drops_cr: true, ..Lines::new(source) }
     }

@@ -14,8 +14,7 @@
 mod error;
 mod fen;
 mod grid;
-#[cfg(feature = "protocol")]
-pub(crate) mod json;
+pub mod json;
 mod lines;
 mod list;
 mod moves;
@@ -24,13 +23,8 @@ mod record;
 #[cfg(test)]
 mod tests;
 
-pub use error::ParseError;
-#[cfg(feature = "cli")]
-pub(crate) use error::printable;
-pub(crate) use error::{excerpt, is_steering};
+pub use error::{ParseError, excerpt, is_steering, printable};
 pub use fen::Diagram;
-pub(crate) use lines::{BAD_BYTES, LineError, Lines};
+pub use lines::{BAD_BYTES, LineError, Lines};
 pub(crate) use list::{read_moves, read_setup};
-#[cfg(feature = "cli")]
-pub(crate) use record::OPENING_PLIES;
-pub use record::{Record, RecordError, Records};
+pub use record::{OPENING_PLIES, Record, RecordError, Records};

@@ -4,18 +4,15 @@
 //! dialect carries it out on the engine and sends the reply. No dialect holds rules or search.
 
 mod analysis;
-#[cfg(feature = "cli")]
 pub mod course;
 mod inbox;
 mod input;
 mod native;
 mod session;
-#[cfg(feature = "cli")]
 mod setup;
 #[cfg(test)]
 mod tests;
 mod text;
-#[cfg(feature = "cli")]
 mod ugi;
 mod words;
 
@@ -27,13 +24,11 @@ pub use self::session::{Output, Session};
 use crate::engine::{Engine, Limits, Options};
 
 /// The options that the dialect of the `first` command starts with. UGI asks for `OwnBook` to be false.
-#[cfg(feature = "cli")]
 pub fn default_options(first: &Line) -> Options {
     Options { own_book: !ugi::is_greeting(first), ..Options::default() }
 }
 
 /// A session in the dialect of the `first` command, which is still to be pushed. A blank line opens none.
-#[cfg(feature = "cli")]
 pub fn open(options: &Options, first: &Line, output: Output) -> Option<Session> {
     (!first.is_blank()).then(|| match ugi::is_greeting(first) {
         true => Session::new(ugi::Ugi::new(Engine::new(options.clone())), Connection::new(output)),

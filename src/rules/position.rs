@@ -170,7 +170,7 @@ impl Position {
     }
 
     /// The parity of the squares that `colour` stands on.
-    pub(crate) fn parity(&self, colour: Colour) -> usize {
+    pub fn parity(&self, colour: Colour) -> usize {
         usize::from(colour != self.a1)
     }
 

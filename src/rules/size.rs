@@ -73,7 +73,7 @@ impl Size {
     }
 
     /// Whether `square` is among the middle one, two or four.
-    pub(crate) fn is_centre(self, square: Square) -> bool {
+    pub fn is_centre(self, square: Square) -> bool {
         let middle = |at: u8, side: u8| (2 * at).abs_diff(side - 1) < 2;
         middle(square.file(), self.width) && middle(square.rank(), self.height)
     }

@@ -5,7 +5,7 @@ mod classic;
 mod clock;
 mod context;
 mod deepening;
-#[cfg(feature = "cli")]
+#[cfg(feature = "train")]
 mod fixed_depth;
 mod guide;
 mod handover;
@@ -24,7 +24,7 @@ mod verdicts;
 pub use classic::Classic;
 pub use clock::{Clock, budget};
 pub use context::SearchContext;
-#[cfg(feature = "cli")]
+#[cfg(feature = "train")]
 pub use fixed_depth::FixedDepth;
 pub use guide::StrongGuide;
 pub use handover::Handover;

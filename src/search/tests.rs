@@ -126,7 +126,7 @@ fn strong(position: Position) -> Engine {
     engine
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "train")]
 #[test]
 fn forecasts_by_a_network_that_knows_nothing_never_make_a_false_proof() {
     use rand::SeedableRng;

@@ -53,10 +53,8 @@ pub struct Book<'a> {
 }
 
 impl<'a> Book<'a> {
-    #[cfg(feature = "cli")]
     pub const MOST_BYTES: usize = 3_000_000;
     /// The header takes the room of two keys.
-    #[cfg(feature = "cli")]
     pub const MOST_POSITIONS: usize = Book::MOST_BYTES / 8 - 2;
 
     pub fn built_in(size: Size) -> Option<Book<'static>> {
@@ -99,7 +97,6 @@ fn key<const N: usize>(canonicalizer: &Canonicalizer, state: State<N>) -> u64 {
 }
 
 /// Collects the positions of a new book.
-#[cfg(feature = "cli")]
 pub struct BookBuilder {
     size: Size,
     canonicalizer: Canonicalizer,
@@ -107,7 +104,6 @@ pub struct BookBuilder {
     lost: std::collections::BTreeSet<u64>,
 }
 
-#[cfg(feature = "cli")]
 impl BookBuilder {
     /// `None` for a board of more than one word.
     pub fn new(size: Size) -> Option<BookBuilder> {

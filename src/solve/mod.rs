@@ -1,6 +1,5 @@
 //! Exact proofs.
 
-#[cfg(feature = "cli")]
 mod answer;
 mod book;
 mod canonical;
@@ -8,9 +7,7 @@ mod estimate;
 mod fact;
 mod facts;
 mod guide;
-#[cfg(feature = "cli")]
 mod jobs;
-#[cfg(feature = "cli")]
 mod known;
 mod lookahead;
 mod moves;
@@ -18,14 +15,10 @@ mod progress;
 mod proof_table;
 mod prover;
 mod reserves;
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program reads results"))]
 mod result_line;
-#[cfg(feature = "cli")]
 mod retrograde;
 mod root;
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program fills a store"))]
 mod store;
-#[cfg(feature = "cli")]
 mod strategy;
 #[cfg(test)]
 mod tests;
@@ -38,13 +31,10 @@ pub use facts::{Facts, Verdict};
 pub use guide::{Advice, Guide, Question};
 pub use proof_table::ProofTable;
 pub use prover::{Event, Outcome, Prover};
-#[cfg(feature = "cli")]
 pub use reserves::has_decisive_move;
-#[cfg(feature = "protocol")]
 pub use reserves::untouchable;
 pub use result_line::ResultLine;
 pub use store::FactStore;
-#[cfg(feature = "cli")]
 pub use {
     answer::Answer,
     book::BookBuilder,

@@ -123,7 +123,6 @@ fn reach<S: Squares<D>, D: Copy>(masks: &Masks<S, D>, stones: S) -> (Hops<S>, Ho
 }
 
 /// Stones that the mover can neither capture nor move, however many jumps it makes in a row.
-#[cfg(feature = "protocol")]
 pub fn untouchable(position: &crate::rules::Position) -> Vec<crate::rules::Square> {
     let (grid, state) = position.unpack::<{ crate::rules::bitboard::MAX_WORDS }>();
     let (_, made) =

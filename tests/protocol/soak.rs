@@ -23,7 +23,7 @@ fn ten_thousand_games() {
     soak(10_000);
 }
 
-/// The second engine has glibc's threshold from the environment, the safe twin of `src/cli/heap.rs`.
+/// The second engine has glibc's threshold from the environment, the safe twin of `src/bin/konane/heap.rs`.
 #[test]
 fn the_memory_of_large_boards_is_given_back() {
     // As many heaps as a machine with 32 cores has.

@@ -15,7 +15,7 @@ function loadModule() {
 async function bench(engine, style) {
   const [lines, total] = [[], { nodes: 0, milliseconds: 0 }]
   await engine.send(`setoption Style ${style}`)
-  for (const row of fs.readFileSync(path.join(ROOT, 'src/cli/bench.txt'), 'utf8').trim().split('\n')) {
+  for (const row of fs.readFileSync(path.join(ROOT, 'src/bin/konane/bench.txt'), 'utf8').trim().split('\n')) {
     const [plies, board, turn] = row.split(' ')
     const size = `${board.split('/')[0].length}x${board.split('/').length}`
     await engine.send(`newgame ${size}`)

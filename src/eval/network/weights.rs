@@ -54,7 +54,7 @@ impl NetworkWeights {
         })
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "train")]
     pub fn write(&self, body: &mut Vec<u8>) {
         let weights: &[i16] = bytemuck::cast_slice(&self.head.weights);
         let margins: [i16; Margins::COUNT] = bytemuck::cast(self.margins);

@@ -46,7 +46,7 @@ impl PatternWeights {
         Ok(PatternWeights { spec, windows, gains, values: keep(bytemuck::cast_slice(fields.0)) })
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "train")]
     pub fn write(&self, body: &mut Vec<u8>) {
         body.push(self.spec.shapes.len() as u8);
         body.extend(self.spec.shapes.iter().flat_map(|shape| [shape.width(), shape.height()]));

@@ -73,7 +73,7 @@ impl Window {
     }
 
     /// The image of a whole pattern.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "train")]
     pub fn map_pattern(self, pattern: u32, symmetry: Symmetry) -> u32 {
         let width = self.sides()[0];
         let stones = (0..self.squares() as u8).filter(|bit| pattern >> bit & 1 == 1);

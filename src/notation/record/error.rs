@@ -24,8 +24,7 @@ impl RecordError {
     }
 
     /// The fault without its line, for a text that has only one.
-    #[cfg(feature = "cli")]
-    pub(crate) fn cause(&self) -> impl std::fmt::Display {
+    pub fn cause(&self) -> impl std::fmt::Display {
         &self.cause
     }
 }

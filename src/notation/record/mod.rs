@@ -104,8 +104,7 @@ impl Record {
     }
 
     /// The first line with a tag that had bytes which are not text. They have become U+FFFD.
-    #[cfg(feature = "protocol")]
-    pub(crate) fn warning(&self) -> Option<String> {
+    pub fn warning(&self) -> Option<String> {
         let line = self.origin.damaged_tag?;
         Some(format!(
             "line {line} is not valid UTF-8 or UTF-16, so a tag has \u{fffd} in place of some letters"
@@ -113,33 +112,28 @@ impl Record {
     }
 
     /// The line of its file on which the game starts.
-    #[cfg(feature = "cli")]
-    pub(crate) fn line(&self) -> usize {
+    pub fn line(&self) -> usize {
         self.origin.line
     }
 
     /// Whether it was written as tags and moves, and neither as SGF nor as a bare board. Tags that say nothing of a
     /// game, with no move, may be any program's settings.
-    #[cfg(feature = "protocol")]
     pub(crate) fn is_pgn(&self) -> bool {
         !self.origin.is_other_form
     }
 
     /// Whether `text` has the words of all its comments and variations.
-    #[cfg(feature = "protocol")]
     pub(crate) fn has_notes_in(&self, text: &str) -> bool {
         self.notes.are_all_in(text)
     }
 
     /// The record of `game`, which is this one's, or that with moves added or taken back.
-    #[cfg(feature = "protocol")]
     pub(crate) fn continued(&self, game: &Game) -> Record {
         if *game == self.game { self.clone() } else { self.reopened(game) }
     }
 
     /// The record of `game`, with this one's comments and variations, and the tags that do not tell of the old
     /// moves or their end.
-    #[cfg(feature = "protocol")]
     pub(crate) fn reopened(&self, game: &Game) -> Record {
         const OUTDATED: [&str; 15] = [
             "PlyCount",
@@ -166,7 +160,6 @@ impl Record {
 
 /// How a record stood in its file. Two records are the same wherever they came from.
 #[derive(Clone, Copy, Debug, Default, Eq)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 struct Origin {
     line: usize,
     is_other_form: bool,

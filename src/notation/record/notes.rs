@@ -26,7 +26,6 @@ impl Notes {
     }
 
     /// Whether `text` has every word of the notes. Move numbers and brackets change as moves are taken back.
-    #[cfg(feature = "protocol")]
     pub fn are_all_in(&self, text: &str) -> bool {
         fn words(text: &str) -> impl Iterator<Item = &str> {
             text.split(|c: char| !c.is_alphanumeric() && !"-$".contains(c))
@@ -39,7 +38,6 @@ impl Notes {
 
     /// The notes of `old`, for a game that has the same start. If moves with notes have been taken back, they become
     /// a variation.
-    #[cfg(feature = "protocol")]
     pub fn carried_over(&self, old: &Game, new: &Game) -> Notes {
         let shared = old.moves().iter().zip(new.moves()).take_while(|(old, new)| old == new).count();
         let mut notes = self.clone();

@@ -8,7 +8,6 @@ use super::scanner::Scanner;
 use super::token::{self, Token};
 use super::{Record, board, sgf};
 use crate::notation::read_moves;
-#[cfg(feature = "protocol")]
 use crate::rules::Colour;
 use crate::rules::{DarkCorner, Opening, Size};
 
@@ -171,11 +170,10 @@ fn starts_another_list(draft: &Draft, mut line: &str) -> bool {
     false
 }
 
-#[cfg(feature = "protocol")]
 impl<R: BufRead> Records<R> {
     /// Takes the text as a list of positions, such as a book of openings. A board is given as soon as it is whole,
     /// with `turn` to move if it names no side. A faulty entry gives an error, and the later ones are still read.
-    pub(crate) fn listing_positions(mut self, turn: Option<Colour>) -> Records<R> {
+    pub fn listing_positions(mut self, turn: Option<Colour>) -> Records<R> {
         (self.is_list, self.boards) = (true, board::Expected { turn, is_likely: true, is_alone: false });
         self
     }

@@ -1,6 +1,6 @@
 //! The book and the fact store, read as one.
 
-#[cfg(all(test, feature = "cli"))]
+#[cfg(test)]
 mod tests;
 
 use super::{Book, Canonicalizer, Fact, FactStore, Source};
@@ -23,7 +23,6 @@ pub struct Verdict {
 }
 
 impl<'a> Facts<'a> {
-    #[cfg(any(test, feature = "cli"))]
     pub fn none(canonicalizer: &'a Canonicalizer) -> Facts<'a> {
         Facts { canonicalizer, book: None, store: None }
     }

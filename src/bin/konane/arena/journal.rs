@@ -1,0 +1,124 @@
+//! The file of a match's games, from which it resumes.
+
+use std::fs::{File, OpenOptions, TryLockError};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+
+use super::resumption::Resumption;
+use super::{Plan, tags};
+use konane::notation::{Record, Records};
+
+/// More than any one game of ours takes.
+const TAIL_BYTES: u64 = 1 << 16;
+
+/// It is locked while it is open, and games are only ever added to it.
+pub struct Journal {
+    file: File,
+    path: PathBuf,
+    /// False for a device such as `/dev/null`, which can be neither read back nor synced.
+    is_regular: bool,
+}
+
+impl Journal {
+    /// Starts the first of `match.pgn`, `match-2.pgn` and so on that does not exist.
+    pub fn create() -> anyhow::Result<Journal> {
+        let mut number = 1;
+        loop {
+            let name = if number == 1 { "match.pgn".to_owned() } else { format!("match-{number}.pgn") };
+            match File::create_new(&name) {
+                Ok(_) => return Journal::open(Path::new(&name)),
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+                Err(error) => {
+                    return Err(error).context(format!("cannot make {name} here: choose a file with --out"));
+                }
+            }
+        }
+    }
+
+    pub fn open(path: &Path) -> anyhow::Result<Journal> {
+        let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path);
+        let file = file.with_context(|| format!("cannot write {path:?}"))?;
+        let is_regular = file.metadata()?.is_file();
+        // A file system that has no locks is no reason to refuse a match.
+        if is_regular && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+            bail!("another match is writing to {path:?}");
+        }
+        Ok(Journal { file, path: path.to_owned(), is_regular })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Gives `count` the games of earlier runs. A game that a crash tore is cut off, to be played again. A file that
+    /// holds anything else is refused and left as it is.
+    pub fn resume(
+        &mut self,
+        plan: &Plan,
+        count: impl FnMut(&Record) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Resumption> {
+        match self.is_regular {
+            true => {
+                self.read_back(plan, count).with_context(|| format!("cannot resume from {:?}", self.path))
+            }
+            false => Ok(Resumption::default()),
+        }
+    }
+
+    pub fn append(&mut self, record: &Record) -> anyhow::Result<()> {
+        let written = self.file.write_all(record.to_string().as_bytes());
+        let synced = written.and_then(|()| if self.is_regular { self.file.sync_data() } else { Ok(()) });
+        synced.with_context(|| format!("cannot write {:?}", self.path))
+    }
+
+    fn read_back(
+        &mut self,
+        plan: &Plan,
+        mut count: impl FnMut(&Record) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Resumption> {
+        let (length, mut tail, mut earlier) =
+            (self.file.metadata()?.len(), Vec::new(), Resumption::default());
+        self.file.seek(SeekFrom::Start(length.saturating_sub(TAIL_BYTES)))?;
+        self.file.read_to_end(&mut tail)?;
+        let torn = torn_bytes(&tail, &plan.id);
+        let (whole, tail) = (length - torn as u64, &tail[..tail.len() - torn]);
+        if tail.contains(&0) {
+            bail!("it is not UTF-8 text, so no game can be added to it");
+        }
+        self.file.rewind()?;
+        for (record, number) in Records::new(BufReader::new((&self.file).take(whole))).zip(1..) {
+            let record = record?;
+            if earlier.add(plan, &record, number)? {
+                count(&record)?;
+            }
+        }
+        earlier.check(plan)?;
+        self.file.set_len(whole)?;
+        self.file.seek(SeekFrom::End(0))?;
+        if !tail.is_empty() {
+            let line_ends = tail.iter().rev().take(2).take_while(|&&byte| byte == b'\n').count();
+            self.file.write_all(&b"\n\n"[line_ends..])?;
+        }
+        Ok(earlier)
+    }
+}
+
+/// The length of the unfinished game of a match at the end of `tail`, or 0 if it has none.
+fn torn_bytes(tail: &[u8], id: &str) -> usize {
+    let is_end = |bytes: &[u8]| bytes == b"1-0\n\n" || bytes == b"0-1\n\n";
+    let rest = &tail[tail.windows(5).rposition(is_end).map_or(0, |at| at + 5)..];
+    // After a power cut, a file may have grown by zeros in place of what was written.
+    let whole_text = String::from_utf8_lossy(rest);
+    let text = whole_text.trim_end_matches('\0');
+    // Earlier games show whose file it is, and their id may be that of other entrants than there are now.
+    let follows_game = rest.len() < tail.len();
+    let head = format!("[Format \"1\"]\n[{} \"{}", tags::MATCH, if follows_game { "" } else { id });
+    let is_ours = head.starts_with(text) || text.starts_with(&head) && !text.contains("\n[Format ");
+    // An editor may have dropped the empty line after a whole game.
+    let has_result = whole_text.split_once("\n\n").is_some_and(|(_, moves)| {
+        ["1-0", "0-1"].iter().any(|result| moves.split_whitespace().last() == Some(result))
+    });
+    if is_ours && !has_result && (!text.is_empty() || follows_game) { rest.len() } else { 0 }
+}

@@ -1,0 +1,141 @@
+//! Where all that an engine is told and says goes: to a file under its name, or to memory for a check.
+
+use std::collections::VecDeque;
+use std::fs::{self, File, OpenOptions};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use anyhow::Context;
+
+use super::fault::quote;
+use konane::notation::printable;
+
+/// What one run may add to a file, so that an engine that prints without end cannot fill the disk.
+const MAX_FILE_BYTES: usize = 256 << 20;
+/// The lines that are kept in memory, and how many of them may be of one kind in a row.
+const MAX_KEPT: usize = 14;
+const MAX_IN_A_ROW: usize = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub enum Channel {
+    #[strum(to_string = ">")]
+    Stdin,
+    #[strum(to_string = "<")]
+    Stdout,
+    #[strum(to_string = "!")]
+    Stderr,
+    /// The runner's own remarks.
+    #[strum(to_string = "#")]
+    Note,
+}
+
+/// Clones write to the same place. By default that is only the debug log.
+#[derive(Clone, Default)]
+pub struct Log(Option<Arc<Mutex<Sink>>>);
+
+enum Sink {
+    File {
+        file: File,
+        path: PathBuf,
+        opened: Instant,
+        room: usize,
+    },
+    Memory(VecDeque<(Channel, String)>),
+    /// Why a file takes no more.
+    Closed(String),
+}
+
+impl Log {
+    /// A log for each name, in a folder that is made if need be. Lines are added to what the files hold.
+    pub fn files(folder: &Path, names: &[&str]) -> anyhow::Result<Vec<Log>> {
+        fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {folder:?}"))?;
+        let open = |(index, name): (usize, &&str)| {
+            let has_twin = names[..index].iter().any(|other| other.to_lowercase() == name.to_lowercase());
+            let path = folder.join(file_name(name, has_twin));
+            let file = OpenOptions::new().create(true).append(true).open(&path);
+            let file = file.with_context(|| format!("cannot write {path:?}"))?;
+            Ok(Log::to(Sink::File { file, path, opened: Instant::now(), room: MAX_FILE_BYTES }))
+        };
+        names.iter().enumerate().map(open).collect()
+    }
+
+    pub fn in_memory() -> Log {
+        Log::to(Sink::Memory(VecDeque::new()))
+    }
+
+    /// `process` tells apart the games that an engine plays at once.
+    pub fn write(&self, process: u32, channel: Channel, line: &str) {
+        log::debug!("{process} {channel} {}", printable(line));
+        let Some(mut sink) = self.sink() else { return };
+        match &mut *sink {
+            Sink::File { file, path, opened, room } => {
+                let seconds = opened.elapsed().as_secs_f64();
+                let text = format!("{seconds:.3} {process} {channel} {}\n", printable(line));
+                let written = match room.checked_sub(text.len()) {
+                    Some(_) => file.write_all(text.as_bytes()).map_err(|error| error.to_string()),
+                    None => Err(format!("a run adds at most {} MiB", MAX_FILE_BYTES >> 20)),
+                };
+                match written {
+                    Ok(()) => *room -= text.len(),
+                    Err(cause) => *sink = Sink::Closed(format!("the log {path:?} ends early: {cause}")),
+                }
+            }
+            Sink::Memory(_) if line.trim().is_empty() => {}
+            Sink::Memory(lines) => {
+                let run = lines.iter().rev().take_while(|(kind, _)| *kind == channel).count();
+                if run == MAX_IN_A_ROW {
+                    lines.remove(lines.len() - run);
+                } else if lines.len() == MAX_KEPT {
+                    lines.pop_front();
+                }
+                lines.push_back((channel, quote(line)));
+            }
+            Sink::Closed(_) => {}
+        }
+    }
+
+    /// The latest lines, if they are kept in memory.
+    pub fn lines(&self) -> Vec<(Channel, String)> {
+        match self.sink().as_deref() {
+            Some(Sink::Memory(lines)) => lines.iter().cloned().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn clear(&self) {
+        if let Some(Sink::Memory(lines)) = self.sink().as_deref_mut() {
+            lines.clear();
+        }
+    }
+
+    /// Why lines are missing from the file.
+    pub fn failure(&self) -> Option<String> {
+        match &*self.sink()? {
+            Sink::Closed(reason) => Some(reason.clone()),
+            _ => None,
+        }
+    }
+
+    fn to(sink: Sink) -> Log {
+        Log(Some(Arc::new(Mutex::new(sink))))
+    }
+
+    fn sink(&self) -> Option<MutexGuard<'_, Sink>> {
+        Some(self.0.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+/// Keeps letters, digits and plain inner marks. A checksum tells apart the names that lose anything, and those
+/// that differ only in case, which many file systems ignore.
+fn file_name(name: &str, has_twin: bool) -> String {
+    let kept = |(index, c): (usize, char)| {
+        if c.is_alphanumeric() || "-_. ".contains(c) && index > 0 { c } else { '_' }
+    };
+    let stem: String = name.chars().take(50).enumerate().map(kept).collect();
+    match stem == name && !has_twin {
+        true => format!("{stem}.log"),
+        false => format!("{stem}-{:08x}.log", crc32fast::hash(name.as_bytes())),
+    }
+}

@@ -1,0 +1,133 @@
+//! Which games a match has.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::log::Log;
+use super::player::Player;
+use super::version::checksum_of;
+use super::{Entrant, Openings, Timeouts};
+use konane::engine::ResourceError;
+use konane::rules::{Colour, Game};
+
+pub struct Plan {
+    pub players: Vec<Player>,
+    pub timeouts: Timeouts,
+    pub openings: Openings,
+    /// A checksum of the entrants and the settings with which the match began.
+    pub id: String,
+    gauntlet: bool,
+    rounds: u64,
+    opening_set: String,
+}
+
+/// A game's place in the match. In each round every pairing plays the round's opening with both colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Slot {
+    pub round: u64,
+    pub dark: usize,
+    pub light: usize,
+}
+
+impl Slot {
+    /// The index of the entrant that plays `side`.
+    pub fn player(self, side: Colour) -> usize {
+        if side == Colour::Dark { self.dark } else { self.light }
+    }
+
+    /// 1 if the entrant that was named earlier is dark, and 2 for the return game.
+    pub fn leg(self) -> u8 {
+        if self.dark < self.light { 1 } else { 2 }
+    }
+}
+
+impl Plan {
+    /// In a gauntlet the first entrant meets each of the others. Otherwise all meet all.
+    pub fn new(
+        mut entrants: Vec<Entrant>,
+        gauntlet: bool,
+        rounds: u64,
+        openings: Openings,
+        timeouts: Timeouts,
+        log_folder: Option<&Path>,
+    ) -> anyhow::Result<Plan> {
+        Entrant::tell_apart(&mut entrants);
+        let names: Vec<_> = entrants.iter().map(|entrant| entrant.name.as_str()).collect();
+        let logs =
+            log_folder.map_or(Ok(vec![Log::default(); names.len()]), |folder| Log::files(folder, &names))?;
+        let player = |(index, log): (usize, Log)| {
+            let others = entrants[..index].iter().chain(&entrants[index + 1..]);
+            Player::new(entrants[index].clone(), &others.map(|other| &*other.folder).collect::<Vec<_>>(), log)
+        };
+        let players: Vec<_> = logs.into_iter().enumerate().map(player).collect();
+        let (id, opening_set) =
+            (fingerprint(&players, gauntlet, &openings), checksum_of(openings.description()));
+        Ok(Plan { players, timeouts, openings, id, gauntlet, rounds, opening_set })
+    }
+
+    /// The same for two runs whose rounds have the same openings.
+    pub fn opening_set(&self) -> &str {
+        &self.opening_set
+    }
+
+    /// Whether a match with this id was begun by these entrants, or by the first of them.
+    pub fn had_id(&self, id: &str) -> bool {
+        let id_of = |count| fingerprint(&self.players[..count], self.gauntlet, &self.openings);
+        (2..=self.players.len()).rev().any(|count| id_of(count) == id)
+    }
+
+    /// Whether any two entrants that are still playing are to meet.
+    pub fn has_games(&self) -> bool {
+        self.seatings().next().is_some()
+    }
+
+    /// How many games are not `done`.
+    pub fn pending_count(&self, done: &HashSet<Slot>) -> u64 {
+        let played = done
+            .iter()
+            .filter(|slot| (1..=self.rounds).contains(&slot.round) && self.meet(slot.dark, slot.light));
+        self.rounds * self.seatings().count() as u64 - played.count() as u64
+    }
+
+    /// The games that are not `done`, in order, each with its opening. An entrant that is withdrawn gets no more.
+    pub fn pending_games<'a>(
+        &'a self,
+        done: &'a HashSet<Slot>,
+    ) -> impl Iterator<Item = Result<(Slot, Game), ResourceError>> + Send + 'a {
+        let rounds = (1..=self.rounds).take_while(|_| self.has_games()).zip(self.openings.games());
+        let games = rounds.flat_map(move |(round, opening)| {
+            let slots = self.seatings().map(|(dark, light)| Slot { round, dark, light });
+            match opening {
+                Ok(opening) => slots
+                    .filter(|slot| !done.contains(slot))
+                    .map(|slot| Ok((slot, opening.clone())))
+                    .collect(),
+                Err(error) => vec![Err(error)],
+            }
+        });
+        games.filter(|game| !matches!(game, Ok((slot, _)) if !self.meet(slot.dark, slot.light)))
+    }
+
+    /// Dark and light in each game of a round.
+    fn seatings(&self) -> impl Iterator<Item = (usize, usize)> {
+        let count = self.players.len();
+        let pairings =
+            (0..count).flat_map(move |first| (first + 1..count).map(move |second| (first, second)));
+        pairings
+            .filter(|&(first, second)| self.meet(first, second))
+            .flat_map(|(first, second)| [(first, second), (second, first)])
+    }
+
+    fn meet(&self, one: usize, other: usize) -> bool {
+        let is_paired = one != other && (!self.gauntlet || one == 0 || other == 0);
+        is_paired && self.players[one].is_playing() && self.players[other].is_playing()
+    }
+}
+
+/// Leaves out how many games there are, so that a match can be made longer. The first release computed the same.
+fn fingerprint(players: &[Player], gauntlet: bool, openings: &Openings) -> String {
+    let entrants = players.iter().flat_map(|player| {
+        [player.name().to_owned()].into_iter().chain(player.version.description(&player.entrant))
+    });
+    checksum_of(entrants.chain([gauntlet.to_string()]).chain(openings.description()))
+}

@@ -1,0 +1,329 @@
+//! An engine's process and its pipes. Nothing that it does can block the runner or fill its memory.
+
+use std::collections::VecDeque;
+use std::io::{self, BufReader, Read, Write};
+use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::fault::{Fault, NO_MOVE, Offence, quote};
+use super::log::{Channel, Log};
+use super::stopwatch::{Stopwatch, TICK};
+use konane::engine::Stop;
+use konane::notation::{LineError, Lines};
+
+/// The output that may follow one command.
+const FLOOD_BYTES: usize = 32 << 20;
+/// A line counts as at least this, so that a flood of short ones is caught as soon.
+const MIN_LINE_BYTES: usize = 128;
+/// How long a process gets to end in good order.
+const EXIT_WAIT: Duration = Duration::from_millis(500);
+
+/// How a protocol's replies are read.
+#[derive(Clone, Copy)]
+pub struct Wiring {
+    /// Lines that this refuses are dropped without waking the referee.
+    pub wanted: fn(&str) -> bool,
+    /// Whether stdout is a terminal, where there are any. C and Python flush each line to one by themselves.
+    pub terminal: bool,
+}
+
+/// The time that an answer may take, and the offence of giving none.
+#[derive(Clone, Copy)]
+pub struct Wait {
+    pub time: Duration,
+    pub offence: Offence,
+}
+
+impl Wait {
+    /// For an answer that no time limit governs.
+    pub fn at_most(time: Duration) -> Wait {
+        Wait { time, offence: Offence::Hang }
+    }
+}
+
+struct Reply {
+    line: String,
+    /// Taken by the thread that read the line, so that the referee's own delay is charged to nobody.
+    at: Instant,
+}
+
+/// Dropping it ends the process, and on Unix all that it started.
+pub struct Process {
+    child: Child,
+    ended: Option<ExitStatus>,
+    /// `None` once it is closed.
+    input: Option<ChildStdin>,
+    output: Receiver<Result<Reply, Fault>>,
+    /// The output since the last command.
+    volume: Arc<AtomicUsize>,
+    last_errors: Receiver<VecDeque<String>>,
+    /// The latest line since the last command that was not its answer.
+    passed_over: Option<String>,
+    log: Log,
+    stop: Stop,
+}
+
+impl Process {
+    pub fn start(mut command: Command, wiring: Wiring, log: &Log, stop: &Stop) -> io::Result<Process> {
+        command.stdin(Stdio::piped()).stderr(Stdio::piped());
+        let stdout = connect_stdout(&mut command, wiring.terminal)?;
+        // A group of its own keeps Ctrl-C from looking like a crash, and lets one signal reach a wrapper's children.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child = command.spawn()?;
+        let (Some(input), Some(stderr)) = (child.stdin.take(), child.stderr.take()) else {
+            unreachable!("both are piped")
+        };
+        #[cfg(unix)]
+        let unblocked = rustix::io::ioctl_fionbio(&input, true);
+        let ((replies, output), (errors, last_errors)) = (mpsc::sync_channel(16), mpsc::channel());
+        let volume = Arc::new(AtomicUsize::new(0));
+        let process = Process {
+            child,
+            ended: None,
+            input: Some(input),
+            output,
+            volume: volume.clone(),
+            last_errors,
+            passed_over: None,
+            log: log.clone(),
+            stop: stop.clone(),
+        };
+        #[cfg(unix)]
+        unblocked?;
+        let words = [command.get_program()].into_iter().chain(command.get_args());
+        process
+            .note(&format!("run {}", words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")));
+        let (id, [output_log, error_log]) = (process.child.id(), [log.clone(), log.clone()]);
+        let record = move |line: &str| output_log.write(id, Channel::Stdout, line);
+        thread::Builder::new()
+            .spawn(move || read_output(stdout, record, wiring.wanted, &volume, &replies))?;
+        let record = move |line: &str| error_log.write(id, Channel::Stderr, line);
+        thread::Builder::new().spawn(move || errors.send(last_lines(stderr, record)))?;
+        Ok(process)
+    }
+
+    /// Adds the runner's own words to the log.
+    pub fn note(&self, text: &str) {
+        text.lines().for_each(|line| self.log.write(self.child.id(), Channel::Note, line));
+    }
+
+    /// Sends one or more lines in one write.
+    pub fn send(&mut self, lines: &str) -> Result<(), Fault> {
+        lines.lines().for_each(|line| self.log.write(self.child.id(), Channel::Stdin, line));
+        self.volume.store(0, Ordering::Relaxed);
+        self.passed_over = None;
+        let input = self.input.as_mut().expect("it is closed only as the process is dropped");
+        match input.write_all(format!("{lines}\n").as_bytes()) {
+            Ok(()) => Ok(()),
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                Err(Offence::Hang.because("stopped reading its input"))
+            }
+            Err(_) => Err(self.crash()),
+        }
+    }
+
+    /// Sends `commands` unless they are empty, and reads lines until `answer` takes one. Returns what it made of
+    /// that, and the time since the sending. `awaited` names the answer in a fault.
+    pub fn ask<T>(
+        &mut self,
+        commands: &str,
+        awaited: &str,
+        wait: Wait,
+        mut answer: impl FnMut(&str) -> Option<T>,
+    ) -> Result<(T, Duration), Fault> {
+        let mut watch = Stopwatch::start();
+        if !commands.is_empty() {
+            self.send(commands)?;
+        }
+        while let Some((line, time)) = self.receive(&mut watch, wait.time)? {
+            match answer(&line) {
+                Some(found) => return Ok((found, time)),
+                None => self.passed_over = Some(line),
+            }
+        }
+        Err(wait.offence.because(format!("gave no {awaited} within {} ms", wait.time.as_millis())))
+    }
+
+    /// Ends the process, and adds its last words to a forfeit's reason.
+    pub fn explain(&mut self, mut fault: Fault) -> Fault {
+        let Fault::Forfeit(forfeit) = &mut fault else { return fault };
+        self.end();
+        // A line that lacks its ending is read only now.
+        let last = self.remaining_output().or(self.passed_over.take());
+        if let Some(line) = last.filter(|_| forfeit.offence != Offence::Illegal || forfeit.reason == NO_MOVE)
+        {
+            forfeit.reason += &format!(", after printing '{}'", quote(&line));
+        }
+        let errors = Vec::from(self.last_errors.recv_timeout(EXIT_WAIT).unwrap_or_default());
+        if !errors.is_empty() {
+            forfeit.reason += &format!(", saying: {}", errors.join(" | "));
+        }
+        self.note(&format!("it {fault}"));
+        fault
+    }
+
+    /// Sends `farewell` if there is one, closes the input, and gives the process a moment to end by itself.
+    pub fn quit(mut self, farewell: Option<&str>) {
+        if farewell.is_none_or(|line| self.send(line).is_ok()) {
+            self.input = None;
+            self.remaining_output();
+        }
+    }
+
+    /// The next line and the time that it took, or `None` if none came within `wait`.
+    fn receive(
+        &mut self,
+        watch: &mut Stopwatch,
+        wait: Duration,
+    ) -> Result<Option<(String, Duration)>, Fault> {
+        // The pipe stays open after the process has ended, if a child of its own holds it.
+        let mut failed_at = None;
+        while !self.stop.is_raised() {
+            let now = watch.elapsed();
+            match self.output.recv_timeout(wait.saturating_sub(now).min(TICK)) {
+                Ok(reply) => {
+                    let Reply { line, at } = reply?;
+                    return Ok(Some((line, watch.until(at))).filter(|&(_, time)| time <= wait));
+                }
+                Err(RecvTimeoutError::Disconnected) => return Err(self.crash()),
+                Err(RecvTimeoutError::Timeout) => match self.has_succeeded() {
+                    None if now >= wait => return Ok(None),
+                    Some(_) if now >= wait => return Err(self.crash()),
+                    // Its last lines may still be on their way.
+                    Some(false) if now - *failed_at.get_or_insert(now) >= EXIT_WAIT => {
+                        return Err(self.crash());
+                    }
+                    // One that ends with success may be a launcher, whose child is the engine.
+                    _ => {}
+                },
+            }
+        }
+        Err(Fault::Stopped)
+    }
+
+    /// Reads for a moment, or until the output ends, and returns the last line.
+    fn remaining_output(&self) -> Option<String> {
+        let deadline = Instant::now() + EXIT_WAIT;
+        let next = || self.output.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok();
+        std::iter::from_fn(next).flatten().last().map(|reply| reply.line)
+    }
+
+    /// Whether the process has ended with success, if it has ended. It is not reaped, so its group stays ours.
+    #[cfg(unix)]
+    fn has_succeeded(&mut self) -> Option<bool> {
+        use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        let status = waitid(WaitId::Pid(Pid::from_child(&self.child)), options).ok()??;
+        Some(status.exit_status() == Some(0))
+    }
+
+    #[cfg(not(unix))]
+    fn has_succeeded(&mut self) -> Option<bool> {
+        Some(self.child.try_wait().ok()??.success())
+    }
+
+    fn crash(&mut self) -> Fault {
+        let status = self.end().map_or(String::new(), |status| format!(" ({status})"));
+        Offence::Crash.because(format!("ended{status}"))
+    }
+
+    fn end(&mut self) -> Option<ExitStatus> {
+        // The group's number is sure to be ours only until its leader has been waited for.
+        if self.ended.is_none() {
+            #[cfg(unix)]
+            {
+                use rustix::process::{Pid, Signal, kill_process_group};
+                kill_process_group(Pid::from_child(&self.child), Signal::KILL).ok();
+            }
+            self.child.kill().ok();
+            self.ended = self.child.wait().ok();
+        }
+        self.ended
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+/// Our end of a terminal. On Linux it gives an error where a pipe would end.
+#[cfg(unix)]
+struct Terminal(std::fs::File);
+
+#[cfg(unix)]
+impl Read for Terminal {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.0.read(buffer) {
+            Err(error) if error.raw_os_error() == Some(libc::EIO) => Ok(0),
+            other => other,
+        }
+    }
+}
+
+/// Returns the end that reads. It sees the output end only after `command` is dropped.
+#[cfg_attr(not(unix), expect(unused_variables))]
+fn connect_stdout(command: &mut Command, terminal: bool) -> io::Result<Box<dyn Read + Send>> {
+    #[cfg(unix)]
+    if terminal {
+        let pair = rustix_openpty::openpty(None, None)?;
+        command.stdout(pair.user).env("TERM", "dumb");
+        return Ok(Box::new(Terminal(pair.controller.into())));
+    }
+    let (reader, writer) = io::pipe()?;
+    command.stdout(writer);
+    Ok(Box::new(reader))
+}
+
+fn read_output(
+    stdout: impl Read,
+    record: impl Fn(&str),
+    wanted: fn(&str) -> bool,
+    volume: &AtomicUsize,
+    replies: &SyncSender<Result<Reply, Fault>>,
+) {
+    // The pipe stays open after a flood, or the engine's death by it could be taken for the cause.
+    let mut flooded = false;
+    for line in Lines::of_commands(BufReader::new(stdout)) {
+        let at = Instant::now();
+        let line = match line {
+            Ok((_, line)) | Err(LineError::NotText { text: line, .. }) => Some(line),
+            Err(LineError::TooLong { .. }) => None,
+            Err(_) => return,
+        };
+        let bytes = line.as_ref().map_or(FLOOD_BYTES, |line| line.len().max(MIN_LINE_BYTES));
+        flooded = flooded || volume.fetch_add(bytes, Ordering::Relaxed) + bytes >= FLOOD_BYTES;
+        let reply = match line.filter(|_| !flooded).inspect(|line| record(line)) {
+            Some(line) if line.trim().is_empty() || !wanted(&line) => continue,
+            Some(line) => Ok(Reply { line, at }),
+            None => Err(Offence::Flood.because("flooded its output")),
+        };
+        if replies.send(reply).is_err() {
+            return;
+        }
+    }
+}
+
+/// Drains `stderr`, and keeps enough to explain a forfeit.
+fn last_lines(stderr: impl Read, record: impl Fn(&str)) -> VecDeque<String> {
+    let mut last = VecDeque::new();
+    for line in Lines::new(BufReader::new(stderr)) {
+        let line = match line {
+            Ok((_, line)) | Err(LineError::NotText { text: line, .. }) if !line.trim().is_empty() => line,
+            Err(LineError::Io(_)) => break,
+            _ => continue,
+        };
+        record(&line);
+        if last.len() == 4 {
+            last.pop_front();
+        }
+        last.push_back(quote(&line));
+    }
+    last
+}

@@ -1,0 +1,237 @@
+//! `konane match`.
+
+mod entrants;
+mod page;
+mod progress;
+mod results;
+mod session;
+mod spreadsheet;
+mod table;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, bail, ensure};
+use clap::{Args, value_parser};
+
+use self::entrants::MAX_ENTRANTS;
+use self::results::{Outputs, Results};
+use self::session::Session;
+use super::flags::EngineFlags;
+use super::input::PositionReader;
+use super::signals::{exit_interrupted, stop_on_signals};
+use super::{input, say};
+use crate::arena::{
+    self, Ending, Entrant, Hypotheses, Journal, Limit, ListedOpening, Openings, Plan, Sprt, Timeouts,
+};
+use konane::files::expand_home;
+use konane::notation::{excerpt, json};
+use konane::rules::Opening;
+
+const MAX_GAMES: u64 = 10_000_000;
+
+const EXAMPLES: &str = "\
+Examples:
+  konane match depth=6 depth=4 --size 8
+  konane match ./new ./old --threads 1 --movetime 10 --sprt 0,10 --concurrency 4
+  konane match 'name=two Threads=2' 'name=rival ./rival --ugi' --clock 1+0.01 --out games.pgn
+  konane match --entrants class.txt --size 8 --skip-broken --out games.pgn --html index.html
+  konane match --report games.pgn more-games.pgn --json";
+
+/// Referee games between engines, and rate them
+///
+/// Each opening is played twice, with colours swapped. --size and --seed choose the openings. The other engine
+/// options go to every engine that declares them.
+#[derive(Args)]
+#[command(after_help = EXAMPLES, next_help_heading = None::<&str>)]
+pub struct Match {
+    /// KEY=VALUE settings and then a command, in one argument. With no command it is this program. A KEY is
+    /// name, protocol (ugi, native or course), dir, corner, position, clock, movetime, depth, nodes or one of the
+    /// engine's options
+    #[arg(value_name = "ENGINE", num_args = 2..=MAX_ENTRANTS, required_unless_present_any = ["report", "entrants"])]
+    engines: Vec<Entrant>,
+    /// Take the engines from this file, one a line
+    #[arg(long, value_name = "FILE", conflicts_with = "engines")]
+    entrants: Option<PathBuf>,
+    /// Play without the engines that do not start
+    #[arg(long)]
+    skip_broken: bool,
+    /// Games for each two engines that meet; an even number [default: 100, or until --sprt decides]
+    #[arg(long, value_name = "N", value_parser = even_count)]
+    games: Option<u64>,
+    /// The first engine meets each of the others, which do not meet one another
+    #[arg(long)]
+    gauntlet: bool,
+    /// Games to play at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
+    concurrency: u16,
+    /// Take the openings from this file: FENs, drawn boards, lists of moves or game records
+    #[arg(long, value_name = "FILE", conflicts_with = "plies")]
+    openings: Option<PathBuf>,
+    #[command(flatten)]
+    turn: input::Turn,
+    /// Moves in a random opening, the removals included [default: 6 on 6x6, 10 from 8x8 up]
+    #[arg(long, value_name = "N")]
+    plies: Option<usize>,
+    /// Keep the games in this file, and resume from it [default: a new match.pgn, match-2.pgn, ...]
+    #[arg(long, value_name = "FILE", value_parser = input::resumable_file())]
+    out: Option<PathBuf>,
+    /// Add all that each engine is told and says to a file under its name, in this folder
+    #[arg(long, value_name = "FOLDER")]
+    logs: Option<PathBuf>,
+    /// Play nothing, and report on the games in these files
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    #[arg(conflicts_with_all = ["engines", "entrants", "games", "openings", "out", "logs"])]
+    report: Vec<PathBuf>,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    outputs: Outputs,
+
+    /// Stop once it is clear whether the first engine's lead is ELO0 or ELO1
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, help_heading = "Sequential test")]
+    sprt: Option<Hypotheses>,
+    /// The risk of accepting ELO1 when the lead is ELO0
+    #[arg(long, value_name = "P", default_value_t = 0.05, value_parser = risk, requires = "sprt")]
+    #[arg(help_heading = "Sequential test")]
+    alpha: f64,
+    /// The risk of accepting ELO0 when the lead is ELO1
+    #[arg(long, value_name = "P", default_value_t = 0.05, value_parser = risk, requires = "sprt")]
+    #[arg(help_heading = "Sequential test")]
+    beta: f64,
+
+    #[command(flatten, next_help_heading = "Limits, for each engine that has none of its own")]
+    limit: Limit,
+    /// The overrun that is let pass [default: 0 on a clock, 1000 on a move time]
+    #[arg(long, value_name = "MS", value_parser = arena::milliseconds, help_heading = "Forfeits")]
+    margin: Option<Duration>,
+    /// The wait for an engine to get ready, or for a move under no time limit
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = arena::seconds)]
+    #[arg(help_heading = "Forfeits")]
+    timeout: Duration,
+}
+
+impl Match {
+    pub fn run(self, flags: &EngineFlags) -> anyhow::Result<()> {
+        self.outputs.check(self.out.as_deref())?;
+        let mut results = Results::new(&self.outputs, self.test());
+        if self.report.is_empty() {
+            return self.play(flags, results);
+        }
+        for path in &self.report {
+            input::records(path, flags)?.try_for_each(|record| results.add(&record?))?;
+        }
+        ensure!(
+            results.tally.games() > 0,
+            "there is no finished game between two named players to report on"
+        );
+        for name in results.tally.roster.shared_names() {
+            say(&format!(
+                "warning: '{}' is not the same program with the same settings in all these games",
+                excerpt(name)
+            ));
+        }
+        self.check_test(&results)?;
+        self.finish(&results, page::State::Complete)
+    }
+
+    fn play(&self, flags: &EngineFlags, mut results: Results) -> anyhow::Result<()> {
+        let (mut plan, stop) = (self.plan(flags)?, stop_on_signals()?);
+        results.broken = entrants::try_all(&plan, self.concurrency.into(), &stop)?;
+        let broken = format!("{} of the {} engines cannot play", results.broken.len(), plan.players.len());
+        ensure!(plan.has_games(), "{broken}, which leaves no game: konane check ENGINE shows more");
+        ensure!(
+            results.broken.is_empty() || self.skip_broken,
+            "{broken}: konane check ENGINE shows more, and --skip-broken plays without them"
+        );
+        let journal = self.out.as_deref().map_or_else(Journal::create, Journal::open)?;
+        self.outputs.check(Some(journal.path()))?;
+        let file = input::name(journal.path());
+        let session = Session::resume(&mut plan, journal, &mut results)?;
+        self.check_test(&results)?;
+        let is_open_ended = self.games.is_none() && self.sprt.is_some();
+        let ending = session.play(&plan, &mut results, is_open_ended, self.concurrency.into(), &stop)?;
+        plan.players
+            .iter()
+            .filter_map(|player| player.log.failure())
+            .for_each(|cause| say(&format!("warning: {cause}")));
+        let how_to_resume = format!("the same command with --out {file} resumes the match");
+        if ending == Ending::Interrupted {
+            self.finish(&results, page::State::Interrupted)?;
+            exit_interrupted(&how_to_resume);
+        }
+        self.finish(&results, page::State::Complete)?;
+        ensure!(
+            results.broken.is_empty() || self.skip_broken,
+            "not all games could be played: {how_to_resume}"
+        );
+        Ok(())
+    }
+
+    fn plan(&self, flags: &EngineFlags) -> anyhow::Result<Plan> {
+        let options = flags.options()?;
+        let mut entrants = self.entrants.as_deref().map_or(Ok(self.engines.clone()), entrants::read)?;
+        ensure!(self.sprt.is_none() || entrants.len() == 2, "--sprt compares exactly two engines");
+        let openings = match &self.openings {
+            Some(path) => read_openings(path, PositionReader::new(flags, self.turn)?, options.seed)?,
+            None if options.opening == Opening::None => {
+                bail!("under --opening none a full board has no move: give --openings")
+            }
+            None => Openings::random(options.start_position(), self.plies, options.seed),
+        };
+        let shared = shared_options(flags);
+        entrants.iter_mut().for_each(|entrant| entrant.share(self.limit, &shared));
+        let games = self.games.unwrap_or(if self.sprt.is_some() { MAX_GAMES } else { 100 });
+        let timeouts = Timeouts { margin: self.margin, answer: self.timeout };
+        let logs = self.logs.as_ref().map(expand_home);
+        Plan::new(entrants, self.gauntlet, games / 2, openings, timeouts, logs.as_deref())
+    }
+
+    fn test(&self) -> Option<Sprt> {
+        self.sprt.map(|hypotheses| Sprt { hypotheses, alpha: self.alpha, beta: self.beta })
+    }
+
+    fn check_test(&self, results: &Results) -> anyhow::Result<()> {
+        let players = results.tally.roster.names().len();
+        ensure!(
+            self.sprt.is_none() || players == 2,
+            "--sprt compares two engines, and these games have {players}"
+        );
+        Ok(())
+    }
+
+    /// Writes the files and prints the report. A failure of one does not cost the other.
+    fn finish(&self, results: &Results, state: page::State) -> anyhow::Result<()> {
+        let (published, summary, mut out) = (results.publish(state), results.summary(), io::stdout().lock());
+        let printed = match self.json {
+            true => writeln!(out, "{}", json::line(&summary)?),
+            false => table::write(&mut out, &summary),
+        };
+        published.and(printed.map_err(Into::into))
+    }
+}
+
+/// The flags that go to the engines. The game tells them the board and its colouring, and the seed is the openings'.
+pub fn shared_options(flags: &EngineFlags) -> Vec<(&'static str, &str)> {
+    flags.given().filter(|(name, _)| !["Size", "DarkCorner", "Seed"].contains(name)).collect()
+}
+
+fn read_openings(path: &Path, reader: PositionReader, seed: u64) -> anyhow::Result<Openings> {
+    let listed = reader.on_one_board().list(path, |position, game| {
+        ensure!(position.winner().is_none(), "the game is over, as {} has no move", position.turn());
+        Ok(ListedOpening::new(position, game))
+    })?;
+    Openings::listed(listed, seed).with_context(|| format!("{} has no position in it", input::name(path)))
+}
+
+fn even_count(text: &str) -> Result<u64, String> {
+    let count =
+        text.parse().ok().filter(|count: &u64| count.is_multiple_of(2) && (2..=MAX_GAMES).contains(count));
+    count.ok_or_else(|| format!("games are played in pairs: give an even number from 2 to {MAX_GAMES}"))
+}
+
+fn risk(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&risk| 0.0 < risk && risk < 0.5).ok_or("give a chance above 0 and below 0.5")
+}

@@ -1,0 +1,205 @@
+//! `konane solve`.
+
+mod attempts;
+mod book;
+mod checkpoint;
+mod compact;
+mod job;
+mod progress;
+mod proof_file;
+mod results;
+mod target;
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, bail, ensure};
+use clap::Args;
+
+pub use self::book::MakeBook;
+use self::checkpoint::{Checkpoint, Unchanged};
+pub use self::compact::Compact;
+use self::job::Job;
+use self::proof_file::ProofFile;
+use super::flags::EngineFlags;
+use super::input::{self, PositionReader};
+use super::say;
+use konane::engine::Options;
+use konane::rules::Position;
+use konane::solve::{Breadth, Extent, KnownResults, Source};
+
+/// The most sequences of moves in a split, times the squares of the board: 10 million on 8×8.
+const MAX_SPLIT_SQUARES: u64 = 640_000_000;
+
+const EXAMPLES: &str = "\
+Examples:
+  konane solve 6 --moves
+  konane solve 'oxox/x..o/oxox/xoxo x' --json
+  konane solve 7 --hash 1024 --checkpoint 7x7.txt
+  konane solve 6 --proof 6x6.txt
+  konane solve 7 --split 4 | parallel konane solve --threads 1 {} > parts.txt
+  konane solve 7 --known parts.txt";
+
+/// Prove who wins with best play
+///
+/// Each position gets one line: its FEN, then keys and values.
+#[derive(Args)]
+#[command(after_help = EXAMPLES, next_help_heading = None::<&str>)]
+pub struct Solve {
+    /// A FEN, 'startpos moves ...', a size for its full board, a file of positions or games, or - for
+    /// standard input [default: the full board of --size]
+    #[arg(value_name = "POSITION")]
+    positions: Vec<String>,
+    #[command(flatten)]
+    turn: input::Turn,
+    /// Give the verdict of every legal move
+    #[arg(long)]
+    moves: bool,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    /// Give up on a proof after this many milliseconds, with the winner unknown; 0 means never
+    #[arg(long, value_name = "MS", value_parser = crate::arena::milliseconds)]
+    time: Option<Duration>,
+    /// Add the finished parts of a proof to this file, and go on from those that it has
+    #[arg(long, value_name = "FILE", value_parser = input::resumable_file())]
+    checkpoint: Option<PathBuf>,
+    /// Take the results in these files on trust: the output or the checkpoints of other runs
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    known: Vec<PathBuf>,
+    /// Write the winner's strategy to this file, for scripts/check-proof
+    #[arg(long, value_name = "FILE", value_parser = input::resumable_file(), conflicts_with = "split")]
+    proof: Option<PathBuf>,
+    /// With --proof, write at most this many lines: the costliest positions, with the rest marked as open
+    #[arg(long, value_name = "N", requires = "proof")]
+    proof_lines: Option<NonZeroUsize>,
+    /// Solve nothing, and list the positions this many plies ahead that the proof is expected to need
+    #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u32).range(1..=12))]
+    #[arg(conflicts_with_all = ["moves", "json", "time"])]
+    split: Option<u32>,
+    /// With --split, list the positions after every sequence of moves
+    #[arg(long, requires = "split")]
+    every_move: bool,
+}
+
+/// What one argument stands for.
+enum Input {
+    Listed(Vec<Position>),
+    /// Standard input, where each position is answered as it comes.
+    Pipe,
+}
+
+impl Input {
+    fn count(&self) -> Option<usize> {
+        match self {
+            Input::Listed(positions) => Some(positions.len()),
+            Input::Pipe => None,
+        }
+    }
+}
+
+impl Solve {
+    pub fn run(mut self, flags: &EngineFlags) -> anyhow::Result<()> {
+        let options = flags.options()?;
+        if self.positions.is_empty() {
+            self.positions.push(options.size.to_string());
+        }
+        let reader = PositionReader::new(flags, self.turn)?;
+        let check = |position: &Position| self.split.map_or(Ok(()), |plies| check_split(position, plies));
+        // All but a pipe is read first, so that a typing error does not wait behind hours of work.
+        let read = |argument: &String| {
+            if argument == "-" && self.proof.is_none() {
+                return Ok(Input::Pipe);
+            }
+            let positions = reader.argument(argument)?;
+            positions.iter().try_for_each(check).map(|()| Input::Listed(positions))
+        };
+        let inputs = self.positions.iter().map(read).collect::<anyhow::Result<Vec<_>>>()?;
+        let total: Option<usize> = inputs.iter().map(Input::count).sum();
+        if let Some(total) = total.filter(|_| self.proof.is_some()) {
+            ensure!(total == 1, "a proof is of one position, not {total}");
+        }
+        let mut job = self.job(options)?;
+        let proof = self.proof.clone().map(ProofFile::claim).transpose()?;
+
+        let (mut number, mut faults) = (0, 0);
+        let mut serve = |position: &Position| {
+            number += 1;
+            job.label = total.map_or(number.to_string(), |total| format!("{number}/{total}"));
+            self.serve(&mut job, position, proof.as_ref())?;
+            // A pipe's next line may be long in coming.
+            if total.is_none() { job.sync() } else { Ok(()) }
+        };
+        for input in inputs {
+            match input {
+                Input::Listed(positions) => positions.iter().try_for_each(&mut serve)?,
+                Input::Pipe => {
+                    for position in
+                        reader.stream(Path::new("-"), |position, _| check(&position).map(|()| position))?
+                    {
+                        match position {
+                            Ok(position) => serve(&position)?,
+                            Err(error) => {
+                                say(&format!("error: {error:#}"));
+                                faults += 1;
+                            }
+                        }
+                    }
+                }
+            }
+        }
+        job.sync()?;
+        ensure!(faults == 0, "{faults} of the {} positions got no answer", number + faults);
+        Ok(())
+    }
+
+    /// Reads all that is known. The checkpoint is changed only if none of it is refused.
+    fn job(&self, options: Options) -> anyhow::Result<Job> {
+        let mut known = KnownResults::default();
+        for path in &self.known {
+            results::read(results::open(path)?, Source::Trusted, &mut known)
+                .with_context(|| input::name(path))?;
+        }
+        let unchanged =
+            self.checkpoint.as_ref().map(|path| Checkpoint::read(path, &mut known)).transpose()?;
+        let stores = known.into_stores(options.own_book)?;
+        let checkpoint = unchanged.map(Unchanged::resume).transpose()?;
+        Ok(Job::new(options, stores, checkpoint, self.time.filter(|time| !time.is_zero())))
+    }
+
+    fn serve(&self, job: &mut Job, position: &Position, proof: Option<&ProofFile>) -> anyhow::Result<()> {
+        let mut out = io::stdout().lock();
+        if let Some(plies) = self.split {
+            let breadth = if self.every_move { Breadth::EveryMove } else { Breadth::Needed };
+            return Ok(job
+                .split(position, plies, breadth)?
+                .iter()
+                .try_for_each(|part| writeln!(out, "{part}"))?);
+        }
+        let answer = job.answer(*position, self.moves)?;
+        let printed =
+            writeln!(out, "{}", if self.json { answer.json().to_string() } else { answer.to_string() });
+        // The proof is wanted even if nobody reads the answer.
+        if let Some(proof) = proof {
+            let extent = self.proof_lines.map_or(Extent::Natural, |lines| Extent::Lines(lines.get()));
+            let (strategy, source) =
+                job.strategy(&answer, extent)?.context("the time ran out, so no proof is written")?;
+            proof.save(&strategy, source)?;
+        }
+        Ok(printed?)
+    }
+}
+
+/// A split looks at every sequence of moves up to its ply.
+fn check_split(position: &Position, plies: u32) -> anyhow::Result<()> {
+    let most = MAX_SPLIT_SQUARES / position.size().area() as u64;
+    match (1..=plies).find(|&depth| position.perft(depth) > most) {
+        Some(depth) => bail!(
+            "a split of {plies} plies has more than {most} sequences of moves: give at most {}",
+            depth - 1
+        ),
+        None => Ok(()),
+    }
+}

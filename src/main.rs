@@ -1,5 +1,0 @@
-//! The `konane` program.
-
-fn main() -> std::process::ExitCode {
-    konane::run_program()
-}
