@@ -19,7 +19,7 @@
 
 pub mod coach;
 pub mod engine;
-pub mod eval;
+mod eval;
 pub mod files;
 pub mod notation;
 pub mod parallel;

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::indexes::{Block, Indexes, Plies};
+use super::indexes::Indexes;
 use super::margins::Margins;
-use super::network::layout::Tables;
-use super::network::{Network, NetworkLayout, Pooled, UnitOutput};
-use super::pattern::{PatternLayout, Patterns};
-use super::scale::Scale;
+use super::network::Network;
+use super::network::layout::{NetworkLayout, Tables};
+use super::pattern::Patterns;
+use super::pattern::layout::PatternLayout;
+use super::scope::Scale;
+use super::stack::{EvalStack, Frame};
 use super::weights::Weights;
 use crate::rules::Size;
 use crate::rules::bitboard::{Bitboard, MAX_WORDS};
@@ -18,21 +20,6 @@ use crate::rules::packed::PackedMove;
 
 /// Scores are held within this many hundredths, well clear of the values that stand for proofs.
 pub const MAX_SCORE: i32 = 20_000;
-
-/// What one thread knows of each position on the line that it is on.
-#[derive(Default)]
-pub struct EvalStack {
-    pub(super) indexes: Plies<Block>,
-    pub(super) outputs: Plies<UnitOutput>,
-    pub(super) pooled: Plies<Pooled>,
-}
-
-/// A position that is on an [`EvalStack`]. It holds until that ply is entered again.
-#[derive(Clone, Copy)]
-pub struct Frame<const N: usize> {
-    pub state: State<N>,
-    pub ply: usize,
-}
 
 /// Where a model's windows lie on one board.
 pub enum Layout {
@@ -184,13 +171,5 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
                 },
             );
         }
-    }
-}
-
-#[cfg(feature = "train")]
-impl EvalStack {
-    /// The weights that the windows of the position at `ply` point to.
-    pub fn indexes(&self, layout: &Layout, ply: usize) -> &[Block] {
-        self.indexes.at(ply, layout.indexes().blocks())
     }
 }

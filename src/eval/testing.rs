@@ -10,8 +10,7 @@ use super::margins::Margins;
 use super::network::NetworkWeights;
 use super::network::layers::{Head, Row};
 use super::network::layout::Tables;
-use super::scale::Scale;
-use super::scope::{Goal, Scope};
+use super::scope::{Goal, Scale, Scope};
 use super::weights::Weights;
 
 /// A network for every board that knows nothing. Its sums often saturate, which trained ones seldom do.

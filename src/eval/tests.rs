@@ -2,9 +2,8 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 
-use super::file::FileError;
 use super::network::layout::Tables;
-use super::pattern::spec::{STAGES, weight_count};
+use super::pattern::layout::{STAGES, weight_count};
 use super::scope::{Goal, Scope};
 use super::testing::random_network;
 use super::weights::{BUILT_IN, Weights};
@@ -125,7 +124,7 @@ proptest! {
     }
 }
 
-fn load(bytes: &[u8]) -> Result<Weights, FileError> {
+fn load(bytes: &[u8]) -> std::io::Result<Weights> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), bytes).unwrap();
     Weights::load(file.path())
@@ -151,7 +150,7 @@ fn a_file_is_saved_as_it_was_read_and_a_newer_one_is_refused() {
     load(&bytes).unwrap().save(&folder.path().join("copy")).unwrap();
     assert!(std::fs::read(folder.path().join("copy")).unwrap() == bytes);
     bytes[8] = 3;
-    assert!(matches!(load(&bytes), Err(FileError::Newer(3))));
+    assert_eq!(load(&bytes).unwrap_err().to_string(), "it has format version 3, which needs a newer konane");
 }
 
 #[cfg(feature = "train")]
@@ -208,7 +207,7 @@ fn a_huge_file_or_a_folder_is_refused_unread() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), &BUILT_IN[0].bytes()[..100]).unwrap();
     file.as_file().set_len(2 << 30).unwrap();
-    assert!(matches!(Weights::load(file.path()), Err(FileError::TooLarge)));
+    assert_eq!(Weights::load(file.path()).unwrap_err().kind(), std::io::ErrorKind::FileTooLarge);
     let error = Weights::load(file.path().parent().unwrap()).unwrap_err();
     assert_eq!(error.to_string(), "it is not a regular file");
 }

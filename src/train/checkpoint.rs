@@ -3,18 +3,21 @@
 //! After the [frame](crate::eval::file), a file has the run's settings as a line of text, the counts of
 //! positions and rounds in 8 bytes each, and then the learner's numbers as 4-byte floats.
 
-use std::path::Path;
+use std::path::PathBuf;
+
+use anyhow::{Context, bail};
 
 use super::learner::Learner;
-use super::{Teaching, Training};
-use crate::eval::file::{Fields, FileError, Format};
-use crate::eval::scope::{Goal, Scope};
+use crate::eval::file::{Fields, Format};
+use crate::files;
 use crate::notation::excerpt;
 
 const FORMAT: Format = Format { magic: b"KONANETR", version: 1, name: "training checkpoint" };
+const UNUSABLE: &str = "cannot use its .checkpoint file";
 
 /// How far a run has come.
 pub struct Checkpoint {
+    path: PathBuf,
     /// What must be the same for the run to go on. The number of positions may grow.
     settings: String,
     pub positions: u64,
@@ -23,38 +26,29 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// The start of a run.
-    pub fn new(training: &Training, mut learner: Box<dyn Learner>) -> Checkpoint {
-        let Training { scope: Scope { goal, boards: [least, most] }, design, teaching, seed, .. } = training;
-        let goal = if *goal == Goal::Play { "play" } else { "proof" };
-        let mut settings = format!("{goal}, {least} to {most}, {design}, seed {seed}");
-        if *teaching != Teaching::default() {
-            let Teaching { depth, proof_nodes, spare_moves } = teaching;
-            settings +=
-                &format!(", depth {depth}, solve {proof_nodes}, spare moves {}", spare_moves.unwrap_or(0.0));
+    /// Goes on from the file if it has contents, and else from `learner` as it is.
+    pub fn open(path: PathBuf, settings: String, learner: Box<dyn Learner>) -> anyhow::Result<Checkpoint> {
+        let mut checkpoint = Checkpoint { path, settings, positions: 0, rounds: 0, learner };
+        if files::has_contents(&checkpoint.path) {
+            checkpoint.load().context(UNUSABLE)?;
         }
-        if let Some(start) = &training.start {
-            learner.start_from(start);
-            settings += &format!(", from {:08x}", crc32fast::hash(&bytes_of(&mut *learner)));
-        }
-        Checkpoint { settings: settings + "\n", positions: 0, rounds: 0, learner }
+        // A path that cannot be written should fail now, and not after the first half minute.
+        checkpoint.save().map(|()| checkpoint)
     }
 
-    pub fn save(&mut self, path: &Path) -> Result<(), FileError> {
+    pub fn save(&mut self) -> anyhow::Result<()> {
         let counts = [self.positions, self.rounds].map(u64::to_le_bytes);
         let body = [self.settings.as_bytes(), counts.as_flattened(), &bytes_of(&mut *self.learner)].concat();
-        Ok(FORMAT.save(path, &body)?)
+        FORMAT.save(&self.path, &body).context(UNUSABLE)
     }
 
-    pub fn load(&mut self, path: &Path) -> Result<(), FileError> {
-        let (_, body) = FORMAT.load(path)?;
-        let Some(mut fields) = body.strip_prefix(self.settings.as_bytes()).map(Fields) else {
+    fn load(&mut self) -> anyhow::Result<()> {
+        let (_, body) = FORMAT.load(&self.path)?;
+        let Some(rest) = body.strip_prefix(self.settings.as_bytes()) else {
             let line = body.split(|&byte| byte == b'\n').next().unwrap_or_default();
-            return Err(FileError::Mismatch(format!(
-                "other settings: {}",
-                excerpt(&String::from_utf8_lossy(line))
-            )));
+            bail!("it was made for other settings: {}", excerpt(&String::from_utf8_lossy(line)));
         };
+        let mut fields = Fields::new(rest.to_vec());
         [self.positions, self.rounds] = fields.numbers(u64::from_le_bytes)?;
         for number in self.learner.numbers().into_iter().flatten() {
             *number = f32::from_le_bytes(fields.take()?);
@@ -63,6 +57,6 @@ impl Checkpoint {
     }
 }
 
-fn bytes_of(learner: &mut dyn Learner) -> Vec<u8> {
+pub fn bytes_of(learner: &mut dyn Learner) -> Vec<u8> {
     learner.numbers().into_iter().flatten().flat_map(|number| number.to_le_bytes()).collect()
 }

@@ -4,19 +4,24 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::samples::{Sample, Samples};
+use super::learner::{Sample, Samples};
 use super::teacher::{Board, Label, Teacher, Teaching};
+use crate::eval::evaluator::Layout;
 use crate::eval::scope::Goal;
 use crate::eval::weights::Weights;
-use crate::eval::{EvalStack, Evaluator, Frame, Layout};
-use crate::rules::Opening;
+use crate::eval::{EvalStack, Evaluator, Frame};
 use crate::rules::bitboard::with_words;
 use crate::rules::children::Child;
 use crate::rules::cpu::{Cpu, Tier, with_cpu};
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
+use crate::rules::{Opening, Size};
 use crate::solve::has_decisive_move;
 
+/// About how many table indexes a job collects. It bounds the memory of a round.
+const JOB_INDEXES: usize = 300_000;
+/// Every kind of window occurs on a board with sides this long, and larger boards only cost time.
+const LONGEST_SIDE: u8 = 18;
 /// A move is random with this chance over the board's area. Most positions that a search scores follow a bad move,
 /// so the weights have to know those too.
 const SLIPS: f64 = 5.6;
@@ -24,18 +29,54 @@ const SLIPS: f64 = 5.6;
 /// the cost of the lines that it wins: with 10, proofs on 8×8 are half as large again.
 const FAILED_PROOF: f32 = 6.0;
 
-/// Plays games until about `indexes` window indexes are collected. Held-out games for [`Goal::Play`] have no
-/// slips after their opening, and their targets are their results.
+/// The boards that a run plays on, and how often it plays on each.
+pub struct Boards {
+    boards: Vec<Board>,
+    /// The place of each board, as often as its share of the jobs.
+    places: Vec<usize>,
+}
+
+impl Boards {
+    pub fn new(weights: &Weights) -> Boards {
+        let scope = weights.scope();
+        let longest = scope.sizes().map(|size| size.height()).min().unwrap_or(0).max(LONGEST_SIDE);
+        let side_share = |side: u8| match weights {
+            _ if scope.boards[0] == scope.boards[1] => 1,
+            _ if side > longest => 0,
+            // Pattern tables see all long sides alike.
+            Weights::Patterns(_) => usize::from(side <= 13 || side == longest),
+            // A job on a large board gives few positions, and even sides are the ones that people play on.
+            Weights::Network(_) if side.is_multiple_of(2) => 2 * usize::from(side),
+            Weights::Network(_) => usize::from(side <= 13 || side == longest) * usize::from(side),
+        };
+        let share = |size: Size| side_share(size.width()) * side_share(size.height());
+        let mut shares: Vec<_> = scope.sizes().map(|size| (size, share(size))).collect();
+        shares.retain(|&(_, share)| share > 0);
+        if shares.is_empty() {
+            shares.extend(scope.sizes().next().map(|size| (size, 1)));
+        }
+        Boards {
+            boards: shares.iter().map(|&(size, _)| Board::new(weights, size)).collect(),
+            places: shares.iter().enumerate().flat_map(|(place, &(_, share))| vec![place; share]).collect(),
+        }
+    }
+
+    pub fn choose(&self, rng: &mut Xoshiro256PlusPlus) -> &Board {
+        &self.boards[*self.places.choose(rng).expect("the scope has a size")]
+    }
+}
+
+/// Plays the games of one job. Held-out games for [`Goal::Play`] have no slips after their opening, and their
+/// targets are their results.
 pub fn play<'b>(
     weights: &Weights,
     teaching: Teaching,
     board: &'b Board,
-    indexes: usize,
     held_out: bool,
     rng: &mut Xoshiro256PlusPlus,
 ) -> Samples<'b> {
     let layout = &board.layout;
-    let (size, wanted) = (layout.indexes().size, indexes / (8 * layout.indexes().blocks()));
+    let (size, wanted) = (layout.indexes().size, JOB_INDEXES / (8 * layout.indexes().blocks()));
     with_words!(size, N => with_cpu!(Tier::detect(), cpu => {
         // Either colouring, so that odd boards are seen with either side in the corners.
         let grid = Grid::<N>::new(size, usize::from(rng.random_ratio(1, 8)), Opening::Any);
@@ -98,7 +139,7 @@ impl<'b, const N: usize, C: Cpu> Player<'_, 'b, N, C> {
         let (layout, stones) = (self.layout, state.stones.count());
         let moves = [state, state.passed()].map(|state| self.evaluator.grid.count_jumps(state));
         let sample = Sample { layout, side: state.side, stones, moves, target };
-        self.samples.push(sample, self.stack.indexes(layout, ply));
+        self.samples.push(sample, self.stack.indexes.at(ply, layout.indexes().blocks()));
     }
 
     fn advance(&mut self, ply: usize, state: State<N>, mv: PackedMove) -> State<N> {

@@ -1,7 +1,7 @@
 //! What a model's output stands for, and how it is held against a label.
 
 use crate::eval::margins::Margins;
-use crate::eval::scale::Scale;
+use crate::eval::scope::Scale;
 
 /// The output for each move that the winner has to spare. Near the end of a game that is about its log-odds.
 const MOVE_WORTH: f32 = 2.0;

@@ -4,9 +4,9 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::target::Target;
+use crate::eval::evaluator::{Evaluator, Layout, Model};
 use crate::eval::scope::Goal;
 use crate::eval::weights::Weights;
-use crate::eval::{Evaluator, Layout, Model};
 use crate::parallel::table::{EntryKind, Table, zeroed_words};
 use crate::parallel::{Budget, SearchControl, SearchHandle};
 use crate::platform::Instant;
@@ -24,29 +24,26 @@ const OVERRUN: u64 = 4;
 
 /// Where the labels of positions come from.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Teaching {
     /// The plies that each position is searched to.
     pub depth: u8,
     /// A position is solved if that should take no more nodes than this.
     pub proof_nodes: u64,
-    /// A game counts by the moves that its winner has to spare, and this many are worth 1 in log-odds. With
-    /// `None` only the winner counts.
-    pub spare_moves: Option<f32>,
+    /// A game counts by the moves that its winner has to spare, and this many are worth 1 in log-odds. With 0
+    /// only the winner counts.
+    pub spare_moves: u8,
 }
 
 impl Teaching {
-    pub(super) fn target(self, goal: Goal) -> Target {
-        if goal == Goal::Proof {
-            Target::Work
-        } else {
-            self.spare_moves.map_or(Target::Winner, Target::SpareMoves)
-        }
+    pub(super) fn target(self) -> Target {
+        if self.spare_moves == 0 { Target::Winner } else { Target::SpareMoves(self.spare_moves.into()) }
     }
 }
 
 impl Default for Teaching {
     fn default() -> Teaching {
-        Teaching { depth: 1, proof_nodes: 0, spare_moves: None }
+        Teaching { depth: 1, proof_nodes: 0, spare_moves: 0 }
     }
 }
 
@@ -105,7 +102,7 @@ impl<const N: usize, C: Cpu> Teacher<'_, N, C> {
     }
 
     pub fn target(&self) -> Target {
-        self.teaching.target(Goal::Play)
+        self.teaching.target()
     }
 
     pub fn new_game(&self) {

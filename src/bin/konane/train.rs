@@ -1,20 +1,16 @@
 //! `konane train`.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::flags::EngineFlags;
 use super::signals::{exit_interrupted, stop_on_signals};
-use konane::eval::scope::Goal;
-use konane::eval::weights::Weights;
-use konane::files::{self, expand_home};
+use konane::files::expand_home;
 use konane::rules::Size;
-use konane::train::{Design, Teaching, Training, TrainingProgress};
+use konane::train::{Design, Training};
 
 /// Learn weights from self-play, for the board of --size
 ///
@@ -67,32 +63,21 @@ impl Train {
                 .ok();
         }
         let mut training = Training::new(options.size, u64::from(self.million) * 1_000_000);
-        training.scope.boards[1] = self.up_to.unwrap_or(options.size);
-        training.scope.goal = if self.proof { Goal::Proof } else { Goal::Play };
-        training.seed = options.seed;
-        training.teaching = Teaching {
-            depth: self.depth,
-            proof_nodes: self.solve,
-            spare_moves: self.spare_moves.map(f32::from),
-        };
+        training.boards[1] = self.up_to.unwrap_or(options.size);
+        training.proof = self.proof;
+        training.teaching.depth = self.depth;
+        training.teaching.proof_nodes = self.solve;
+        training.teaching.spare_moves = self.spare_moves.unwrap_or(0);
+        training.start = self.from.map(expand_home);
+        (training.seed, training.threads) = (options.seed, options.threads);
         if self.network {
             training.design = Design::Network;
         } else if !self.windows.is_empty() {
             training.design = Design::Patterns(self.windows);
         }
-        if let Some(from) = self.from.as_deref().map(expand_home) {
-            let start = Weights::load(&from).with_context(|| format!("cannot start from {from:?}"))?;
-            training.start = Some(Arc::new(start));
-        }
-        let file = expand_home(&self.file);
-        training.check().with_context(|| format!("cannot train {file:?}"))?;
-        check_replaceable(&file, &training)?;
-        let mut checkpoint = file.clone().into_os_string();
-        checkpoint.push(".checkpoint");
 
-        let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} positions, {eta} left")?;
-        let bar = ProgressBar::new(training.positions).with_style(style);
-        let mut progress = |progress: TrainingProgress| {
+        let (file, bar) = (expand_home(&self.file), progress_bar(training.positions, "positions")?);
+        let is_finished = training.run(&file, &stop_on_signals()?, |progress| {
             bar.set_position(progress.positions);
             if let Some(loss) = progress.held_out_loss {
                 // A reader that has gone away is no reason to throw a long run away.
@@ -100,40 +85,19 @@ impl Train {
                     writeln!(io::stdout(), "positions {} held-out loss {loss:.4}", progress.positions).ok()
                 });
             }
-        };
-        let stop = stop_on_signals()?;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads).build()?;
-        let weights = pool.install(|| training.run(checkpoint.as_ref(), &stop, &mut progress));
+        });
         bar.finish_and_clear();
-        let Some(mut weights) = weights.with_context(|| format!("cannot train {file:?}"))? else {
+        if !is_finished? {
+            let checkpoint = Training::checkpoint(&file);
             exit_interrupted(&format!(
                 "{checkpoint:?} holds the run so far, and the same command goes on from it"
             ));
-        };
-        // Hours may have passed, and the checkpoint holds all the work.
-        let old = check_replaceable(&file, &training)?;
-        // A checkpoint knows nothing of what `konane tune` has found since.
-        if let (Some(Weights::Network(old)), Weights::Network(new)) = (old, &mut weights)
-            && old.scale == new.scale
-        {
-            new.margins = old.margins;
         }
-        weights.save(&file).with_context(|| format!("cannot write {file:?}"))
+        Ok(())
     }
 }
 
-/// Only an empty file may be replaced, or whole weights of the design that is being trained, which are returned.
-fn check_replaceable(file: &Path, training: &Training) -> anyhow::Result<Option<Weights>> {
-    let old = files::has_contents(file).then(|| Weights::load(file)).transpose();
-    let old = old.with_context(|| format!("will not replace {file:?}"))?;
-    if let Some(old) = &old {
-        ensure!(
-            old.scope() == training.scope,
-            "will not replace {file:?}: it has weights for other boards or another goal"
-        );
-        let design = Design::of(old);
-        ensure!(design == training.design, "will not replace {file:?}: it has weights with --{design}");
-    }
-    files::check_savable(file).with_context(|| format!("cannot write {file:?}"))?;
-    Ok(old)
+pub fn progress_bar(length: u64, unit: &str) -> anyhow::Result<ProgressBar> {
+    let template = ["{wide_bar} {human_pos}/{human_len} ", unit, ", {eta} left"].concat();
+    Ok(ProgressBar::new(length).with_style(ProgressStyle::with_template(&template)?))
 }

@@ -2,19 +2,15 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
 use clap::Args;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::flags::EngineFlags;
 use super::signals::{exit_interrupted, stop_on_signals};
-use konane::eval::Model;
-use konane::eval::scope::Goal;
-use konane::eval::weights::Weights;
-use konane::files::{self, expand_home};
+use super::train::progress_bar;
+use konane::engine::Options;
+use konane::files::expand_home;
 use konane::train::Tuning;
 
 /// Tune the search's margins for a network, by self-play on the board of --size
@@ -37,30 +33,15 @@ pub struct Tune {
 
 impl Tune {
     pub fn run(self, flags: &EngineFlags) -> anyhow::Result<()> {
-        let (options, file) = (flags.options()?, expand_home(&self.file));
-        let weights = Weights::load(&file).with_context(|| format!("cannot tune {file:?}"))?;
-        let mut network = match &weights {
-            Weights::Network(network) if network.scope.goal == Goal::Play => network.clone(),
-            _ => bail!("cannot tune {file:?}: only a network for play has margins of its own"),
-        };
-        let size = options.size;
-        ensure!(network.scope.serves(size), "cannot tune {file:?}: it does not serve {size}, so give --size");
-        files::check_savable(&file).with_context(|| format!("cannot write {file:?}"))?;
-
-        let time = Duration::from_millis(self.movetime.into());
-        let tuning = Tuning { pairs: self.pairs.into(), time, seed: options.seed };
-        let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} pairs, {eta} left")?;
-        let (bar, stop) = (ProgressBar::new(tuning.pairs).with_style(style), stop_on_signals()?);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads).build()?;
-        let model = Model::new(Arc::new(weights), size);
-        network.margins = pool.install(|| tuning.run(&model, &stop, &|| bar.inc(1)));
+        let (Options { size, seed, threads, .. }, file) = (flags.options()?, expand_home(&self.file));
+        let (pairs, time) = (self.pairs.into(), Duration::from_millis(self.movetime.into()));
+        let (bar, stop) = (progress_bar(pairs, "pairs")?, stop_on_signals()?);
+        let margins = Tuning { size, pairs, time, seed, threads }.run(&file, &stop, || bar.inc(1));
         bar.finish_and_clear();
-
-        let margins = network.margins;
-        Weights::Network(network).save(&file).with_context(|| format!("cannot write {file:?}"))?;
+        let margins = margins?;
         if stop.is_raised() {
             exit_interrupted(&format!("{file:?} has the margins so far"));
         }
-        Ok(writeln!(io::stdout(), "{margins:#?}")?)
+        Ok(writeln!(io::stdout(), "{margins}")?)
     }
 }

@@ -1,9 +1,81 @@
-//! The windows of pattern tables on one board.
+//! The windows of a set of pattern tables, where each table lies, and where the windows lie on one board.
 
-use super::spec::{self, PatternSpec};
-use super::window::Window;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use super::window::{Span, Window};
 use crate::eval::indexes::{Block, Indexes};
+use crate::eval::scope::Scope;
 use crate::rules::{Size, Square};
+
+/// A game is split into this many phases by the share of the squares that have stones.
+const PHASES: usize = 16;
+/// The largest area of each class of board. Each class has phases of its own.
+const AREAS: [usize; 5] = [49, 80, 128, 256, usize::MAX];
+pub const STAGES: usize = PHASES * AREAS.len();
+/// The mobility table tells move counts apart below this.
+const COUNTS: usize = 24;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PatternSpec {
+    pub scope: Scope,
+    /// The sides of the windows. Each is also used turned.
+    pub shapes: Vec<Size>,
+}
+
+impl PatternSpec {
+    /// The most squares in a window. Each doubles its table.
+    pub const MAX_WINDOW: usize = 18;
+
+    /// Why the shapes cannot be used.
+    pub fn flaw(&self) -> Option<&'static str> {
+        if !(1..=8).contains(&self.shapes.len()) {
+            return Some("give 1 to 8 window shapes");
+        }
+        let is_too_large = self.shapes.iter().any(|shape| shape.area() > Self::MAX_WINDOW);
+        is_too_large.then_some("a window has at most 18 squares")
+    }
+
+    /// Every window on a board, with its first square.
+    fn placings(&self, size: Size) -> BTreeSet<([u8; 2], Window)> {
+        let both_ways = self.shapes.iter().flat_map(|s| [[s.width(), s.height()], [s.height(), s.width()]]);
+        let placings = both_ways.flat_map(|[width, height]| {
+            Span::along(size.height(), height).flat_map(move |(rank, ranks)| {
+                Span::along(size.width(), width)
+                    .map(move |(file, files)| ([rank, file], Window([files, ranks])))
+            })
+        });
+        placings.map(|([rank, file], window)| ([file, rank], window)).collect()
+    }
+
+    /// The windows that have tables, largest first, so that each table starts at a multiple of its length.
+    pub fn windows(&self) -> Vec<Window> {
+        let placed: BTreeSet<_> =
+            self.scope.sizes().flat_map(|size| self.placings(size)).map(|(_, window)| window).collect();
+        let mut windows: Vec<_> = placed.into_iter().map(|window| window.canonical().0).collect();
+        windows.sort_by_key(|&window| (Reverse(window.squares()), window));
+        windows.dedup();
+        windows
+    }
+}
+
+/// The number of weights: the windows' tables, the mobility table, and zeros for idle vector lanes to read.
+pub fn weight_count(windows: &[Window]) -> usize {
+    windows.iter().map(|window| window.patterns()).sum::<usize>() + STAGES * COUNTS * COUNTS + 4
+}
+
+/// The stage of a game with `stones` stones left.
+fn stage(size: Size, stones: usize) -> usize {
+    PHASES * AREAS.partition_point(|&most| most < size.area()) + stones * PHASES / (size.area() + 1)
+}
+
+/// Where the mobility table keeps the weight for the mover's and the other side's numbers of moves.
+#[inline]
+fn mobility_entry(stage: usize, own: u32, other: u32) -> usize {
+    // Large counts lose what they have in common, and keep their difference.
+    let excess = own.max(other).saturating_sub(COUNTS as u32 - 1);
+    (stage * COUNTS + own.saturating_sub(excess) as usize) * COUNTS + other.saturating_sub(excess) as usize
+}
 
 pub struct PatternLayout {
     /// The side to move on the full board has the parity of the area, and each square also passes the turn. A
@@ -23,7 +95,7 @@ impl PatternLayout {
         let placings = spec.placings(size);
         let blocks = placings.len().div_ceil(8);
         let start_of = |tables: &[Window]| tables.iter().map(|table| table.patterns()).sum::<usize>();
-        let zero = spec::weight_count(windows) as u32 - 4;
+        let zero = weight_count(windows) as u32 - 4;
         let (mut empty, mut turn) = (vec![Block([zero; 8]); blocks], vec![Block::default(); blocks]);
         let mut squares = vec![Block::default(); size.area() * blocks];
 
@@ -40,7 +112,7 @@ impl PatternLayout {
             }
         }
         squares.iter_mut().zip(turn.iter().cycle()).for_each(|(change, &turn)| *change = *change ^ turn);
-        let stages = (0..=size.area()).map(|stones| spec::stage(size, stones) as u8).collect();
+        let stages = (0..=size.area()).map(|stones| stage(size, stones) as u8).collect();
         PatternLayout {
             indexes: Indexes::new(size, empty, squares),
             turn,
@@ -53,6 +125,6 @@ impl PatternLayout {
     #[inline]
     pub fn stage_and_mobility(&self, stones: u32, [own, other]: [u32; 2]) -> (usize, usize) {
         let stage = usize::from(self.stages[stones as usize]);
-        (stage, self.mobility + spec::mobility_entry(stage, own, other))
+        (stage, self.mobility + mobility_entry(stage, own, other))
     }
 }

@@ -71,13 +71,4 @@ impl Window {
         let ([file, rank], _) = symmetry.apply([0, 0], self.sides());
         ((turn as u32 ^ u32::from(file ^ rank)) & 1) << self.squares()
     }
-
-    /// The image of a whole pattern.
-    #[cfg(feature = "train")]
-    pub fn map_pattern(self, pattern: u32, symmetry: Symmetry) -> u32 {
-        let width = self.sides()[0];
-        let stones = (0..self.squares() as u8).filter(|bit| pattern >> bit & 1 == 1);
-        let turn = self.turn_bit((pattern >> self.squares()) as usize, symmetry);
-        stones.fold(turn, |image, bit| image | self.bit([bit % width, bit / width], symmetry))
-    }
 }

@@ -1,18 +1,15 @@
-//! A model's weights at full precision, and the gradient steps that fit them.
+//! A model's weights at full precision, the positions that games hand to it, and the gradient steps that fit it.
 
-mod network;
-mod patterns;
+pub mod network;
+pub mod patterns;
+
+use std::ops::Range;
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use self::network::NetworkLearner;
-use self::patterns::PatternLearner;
-use super::Design;
-use super::samples::{Sample, Samples};
 use super::target::Target;
+use crate::eval::evaluator::Layout;
 use crate::eval::indexes::Block;
-use crate::eval::pattern::spec::PatternSpec;
-use crate::eval::scope::Scope;
 use crate::eval::weights::Weights;
 
 pub trait Learner: Send {
@@ -29,22 +26,69 @@ pub trait Learner: Send {
 
     /// All that it has learned, in the order of a checkpoint.
     fn numbers(&mut self) -> Vec<&mut [f32]>;
-}
 
-pub fn new(scope: Scope, design: &Design, target: Target, rng: &mut Xoshiro256PlusPlus) -> Box<dyn Learner> {
-    match design {
-        Design::Patterns(shapes) => {
-            Box::new(PatternLearner::new(PatternSpec { scope, shapes: shapes.clone() }, target))
-        }
-        Design::Network => Box::new(NetworkLearner::new(scope, target, rng)),
+    /// The mean loss over samples, with no learning.
+    fn loss(&self, target: Target, jobs: &[Samples]) -> f64 {
+        let samples = jobs.iter().flat_map(Samples::iter);
+        let losses =
+            samples.map(|(sample, indexes)| target.loss(sample.target, self.output(sample, indexes)));
+        losses.sum::<f64>() / jobs.iter().map(Samples::len).sum::<usize>().max(1) as f64
     }
 }
 
-/// The mean loss over samples, with no learning.
-pub fn loss(learner: &dyn Learner, target: Target, jobs: &[Samples]) -> f64 {
-    let samples = jobs.iter().flat_map(Samples::iter);
-    let losses = samples.map(|(sample, indexes)| target.loss(sample.target, learner.output(sample, indexes)));
-    losses.sum::<f64>() / jobs.iter().map(Samples::len).sum::<usize>().max(1) as f64
+/// A position, less its window indexes, and what the weights should say of it.
+#[derive(Clone, Copy)]
+pub struct Sample<'a> {
+    pub layout: &'a Layout,
+    /// The parity of the mover's squares.
+    pub side: usize,
+    pub stones: u32,
+    /// The mover's and the other side's numbers of jumps.
+    pub moves: [u32; 2],
+    pub target: f32,
+}
+
+/// The samples of one board.
+pub struct Samples<'a> {
+    samples: Vec<Sample<'a>>,
+    indexes: Vec<Block>,
+}
+
+impl<'a> Samples<'a> {
+    pub fn with_room(layout: &Layout, samples: usize) -> Self {
+        let indexes = Vec::with_capacity(samples * layout.indexes().blocks());
+        Samples { samples: Vec::with_capacity(samples), indexes }
+    }
+
+    pub fn len(&self) -> usize {
+        self.samples.len()
+    }
+
+    pub fn push(&mut self, sample: Sample<'a>, indexes: &[Block]) {
+        self.samples.push(sample);
+        self.indexes.extend_from_slice(indexes);
+    }
+
+    /// The samples from this index on.
+    pub fn since(&mut self, first: usize) -> &mut [Sample<'a>] {
+        &mut self.samples[first..]
+    }
+
+    pub fn remove(&mut self, range: Range<usize>) {
+        let blocks = self.indexes.len() / self.samples.len().max(1);
+        self.indexes.drain(range.start * blocks..range.end * blocks);
+        self.samples.drain(range);
+    }
+
+    pub fn get(&self, index: usize) -> Option<(Sample<'a>, &[Block])> {
+        let sample = *self.samples.get(index)?;
+        let blocks = sample.layout.indexes().blocks();
+        Some((sample, &self.indexes[index * blocks..][..blocks]))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Sample<'a>, &[Block])> {
+        (0..).map_while(|index| self.get(index))
+    }
 }
 
 /// The nearest byte. The offset makes the cast's truncation round, which is much quicker than `round`.

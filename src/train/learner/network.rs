@@ -11,8 +11,8 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Learner, to_byte};
-use crate::eval::Layout;
+use super::{Learner, Sample, Samples, to_byte};
+use crate::eval::evaluator::Layout;
 use crate::eval::indexes::Block;
 use crate::eval::margins::Margins;
 use crate::eval::network::NetworkWeights;
@@ -21,7 +21,6 @@ use crate::eval::network::layout::Tables;
 use crate::eval::scope::Scope;
 use crate::eval::weights::Weights;
 use crate::rules::cpu::{Cpu, Tier, prefetch, with_cpu};
-use crate::train::samples::{Sample, Samples};
 use crate::train::target::Target;
 
 /// A weight of 1 is stored as this whole number: in a row, in the head, and as a bias of the head.

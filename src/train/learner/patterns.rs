@@ -4,15 +4,14 @@ use std::borrow::Cow;
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Learner, to_byte};
-use crate::eval::Layout;
+use super::{Learner, Sample, Samples, to_byte};
+use crate::eval::evaluator::Layout;
 use crate::eval::indexes::Block;
 use crate::eval::pattern::PatternWeights;
-use crate::eval::pattern::spec::{PatternSpec, STAGES, weight_count};
+use crate::eval::pattern::layout::{PatternSpec, STAGES, weight_count};
 use crate::eval::pattern::window::Window;
 use crate::eval::weights::Weights;
 use crate::rules::symmetry::Symmetry;
-use crate::train::samples::{Sample, Samples};
 use crate::train::target::Target;
 
 /// A weight of 1 is stored as this whole number.
@@ -124,7 +123,7 @@ fn twins(windows: &[Window]) -> Vec<u32> {
         let own: Vec<_> = Symmetry::all().filter(|&symmetry| window.image(symmetry) == window).collect();
         for pattern in (0..window.patterns() as u32).take_while(|_| own.len() > 1) {
             let mut images: Vec<_> =
-                own.iter().map(|&symmetry| window.map_pattern(pattern, symmetry)).collect();
+                own.iter().map(|&symmetry| map_pattern(window, pattern, symmetry)).collect();
             images.sort_unstable();
             images.dedup();
             if images[0] == pattern && images.len() > 1 {
@@ -134,4 +133,12 @@ fn twins(windows: &[Window]) -> Vec<u32> {
         start += window.patterns() as u32;
     }
     lists
+}
+
+/// The image of a whole pattern.
+fn map_pattern(window: Window, pattern: u32, symmetry: Symmetry) -> u32 {
+    let width = window.sides()[0];
+    let stones = (0..window.squares() as u8).filter(|bit| pattern >> bit & 1 == 1);
+    let turn = window.turn_bit((pattern >> window.squares()) as usize, symmetry);
+    stones.fold(turn, |image, bit| image | window.bit([bit % width, bit / width], symmetry))
 }

@@ -1,26 +1,34 @@
 //! Tunes the search's margins by SPSA: two versions that differ in all of them at once play a pair of games, and
 //! the margins move towards the winner's.
 
-use std::sync::Mutex;
+use std::path::Path;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use anyhow::{Context, bail, ensure};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
+use super::training::{TrainingError, rng};
 use crate::eval::margins::Margins;
+use crate::eval::network::NetworkWeights;
+use crate::eval::scope::Goal;
+use crate::eval::weights::Weights;
 use crate::eval::{Evaluator, Model};
+use crate::files;
 use crate::parallel::table::{EntryKind, Table, zeroed_words};
 use crate::parallel::{Budget, SearchControl, SearchHandle, Stop, lock};
 use crate::platform::Threads;
-use crate::rules::Opening;
 use crate::rules::bitboard::with_words;
 use crate::rules::cpu::{Cpu, Tier, with_cpu};
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
+use crate::rules::{Opening, Size};
 use crate::search::{Line, Report, Score, SearchContext, Strong};
 
 /// A trial moves a margin by this share of its size, and by at least this much.
@@ -33,22 +41,53 @@ const OPENING_PLIES: usize = 10;
 const OPENING_CHOICES: usize = 4;
 const TABLE_SLOTS: usize = 1 << 15;
 
+/// The settings for tuning the search's margins, which a network's file holds.
+#[derive(Clone, Debug)]
 pub struct Tuning {
+    /// The board that the games are played on.
+    pub size: Size,
+    /// How many pairs of games to play.
     pub pairs: u64,
     /// The time for each move. Nodes would not do, as the margins change what a node costs.
     pub time: Duration,
+    /// Chooses the openings and the trials.
     pub seed: u64,
+    /// How many games are played at once, or 0 for one on each core.
+    pub threads: usize,
 }
 
 impl Tuning {
-    /// Tunes on the current rayon pool, until all pairs are played or `stop` is raised. `progress` hears of each pair.
-    pub fn run(&self, model: &Model, stop: &Stop, progress: &(dyn Fn() + Sync)) -> Margins {
+    /// Tunes the network in `file` until all pairs are played or `stop` is raised, and then writes it back.
+    /// `progress` hears of each pair. Returns the margins, for people to read.
+    pub fn run(&self, file: &Path, stop: &Stop, progress: impl Fn() + Sync) -> Result<String, TrainingError> {
+        let [failed, unwritten] = ["tune", "write"].map(|verb| move || format!("cannot {verb} {file:?}"));
+        let mut network = self.load(file).with_context(failed)?;
+        files::check_savable(file).with_context(unwritten)?;
+        let pool = ThreadPoolBuilder::new().num_threads(self.threads).build().with_context(failed)?;
+        let model = Model::new(Arc::new(Weights::Network(network.clone())), self.size);
+        let margins = pool.install(|| self.tune(&model, stop, &progress));
+        network.margins = margins;
+        Weights::Network(network).save(file).with_context(unwritten)?;
+        Ok(format!("{margins:#?}"))
+    }
+
+    fn load(&self, file: &Path) -> anyhow::Result<NetworkWeights> {
+        match Weights::load(file)? {
+            Weights::Network(network) if network.scope.goal == Goal::Play => {
+                ensure!(network.scope.serves(self.size), "it does not serve {}, so give --size", self.size);
+                Ok(network)
+            }
+            _ => bail!("only a network for play has margins of its own"),
+        }
+    }
+
+    fn tune(&self, model: &Model, stop: &Stop, progress: &(dyn Fn() + Sync)) -> Margins {
         let numbers: [i16; Margins::COUNT] = bytemuck::cast(model.weights.margins());
         let (centre, played) = (Mutex::new(numbers.map(f64::from)), AtomicU64::new(0));
         let rounded =
             |numbers: [f64; Margins::COUNT]| -> Margins { bytemuck::cast(numbers.map(|n| n.round() as i16)) };
         (0..self.pairs).into_par_iter().take_any_while(|_| !stop.is_raised()).for_each(|pair| {
-            let (mut rng, before) = (super::rng(self.seed, pair), *lock(&centre));
+            let (mut rng, before) = (rng(self.seed, pair), *lock(&centre));
             let trial =
                 before.map(|n| (TRIAL_SHARE * n).max(LEAST_TRIAL) * if rng.random() { 1.0 } else { -1.0 });
             let moved = |from: [f64; Margins::COUNT], by: f64| {
@@ -65,9 +104,8 @@ impl Tuning {
 
     /// The first version's wins less one, from both sides of an opening.
     fn play_pair(&self, model: &Model, versions: [Margins; 2], rng: &mut Xoshiro256PlusPlus) -> f64 {
-        let size = model.layout.indexes().size;
-        with_words!(size, N => with_cpu!(Tier::detect(), cpu => {
-            let grid = Grid::<N>::new(size, 0, Opening::Standard);
+        with_words!(self.size, N => with_cpu!(Tier::detect(), cpu => {
+            let grid = Grid::<N>::new(self.size, 0, Opening::Standard);
             let players = versions.map(|margins| {
                 let mut evaluator = Evaluator::new(cpu, grid.clone(), &model.weights, &model.layout);
                 evaluator.margins = margins;
