@@ -18,7 +18,7 @@ const EARLY_TEMPERATURE: f64 = 30.0;
 const ALL: usize = usize::MAX;
 
 /// For each level: its nodes, the moves that it weighs, and its temperature. A move that looks worse than the
-/// best by the temperature, in hundredths of log-odds, is e times less likely. `scripts/levels` measures the steps.
+/// best by the temperature, in hundredths of log-odds, is e times less likely. docs/levels.md has the steps.
 const LEVELS: [(u64, usize, u16); Level::HIGHEST as usize] = [
     (1, ALL, 2500),
     (1, ALL, 840),

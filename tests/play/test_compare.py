@@ -1,4 +1,4 @@
-"""scripts/compare, with and without a baseline."""
+"""scripts/measure/compare, with and without a baseline."""
 
 import re
 import shlex
@@ -9,7 +9,7 @@ from support import PATIENCE, ROOT
 
 
 def compare(player, baseline):
-    command = [sys.executable, ROOT / "scripts" / "compare", baseline, "solve-6x6", "--rounds", "1"]
+    command = [sys.executable, ROOT / "scripts" / "measure" / "compare", baseline, "solve-6x6", "--rounds", "1"]
     return subprocess.run(
         command, env=player.environment, text=True, capture_output=True, timeout=PATIENCE, check=False
     )

@@ -330,7 +330,7 @@ impl<const N: usize, C: Cpu> Tree<N> for Strong<'_, N, C> {
 
     fn line(&self, state: State<N>, depth: i32, value: i32, moves: Vec<Move>) -> Line {
         // The weights know the odds between players who look a few plies ahead. A lead is worth more to players
-        // who see a larger share of the game: `scripts/calibrate` measures by how much.
+        // who see a larger share of the game: `scripts/measure/calibrate` measures by how much.
         let stones = (state.stones.count() as i32).max(1);
         let odds = self.evaluator.scale.log_odds(value, stones as u32);
         let odds = odds + odds * 7 * depth.min(stones) / (2 * stones);
