@@ -1,4 +1,4 @@
-//! What is wrong with a piece of text.
+//! What is wrong with a piece of text, and how a message may quote it.
 
 use crate::rules::{PositionError, SizeError};
 

@@ -7,6 +7,7 @@ use encoding_rs::{Decoder, UTF_8};
 /// The bytes that a line may have, as UTF-8 and without its ending.
 const LIMIT: usize = 1 << 20;
 
+/// What stands for bytes that are not text.
 pub const BAD_BYTES: char = char::REPLACEMENT_CHARACTER;
 
 /// Why a line could not be read. Reading may go on with the next line, except after [`LineError::Io`].
@@ -25,7 +26,7 @@ pub enum LineError {
     NotText {
         /// The line's number, counted from 1.
         number: usize,
-        /// The line with [`BAD_BYTES`] in their place. They do no harm in a comment.
+        /// The line with U+FFFD in their place. They do no harm in a comment.
         text: String,
     },
     /// The source failed.

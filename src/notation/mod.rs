@@ -1,6 +1,7 @@
 //! Kōnane as text. The types of [`rules`](crate::rules) parse with `FromStr` and print with `Display`.
 //!
-//! Input may be in any letter case and is read as people type it. Output has one form.
+//! Input may be in any letter case and is read as people type it. Output has one form. For text from elsewhere,
+//! [`Lines`] reads any file or pipe in bounded memory, and [`excerpt`], [`printable`] and [`json`] make it safe to show.
 //!
 //! ```
 //! use konane::rules::{Path, Position, Size};
@@ -18,13 +19,17 @@ pub mod json;
 mod lines;
 mod list;
 mod moves;
-mod names;
+mod notes;
+mod reader;
 mod record;
 #[cfg(test)]
 mod tests;
 
-pub use error::{ParseError, excerpt, is_steering, printable};
+pub(crate) use error::is_steering;
+pub use error::{ParseError, excerpt, printable};
 pub use fen::Diagram;
-pub use lines::{BAD_BYTES, LineError, Lines};
+pub(crate) use lines::BAD_BYTES;
+pub use lines::{LineError, Lines};
 pub(crate) use list::{read_moves, read_setup};
-pub use record::{OPENING_PLIES, Record, RecordError, Records};
+pub use reader::{RecordError, Records};
+pub use record::Record;

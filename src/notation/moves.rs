@@ -1,4 +1,4 @@
-//! Sizes, squares and moves.
+//! Sizes, squares and moves, and the values that are one word and print as their variants' names.
 
 use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
@@ -12,7 +12,7 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use super::ParseError;
-use crate::rules::{Move, Path, Size, Square};
+use crate::rules::{Colour, DarkCorner, Move, Opening, Path, Size, Square};
 
 /// Hyphens, dashes and the minus sign, as word processors substitute them, the capture marks and arrows.
 const JOINERS: &str = "-‐‑‒–—−xX×>→⟶⇒➔➜";
@@ -116,5 +116,43 @@ impl Display for Path {
 impl Display for Move {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         Path::from(*self).fmt(f)
+    }
+}
+
+impl FromStr for Colour {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Colour, ParseError> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "dark" | "black" | "b" | "x" => Ok(Colour::Dark),
+            "light" | "white" | "w" | "o" => Ok(Colour::Light),
+            _ => Err(ParseError::unexpected(text, "a colour: dark (black, b, x) or light (white, w, o)")),
+        }
+    }
+}
+
+impl FromStr for Opening {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Opening, ParseError> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "standard" => Ok(Opening::Standard),
+            "centre" | "center" => Ok(Opening::Centre),
+            "any" => Ok(Opening::Any),
+            "none" => Ok(Opening::None),
+            _ => Err(ParseError::unexpected(text, "an opening rule: standard, centre, any or none")),
+        }
+    }
+}
+
+impl FromStr for DarkCorner {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<DarkCorner, ParseError> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "bottom-left" => Ok(DarkCorner::BottomLeft),
+            "top-left" => Ok(DarkCorner::TopLeft),
+            _ => Err(ParseError::unexpected(text, "a corner: bottom-left or top-left")),
+        }
     }
 }

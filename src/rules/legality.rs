@@ -54,9 +54,26 @@ pub enum IllegalMove {
     LandingOccupied(Square),
 }
 
-pub fn check(position: &Position, path: &Path) -> Result<Move, IllegalMove> {
-    // Only a refused move pays for finding out whether the game is over.
-    check_path(position, path).map_err(|reason| position.winner().map_or(reason, IllegalMove::GameOver))
+impl Position {
+    /// The legal move that `path` names, or the reason why it names none.
+    pub fn check(&self, path: &Path) -> Result<Move, IllegalMove> {
+        // Only a refused move pays for finding out whether the game is over.
+        check_path(self, path).map_err(|reason| self.winner().map_or(reason, IllegalMove::GameOver))
+    }
+
+    /// The position after a move.
+    ///
+    /// # Panics
+    ///
+    /// If the move came from another position and is not legal in this one.
+    #[must_use]
+    pub fn after(&self, legal: Move) -> Position {
+        assert_eq!(check_ends(self, legal), Ok(()), "{legal} is not a move in {self}");
+        let mut next = self.with_turn(!self.turn());
+        let landing = (!legal.is_removal()).then_some(legal.to());
+        legal.captures().chain([legal.from()]).chain(landing).for_each(|square| next.flip(square));
+        next
+    }
 }
 
 fn check_path(position: &Position, path: &Path) -> Result<Move, IllegalMove> {
@@ -83,7 +100,7 @@ fn check_path(position: &Position, path: &Path) -> Result<Move, IllegalMove> {
 }
 
 /// Checks a move whose ends are known to be a whole number of hops apart on one line.
-pub fn check_ends(position: &Position, candidate: Move) -> Result<(), IllegalMove> {
+fn check_ends(position: &Position, candidate: Move) -> Result<(), IllegalMove> {
     if !position.size().contains(candidate.to()) {
         return Err(IllegalMove::OffBoard(candidate.to(), position.size()));
     }

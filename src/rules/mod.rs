@@ -28,7 +28,7 @@ pub(crate) mod perft;
 mod position;
 mod size;
 mod square;
-pub mod symmetry;
+pub(crate) mod symmetry;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]

@@ -10,7 +10,7 @@ pub struct Move {
 }
 
 impl Move {
-    pub fn new(from: Square, to: Square) -> Move {
+    pub(crate) fn new(from: Square, to: Square) -> Move {
         Move { from, to }
     }
 

@@ -9,6 +9,18 @@ use super::grid::{Grid, State};
 /// How many positions are gathered before their moves are counted.
 const GATHER: usize = 512;
 
+impl Position {
+    /// The number of move sequences `depth` plies long, counted on one thread.
+    pub fn perft(&self, depth: u32) -> u64 {
+        self.perft_until(depth, &|| false).unwrap_or_default()
+    }
+
+    /// As [`Position::perft`], but gives up with `None` soon after `stopped` returns true.
+    pub(crate) fn perft_until(&self, depth: u32, stopped: &dyn Fn() -> bool) -> Option<u64> {
+        count(Tier::detect(), self, depth, stopped)
+    }
+}
+
 pub fn count(tier: Tier, position: &Position, depth: u32, stopped: &dyn Fn() -> bool) -> Option<u64> {
     with_words!(position.size(), N => with_cpu!(tier, cpu => {
         let (grid, state) = position.unpack::<N>();

@@ -1,9 +1,9 @@
 //! A board, its stones and the side to move.
 
 use super::bitboard::{Bitboard, MAX_WORDS, with_words};
-use super::cpu::Tier;
 use super::grid::{Grid, State};
-use super::{Colour, DarkCorner, IllegalMove, Move, Opening, Path, Size, Square, legality, perft};
+use super::symmetry::Symmetry;
+use super::{Colour, DarkCorner, Move, Opening, Size, Square};
 
 /// A board, its stones, the side to move and the opening rule.
 ///
@@ -132,35 +132,30 @@ impl Position {
         stuck.then_some(!self.turn)
     }
 
-    /// The legal move that `path` names, or the reason why it names none.
-    pub fn check(&self, path: &Path) -> Result<Move, IllegalMove> {
-        legality::check(self, path)
-    }
-
-    /// The position after a move.
+    /// The position as it looks on its board turned or mirrored in every way, itself first. All play alike.
     ///
-    /// # Panics
-    ///
-    /// If the move came from another position and is not legal in this one.
-    #[must_use]
-    pub fn after(&self, legal: Move) -> Position {
-        assert_eq!(legality::check_ends(self, legal), Ok(()), "{legal} is not a move in {self}");
-        let mut next = self.with_turn(!self.turn);
-        let landing = (!legal.is_removal()).then_some(legal.to());
-        for square in legal.captures().chain([legal.from()]).chain(landing) {
-            next.stones.flip(self.size.index(square));
-        }
-        next
+    /// ```
+    /// let position: konane::rules::Position = "xo. x".parse()?;
+    /// assert!(position.images().any(|image| image.to_string() == ".ox x"));
+    /// # Ok::<(), konane::notation::ParseError>(())
+    /// ```
+    pub fn images(&self) -> impl Iterator<Item = Position> {
+        let (size, sides) = (self.size, [self.size.width(), self.size.height()]);
+        let image = move |symmetry: Symmetry| {
+            let map = |square: Square| {
+                let ([file, rank], _) = symmetry.apply([square.file(), square.rank()], sides);
+                Square::new(file, rank)
+            };
+            let stones = size.squares().filter(|&at| self.stone(at).is_some()).map(|at| size.index(map(at)));
+            let a1 = if map(Square::new(0, 0)).parity() == 0 { self.a1 } else { !self.a1 };
+            Position { stones: stones.collect(), a1, ..*self }
+        };
+        Symmetry::all().filter(move |symmetry| sides[0] == sides[1] || !symmetry.transposes()).map(image)
     }
 
-    /// The number of move sequences `depth` plies long, counted on one thread.
-    pub fn perft(&self, depth: u32) -> u64 {
-        self.perft_until(depth, &|| false).unwrap_or_default()
-    }
-
-    /// As [`Position::perft`], but gives up with `None` soon after `stopped` returns true.
-    pub(crate) fn perft_until(&self, depth: u32, stopped: &dyn Fn() -> bool) -> Option<u64> {
-        perft::count(Tier::detect(), self, depth, stopped)
+    /// Takes the stone off `square`, or puts one there.
+    pub(super) fn flip(&mut self, square: Square) {
+        self.stones.flip(self.size.index(square));
     }
 
     /// The empty square, if there is exactly one.
@@ -170,7 +165,7 @@ impl Position {
     }
 
     /// The parity of the squares that `colour` stands on.
-    pub fn parity(&self, colour: Colour) -> usize {
+    pub(crate) fn parity(&self, colour: Colour) -> usize {
         usize::from(colour != self.a1)
     }
 

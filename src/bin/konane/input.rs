@@ -13,7 +13,7 @@ use super::flags::EngineFlags;
 use super::say;
 use konane::engine::Options;
 use konane::files::expand_home;
-use konane::notation::{BAD_BYTES, LineError, Lines, Record, Records, excerpt, is_steering};
+use konane::notation::{LineError, Lines, Record, Records, excerpt, printable};
 use konane::rules::{Colour, Game, Position, Size};
 
 /// Lists are read whole, so that a typing error does not wait behind hours of work.
@@ -129,7 +129,7 @@ pub fn each_line(
 ) -> anyhow::Result<()> {
     for line in Lines::new(source) {
         let (number, line) = match line {
-            Err(LineError::NotText { number, text }) if !uncommented(&text).contains(BAD_BYTES) => {
+            Err(LineError::NotText { number, text }) if !uncommented(&text).contains('\u{fffd}') => {
                 (number, text)
             }
             other => other?,
@@ -177,7 +177,7 @@ pub fn records(
 pub fn name(path: &Path) -> String {
     match path.to_string_lossy() {
         text if text == "-" => "standard input".to_owned(),
-        text if text.contains(is_steering) => format!("{text:?}"),
+        text if printable(&text) != text => format!("{text:?}"),
         text => text.into_owned(),
     }
 }

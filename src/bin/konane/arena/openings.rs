@@ -8,8 +8,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use konane::engine::{Engine, Limits, Options, ResourceError, Score, Stop};
-use konane::rules::symmetry::Symmetry;
-use konane::rules::{DarkCorner, Game, Move, Position, Square};
+use konane::rules::{DarkCorner, Game, Move, Position};
 
 /// The depth of the search that judges an opening, and the lead that it may find: a chance of about 60%.
 /// Move counts are too poor a judge: between strong engines, one side then wins both games of most pairs.
@@ -188,17 +187,11 @@ impl Generator {
 
 /// A key that a position shares with its turned and mirrored twins, in which engines play the same game.
 pub fn canonical_key(position: &Position) -> u64 {
-    let size = position.size();
-    let view = |symmetry: Symmetry| {
+    let key = |image: Position| {
         let mut hasher = DefaultHasher::new();
-        size.hash(&mut hasher);
-        for square in size.squares() {
-            let ([file, rank], _) =
-                symmetry.apply([square.file(), square.rank()], [size.width(), size.height()]);
-            position.stone(Square::new(file, rank)).map(|colour| colour == position.turn()).hash(&mut hasher);
-        }
+        let own_stones = image.size().squares().map(|at| image.stone(at).map(|side| side == image.turn()));
+        (image.size(), own_stones.collect::<Vec<_>>()).hash(&mut hasher);
         hasher.finish()
     };
-    let fits = |symmetry: &Symmetry| size.width() == size.height() || !symmetry.transposes();
-    Symmetry::all().filter(fits).map(view).fold(u64::MAX, u64::min)
+    position.images().map(key).fold(u64::MAX, u64::min)
 }

@@ -1,7 +1,6 @@
 //! The tags that a match adds to its game records.
 
 use super::fault::Offence;
-pub(super) use konane::notation::OPENING_PLIES;
 use konane::notation::{Record, excerpt};
 use konane::rules::Colour;
 
@@ -9,6 +8,7 @@ pub const MATCH: &str = "Match";
 /// Only in older games, which have neither [`SideTags::version`] nor [`OPENING_SET`].
 pub const FILES: &str = "Files";
 pub const OPENING_SET: &str = "OpeningSet";
+pub const OPENING_PLIES: &str = "OpeningPlies";
 pub const ROUND: &str = "Round";
 pub const LEG: &str = "Leg";
 pub const TERMINATION: &str = "Termination";

@@ -1,6 +1,6 @@
 //! The board as an entrant sees it, if it expects the other colouring than the game has.
 
-use konane::rules::{Colour, DarkCorner, Game, Move, Position, Size, Square};
+use konane::rules::{DarkCorner, Game, Move, Path, Position, Size, Square};
 
 /// It is its own inverse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,21 +15,24 @@ impl Mirror {
     pub fn for_corner(corner: Option<DarkCorner>, position: &Position) -> Mirror {
         let size = position.size();
         let wanted = corner.map(|corner| Position::start(size, corner, position.opening()));
-        match wanted.filter(|wanted| wanted.parity(Colour::Dark) != position.parity(Colour::Dark)) {
+        let has_other_colouring = |wanted: &Position| {
+            size.squares().any(|at| position.stone(at).is_some_and(|stone| wanted.stone(at) != Some(stone)))
+        };
+        match wanted.filter(has_other_colouring) {
             Some(_) if size.height().is_multiple_of(2) => Mirror::Ranks(size),
             Some(_) if size.width().is_multiple_of(2) => Mirror::Files(size),
             _ => Mirror::None,
         }
     }
 
-    pub fn of_move(self, played: Move) -> Move {
-        Move::new(self.of_square(played.from()), self.of_square(played.to()))
+    pub fn of_move(self, played: Move) -> Path {
+        Path::new(self.of_square(played.from()), played.stops().skip(1).map(|at| self.of_square(at)))
     }
 
     /// Plays the moves of `game` that its image lacks.
     pub fn follow(self, game: &Game, image: &mut Game) {
         for &played in &game.moves()[image.moves().len()..] {
-            image.play(&self.of_move(played).into()).expect("the rules are symmetric");
+            image.play(&self.of_move(played)).expect("the rules are symmetric");
         }
     }
 

@@ -127,7 +127,7 @@ impl<'a> Client<'a> {
                 fault.expecting(format!("a line with a legal move: {}", answers.join(", ")))
             })?;
             dialect.moved(&side.game, Turn { own: side.clock, ..turn })?;
-            Ok(side.mirror.of_move(played))
+            Ok(game.position().check(&side.mirror.of_move(played)).expect("the rules are symmetric"))
         })
     }
 

@@ -13,7 +13,7 @@ use crate::rules::{Colour, DarkCorner, Game, IllegalMove, Path, Position, Size, 
 
 /// The parser nests each node in the one before it, so their number is the depth of the stack. The longest game has
 /// under 2,000.
-pub const MAX_NODES: usize = 10_000;
+const MAX_NODES: usize = 10_000;
 const MAX_BYTES: usize = 1 << 20;
 
 pub fn starts_sgf(line: &str) -> bool {
@@ -28,7 +28,7 @@ pub fn read<R: BufRead>(scanner: &mut Scanner<R>, assumed: Assumed) -> Result<Ve
         scanner.skip_line();
     }
     if text.len() > MAX_BYTES || text.matches(';').count() > MAX_NODES {
-        return Err(Cause::LongSgf.at(line));
+        return Err(Cause::LongSgf(MAX_NODES).at(line));
     }
     let games = go::parse(&text).map_err(|fault| Cause::Sgf(fault).at(line))?;
     let checked = |root| match likely_rectangle(root, assumed) {

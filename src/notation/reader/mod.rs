@@ -1,15 +1,21 @@
 //! Reading records one at a time from a stream.
 
+mod board;
+mod draft;
+mod error;
+mod scanner;
+mod sgf;
+mod token;
+
 use std::io::BufRead;
 
-use super::draft::{Assumed, Draft};
-use super::error::{Cause, RecordError};
-use super::scanner::Scanner;
-use super::token::{self, Token};
-use super::{Record, board, sgf};
-use crate::notation::read_moves;
-use crate::rules::Colour;
-use crate::rules::{DarkCorner, Opening, Size};
+use self::draft::{Assumed, Draft};
+use self::error::Cause;
+pub use self::error::RecordError;
+use self::scanner::Scanner;
+use self::token::Token;
+use super::{Record, read_moves};
+use crate::rules::{Colour, DarkCorner, Opening, Size};
 
 /// Reads any number of games, holding one at a time, and checks every move. It ends at the first error.
 ///
@@ -47,15 +53,8 @@ enum State {
 impl<R: BufRead> Records<R> {
     /// Reads nothing yet.
     pub fn new(source: R) -> Records<R> {
-        let (assumed, boards, waiting) = Default::default();
-        Records {
-            scanner: Scanner::new(source),
-            assumed,
-            boards,
-            is_list: false,
-            waiting,
-            state: State::Reading,
-        }
+        let (scanner, (assumed, boards, waiting)) = (Scanner::new(source), Default::default());
+        Records { scanner, assumed, boards, is_list: false, waiting, state: State::Reading }
     }
 
     /// Plays the games that name no size on this one.
@@ -78,6 +77,41 @@ impl<R: BufRead> Records<R> {
     pub fn with_rules(mut self, corner: DarkCorner, opening: Opening) -> Records<R> {
         (self.assumed.corner, self.assumed.opening) = (corner, opening);
         self
+    }
+
+    /// Takes the text as a list of positions, such as a book of openings. A board is given as soon as it is whole,
+    /// with `turn` to move if it names no side. A faulty entry gives an error, and the later ones are still read.
+    #[must_use]
+    pub fn listing_positions(mut self, turn: Option<Colour>) -> Records<R> {
+        (self.is_list, self.boards) = (true, board::Expected { turn, is_likely: true, is_alone: false });
+        self
+    }
+
+    /// Takes the text as one position, in which empty lines mean nothing.
+    pub(crate) fn holding_one_position(mut self, turn: Colour) -> Records<R> {
+        self = self.listing_positions(Some(turn));
+        self.boards.is_alone = true;
+        self
+    }
+
+    /// Keeps the comments, marks and variations, so that a record prints with them.
+    pub(crate) fn keeping_notes(mut self) -> Records<R> {
+        self.scanner.notes = Some(String::new());
+        self
+    }
+
+    /// Gives `last` the comments that follow its result, if no game does. Returns whether none does.
+    pub(crate) fn add_closing_notes(&mut self, last: &mut Record) -> Result<bool, RecordError> {
+        let is_last = self.read_game()?.map(Draft::finish).transpose()?.is_none();
+        if is_last {
+            last.notes.ending = self.scanner.take_notes();
+        }
+        Ok(is_last)
+    }
+
+    /// The first line so far that had bytes which are not text, even in a comment.
+    pub(crate) fn first_damaged_line(&self) -> Option<usize> {
+        self.scanner.first_damaged
     }
 
     fn read_game(&mut self) -> Result<Option<Draft>, RecordError> {
@@ -168,42 +202,6 @@ fn starts_another_list(draft: &Draft, mut line: &str) -> bool {
         }
     }
     false
-}
-
-impl<R: BufRead> Records<R> {
-    /// Takes the text as a list of positions, such as a book of openings. A board is given as soon as it is whole,
-    /// with `turn` to move if it names no side. A faulty entry gives an error, and the later ones are still read.
-    pub fn listing_positions(mut self, turn: Option<Colour>) -> Records<R> {
-        (self.is_list, self.boards) = (true, board::Expected { turn, is_likely: true, is_alone: false });
-        self
-    }
-
-    /// Takes the text as one position, in which empty lines mean nothing.
-    pub(crate) fn holding_one_position(mut self, turn: Colour) -> Records<R> {
-        self = self.listing_positions(Some(turn));
-        self.boards.is_alone = true;
-        self
-    }
-
-    /// Keeps the comments, marks and variations, so that a record prints with them.
-    pub(crate) fn keeping_notes(mut self) -> Records<R> {
-        self.scanner.notes = Some(String::new());
-        self
-    }
-
-    /// Gives `last` the comments that follow its result, if no game does. Returns whether none does.
-    pub(crate) fn add_closing_notes(&mut self, last: &mut Record) -> Result<bool, RecordError> {
-        let is_last = self.read_game()?.map(Draft::finish).transpose()?.is_none();
-        if is_last {
-            last.notes.ending = self.scanner.take_notes();
-        }
-        Ok(is_last)
-    }
-
-    /// The first line so far that had bytes which are not text, even in a comment.
-    pub(crate) fn first_damaged_line(&self) -> Option<usize> {
-        self.scanner.first_damaged
-    }
 }
 
 impl<R: BufRead> Iterator for Records<R> {

@@ -1,37 +1,22 @@
 //! Game records: tags and moves in the style of PGN.
 
-mod board;
-mod draft;
-mod error;
-mod notes;
-mod players;
-mod reader;
-mod scanner;
-mod sgf;
-mod token;
-
 use std::fmt::{self, Display, Formatter};
 
-pub use self::error::RecordError;
-use self::notes::Notes;
-pub use self::reader::Records;
-use self::token::Quoted;
-use super::ParseError;
+use super::notes::Notes;
+use super::{ParseError, is_steering};
 use crate::rules::{Colour, DarkCorner, Game, Position};
 
 /// The version of the format that is written, and the newest that is read.
-const VERSION: u32 = 1;
+pub const VERSION: u32 = 1;
 /// The tags that follow from the game, so that they can never disagree with it.
 const DERIVED_TAGS: [&str; 6] = ["Format", "Size", "DarkCorner", "Opening", "FEN", "Result"];
-/// The tag for how many of the moves were given to the players.
-pub const OPENING_PLIES: &str = "OpeningPlies";
 const MAX_TAGS: usize = 100;
 const MAX_TAG_BYTES: usize = 10_000;
 
 /// A game with its result and its tags, such as the players' names in `Dark` and `Light`.
 ///
 /// It prints with an empty line at its end, so records that are written one after another make a file that
-/// [`Records`] reads.
+/// [`Records`](super::Records) reads.
 ///
 /// ```
 /// use konane::notation::{Record, Records};
@@ -48,19 +33,19 @@ const MAX_TAG_BYTES: usize = 10_000;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
-    game: Game,
-    winner: Option<Colour>,
-    tags: Vec<(String, String)>,
+    pub(super) game: Game,
+    pub(super) winner: Option<Colour>,
+    pub(super) tags: Tags,
     /// Empty unless the reader was asked to keep them.
-    notes: Notes,
-    origin: Origin,
+    pub(super) notes: Notes,
+    pub(super) origin: Origin,
 }
 
 impl Record {
     /// A record with no tags. It has a winner if the game is over.
     pub fn new(game: Game) -> Record {
-        let (notes, origin) = Default::default();
-        Record { winner: game.position().winner(), game, tags: Vec::new(), notes, origin }
+        let (tags, notes, origin) = Default::default();
+        Record { winner: game.position().winner(), game, tags, notes, origin }
     }
 
     /// The start and the moves.
@@ -85,25 +70,25 @@ impl Record {
 
     /// The value of a tag, which may be named in any case. `Black` is `Dark`, and `White` is `Light`.
     pub fn tag(&self, name: &str) -> Option<&str> {
-        self.tags().find(|(known, _)| known.eq_ignore_ascii_case(usual_name(name))).map(|(_, value)| value)
+        self.tags.get(name)
     }
 
     /// The names and values of the tags, in order, less those that follow from the game.
     pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.tags.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+        self.tags.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
     /// Adds or replaces a tag. Its value may be any text of up to 10,000 bytes, and a record holds up to 100.
     ///
     /// `Format`, `Size`, `DarkCorner`, `Opening`, `FEN` and `Result` follow from the game, and are refused.
     pub fn set_tag(&mut self, name: &str, value: &str) -> Result<(), ParseError> {
-        if DERIVED_TAGS.iter().any(|derived| derived.eq_ignore_ascii_case(name)) {
+        if derived_tag(name).is_some() {
             return Err(ParseError::unexpected(name, "a tag that can be set, as it follows from the game"));
         }
-        put_tag(&mut self.tags, name, value).map(drop)
+        self.tags.set(name, value)
     }
 
-    /// The first line with a tag that had bytes which are not text. They have become U+FFFD.
+    /// What to tell the user if a tag had bytes which are not text, and now has U+FFFD in their place.
     pub fn warning(&self) -> Option<String> {
         let line = self.origin.damaged_tag?;
         Some(format!(
@@ -111,7 +96,7 @@ impl Record {
         ))
     }
 
-    /// The line of its file on which the game starts.
+    /// The line of its file on which the game starts, counted from 1. It is 0 if the record was not read.
     pub fn line(&self) -> usize {
         self.origin.line
     }
@@ -153,17 +138,18 @@ impl Record {
             "LightTimes",
         ];
         let mut tags = self.tags.clone();
-        tags.retain(|(name, _)| !OUTDATED.iter().any(|outdated| outdated.eq_ignore_ascii_case(name)));
+        tags.0.retain(|(name, _)| !OUTDATED.iter().any(|outdated| outdated.eq_ignore_ascii_case(name)));
         Record { tags, notes: self.notes.carried_over(&self.game, game), ..Record::new(game.clone()) }
     }
 }
 
 /// How a record stood in its file. Two records are the same wherever they came from.
 #[derive(Clone, Copy, Debug, Default, Eq)]
-struct Origin {
-    line: usize,
-    is_other_form: bool,
-    damaged_tag: Option<usize>,
+pub struct Origin {
+    pub line: usize,
+    pub is_other_form: bool,
+    /// The first line with a tag that had bytes which are not text.
+    pub damaged_tag: Option<usize>,
 }
 
 impl PartialEq for Origin {
@@ -179,7 +165,7 @@ impl Display for Record {
             writeln!(f, "{}", self.notes.heading.trim())?;
         }
         writeln!(f, "[Format \"{VERSION}\"]")?;
-        self.tags().try_for_each(|(name, value)| writeln!(f, "[{name} {}]", Quoted(value)))?;
+        self.tags().try_for_each(|(name, value)| writeln!(f, "[{name} \"{}\"]", escaped(value)))?;
         writeln!(f, "[Size \"{}\"]", start.size())?;
         let is_full = |&corner: &DarkCorner| *start == Position::start(start.size(), corner, start.opening());
         match [DarkCorner::BottomLeft, DarkCorner::TopLeft].into_iter().find(is_full) {
@@ -200,6 +186,46 @@ fn result_text(winner: Option<Colour>) -> &'static str {
     }
 }
 
+/// The usual spelling of a tag that follows from the game.
+pub fn derived_tag(name: &str) -> Option<&'static str> {
+    DERIVED_TAGS.into_iter().find(|derived| derived.eq_ignore_ascii_case(name))
+}
+
+pub fn is_name_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+/// The names and values of the tags that do not follow from the game, in order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tags(pub Vec<(String, String)>);
+
+impl Tags {
+    pub fn get(&self, name: &str) -> Option<&str> {
+        let found = self.0.iter().find(|(known, _)| known.eq_ignore_ascii_case(usual_name(name)));
+        found.map(|(_, value)| value.as_str())
+    }
+
+    /// Writing and reading share these limits, so whatever is written can be read.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), ParseError> {
+        let name = usual_name(name);
+        if !(1..=64).contains(&name.len()) || !name.chars().all(is_name_character) {
+            return Err(ParseError::unexpected(
+                name,
+                "a tag name of up to 64 letters, digits and underscores",
+            ));
+        }
+        if value.len() > MAX_TAG_BYTES {
+            return Err(ParseError::unexpected(value, "a tag value of at most 10,000 bytes"));
+        }
+        match self.0.iter().position(|(known, _)| known.eq_ignore_ascii_case(name)) {
+            Some(index) => self.0[index].1 = value.to_owned(),
+            None if self.0.len() < MAX_TAGS => self.0.push((name.to_owned(), value.to_owned())),
+            None => return Err(ParseError::unexpected(name, "among a game's first 100 tags")),
+        }
+        Ok(())
+    }
+}
+
 fn usual_name(name: &str) -> &str {
     match name {
         _ if name.eq_ignore_ascii_case("Black") => "Dark",
@@ -210,22 +236,12 @@ fn usual_name(name: &str) -> &str {
     }
 }
 
-/// Sets a tag and returns the value that it had. Writing and reading share these limits, so whatever is
-/// written can be read.
-fn put_tag(tags: &mut Vec<(String, String)>, name: &str, value: &str) -> Result<Option<String>, ParseError> {
-    let name = usual_name(name);
-    if !token::is_tag_name(name) {
-        return Err(ParseError::unexpected(name, "a tag name of up to 64 letters, digits and underscores"));
-    }
-    if value.len() > MAX_TAG_BYTES {
-        return Err(ParseError::unexpected(value, "a tag value of at most 10,000 bytes"));
-    }
-    match tags.iter().position(|(known, _)| known.eq_ignore_ascii_case(name)) {
-        Some(index) => Ok(Some(std::mem::replace(&mut tags[index].1, value.to_owned()))),
-        None if tags.len() == MAX_TAGS => Err(ParseError::unexpected(name, "among a game's first 100 tags")),
-        None => {
-            tags.push((name.to_owned(), value.to_owned()));
-            Ok(None)
-        }
-    }
+/// A tag's value as it stands between its quotes, on one line.
+fn escaped(value: &str) -> String {
+    let escape = |c: char| match c {
+        '"' | '\\' | '\n' => c.escape_default().to_string(),
+        _ if is_steering(c) || "\u{200b}\u{feff}".contains(c) => c.escape_unicode().to_string(),
+        _ => c.to_string(),
+    };
+    value.chars().map(escape).collect()
 }

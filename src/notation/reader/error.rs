@@ -1,8 +1,7 @@
 //! What is wrong with a file of game records.
 
-use super::VERSION;
-use super::sgf::MAX_NODES;
 use crate::notation::ParseError;
+use crate::notation::record::VERSION;
 use crate::rules::{Colour, IllegalMove, Size};
 
 /// A fault in a file of game records. It prints as the line and the cause.
@@ -82,8 +81,8 @@ pub enum Cause {
     TooManyRows,
     #[error("the SGF that starts here is not valid: {0}")]
     Sgf(sgf_parse::SgfParseError),
-    #[error("the SGF that starts here is larger than the limit of 1 MiB or {MAX_NODES} nodes")]
-    LongSgf,
+    #[error("the SGF that starts here is larger than the limit of 1 MiB or {0} nodes")]
+    LongSgf(usize),
     #[error("the SGF that starts here has a point off its {0} board")]
     OffGrid(Size),
     #[error("the SGF that starts here takes stones off or adds them in the middle of a game")]

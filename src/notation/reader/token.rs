@@ -1,7 +1,5 @@
 //! The words of a game record.
 
-use std::fmt::{self, Display, Formatter, Write};
-
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while, take_while_m_n, take_while1};
 use nom::character::complete::{anychar, char, digit1, one_of};
@@ -11,9 +9,10 @@ use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::error::Cause;
+use crate::notation::ParseError;
 use crate::notation::list::listed_move;
 use crate::notation::moves::{blanks, end_of_word, is_number_pair, joiner, not_a_move};
-use crate::notation::{ParseError, is_steering};
+use crate::notation::record::is_name_character;
 use crate::rules::{Colour, Path};
 
 #[derive(Clone, Debug)]
@@ -95,14 +94,6 @@ fn result(input: &str) -> IResult<&str, Option<Colour>> {
     terminated(results, end_of_word).parse(input)
 }
 
-fn is_name_character(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_'
-}
-
-pub fn is_tag_name(name: &str) -> bool {
-    (1..=64).contains(&name.len()) && name.chars().all(is_name_character)
-}
-
 /// A value ends only at a quote that the bracket follows, as some programs do not escape their quotes.
 fn tag_pair(input: &str) -> IResult<&str, Token> {
     let (input, name) = preceded((char('['), blanks), take_while1(is_name_character)).parse(input)?;
@@ -120,24 +111,4 @@ fn escape(input: &str) -> IResult<&str, char> {
     let code = delimited(tag("u{"), take_while_m_n(1, 6, |c: char| c.is_ascii_hexdigit()), char('}'));
     let coded = map_opt(code, |digits| char::from_u32(u32::from_str_radix(digits, 16).ok()?));
     preceded(char('\\'), alt((one_of("\"\\"), value('\n', char('n')), coded))).parse(input)
-}
-
-/// Prints a tag's value in quotes, on one line.
-pub struct Quoted<'a>(pub &'a str);
-
-impl Display for Quoted<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_char('"')?;
-        for c in self.0.chars() {
-            match c {
-                '"' | '\\' => write!(f, "\\{c}")?,
-                '\n' => f.write_str("\\n")?,
-                _ if is_steering(c) || "\u{200b}\u{feff}".contains(c) => {
-                    write!(f, "{}", c.escape_unicode())?;
-                }
-                _ => f.write_char(c)?,
-            }
-        }
-        f.write_char('"')
-    }
 }

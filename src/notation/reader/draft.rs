@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 
 use super::error::{Cause, RecordError};
-use super::notes::Notes;
-use super::{DERIVED_TAGS, OPENING_PLIES, Origin, Record, VERSION, players, put_tag, token, usual_name};
+use super::token;
+use crate::notation::notes::Notes;
+use crate::notation::record::{Origin, Record, Tags, VERSION, derived_tag};
 use crate::notation::{BAD_BYTES, ParseError, excerpt, read_moves, read_setup};
 use crate::rules::{Colour, DarkCorner, Game, Opening, Path, Position, Size};
 
@@ -23,12 +24,11 @@ pub struct Assumed {
 #[derive(Debug, Default)]
 pub struct Draft {
     assumed: Assumed,
-    first_line: usize,
+    origin: Origin,
     last_line: usize,
-    tags: Vec<(String, String)>,
-    /// A bit for each of the derived tags that has been seen.
-    seen: u8,
-    versioned: bool,
+    tags: Tags,
+    /// The tags that follow from the game and have been seen.
+    derived: Vec<&'static str>,
     size: Option<Size>,
     start: Option<Position>,
     winner: Option<Colour>,
@@ -38,13 +38,9 @@ pub struct Draft {
     opening_plies: usize,
     past_tags: bool,
     closed: bool,
-    /// No tag gave the colouring, so the first removal shows it.
-    is_corner_open: bool,
     /// An `Opening` tag that names no rule, with its line.
     opening_name: Option<(usize, String)>,
     notes: Notes,
-    is_other_form: bool,
-    damaged_tag: Option<usize>,
 }
 
 /// How far the moves went on some board, and what stopped them.
@@ -55,7 +51,7 @@ struct Stuck {
 
 impl Draft {
     pub fn new(assumed: Assumed, line: usize) -> Draft {
-        Draft { assumed, first_line: line, last_line: line, is_corner_open: true, ..Draft::default() }
+        Draft { assumed, origin: Origin { line, ..Origin::default() }, last_line: line, ..Draft::default() }
     }
 
     /// Whether the moves have begun, so that a tag belongs to the next game.
@@ -64,14 +60,11 @@ impl Draft {
     }
 
     pub fn has_tags(&self) -> bool {
-        self.seen != 0 || !self.tags.is_empty()
+        !self.derived.is_empty() || !self.tags.0.is_empty()
     }
 
     pub fn has_tag(&self, name: &str) -> bool {
-        match DERIVED_TAGS.iter().position(|derived| derived.eq_ignore_ascii_case(name)) {
-            Some(index) => self.seen & 1 << index != 0,
-            None => self.tags.iter().any(|(known, _)| known.eq_ignore_ascii_case(usual_name(name))),
-        }
+        derived_tag(name).map_or(self.tags.get(name).is_some(), |tag| self.derived.contains(&tag))
     }
 
     /// Whether `next` can be the next move, as far as the order of removals and jumps shows.
@@ -85,7 +78,7 @@ impl Draft {
 
     /// Starts from a board that stands outside any tag. `None` is `startpos`.
     pub fn set_start(&mut self, start: Option<Position>) {
-        (self.start, self.is_other_form, self.past_tags) = (start, true, true);
+        (self.start, self.origin.is_other_form, self.past_tags) = (start, true, true);
     }
 
     /// Takes the comments and variations that stand before the next tag, move or result.
@@ -98,29 +91,26 @@ impl Draft {
 
     /// Remembers a line with bytes that are not text, if they have reached a tag.
     pub fn note_damage(&mut self, line: usize) {
-        if self.tags.iter().any(|(_, value)| value.contains(BAD_BYTES)) {
-            self.damaged_tag.get_or_insert(line);
+        if self.tags.0.iter().any(|(_, value)| value.contains(BAD_BYTES)) {
+            self.origin.damaged_tag.get_or_insert(line);
         }
     }
 
     pub fn add_tag(&mut self, name: &str, value: &str, line: usize) -> Result<(), Cause> {
         self.last_line = line;
-        let Some(index) = DERIVED_TAGS.iter().position(|derived| derived.eq_ignore_ascii_case(name)) else {
-            let earlier = put_tag(&mut self.tags, name, value)?;
-            return earlier.map_or(Ok(()), |_| Err(Cause::RepeatedTag(name.to_owned())));
-        };
-        if self.seen & 1 << index != 0 {
+        if self.has_tag(name) {
             return Err(Cause::RepeatedTag(name.to_owned()));
         }
-        self.seen |= 1 << index;
-        match DERIVED_TAGS[index] {
+        let Some(tag) = derived_tag(name) else { return Ok(self.tags.set(name, value)?) };
+        self.derived.push(tag);
+        match tag {
             "Format" => match value.trim().parse() {
-                Ok(1..=VERSION) => self.versioned = true,
+                Ok(1..=VERSION) => {}
                 Ok(newer @ 1..) => return Err(Cause::NewerFormat(newer)),
                 _ => return Err(ParseError::unexpected(value, "a format version such as 1").into()),
             },
             "Size" => self.size = Some(value.parse()?),
-            "DarkCorner" => (self.assumed.corner, self.is_corner_open) = (value.parse()?, false),
+            "DarkCorner" => self.assumed.corner = value.parse()?,
             "Opening" => match value.parse() {
                 Ok(rule) => self.assumed.opening = rule,
                 Err(_) => self.opening_name = Some((line, value.to_owned())),
@@ -161,11 +151,12 @@ impl Draft {
     }
 
     pub fn finish(mut self) -> Result<Record, RecordError> {
+        let is_ours = self.has_tag("Format");
         if let Some((line, name)) = self.opening_name.take() {
             // In PGN the tag is a name for the first moves. Only in our own records must it be a rule.
-            let kept = match self.versioned {
+            let kept = match is_ours {
                 true => name.parse::<Opening>().map(drop),
-                false => put_tag(&mut self.tags, "Opening", &name).map(drop),
+                false => self.tags.set("Opening", &name),
             };
             kept.map_err(|fault| Cause::from(fault).at(line))?;
         }
@@ -177,31 +168,28 @@ impl Draft {
         let winner = match (game.position().winner(), self.winner) {
             (Some(real), Some(stated)) if real != stated => Err(Cause::WrongWinner(stated)),
             // We always write the closing result, so one of our records without it has lost its end.
-            (None, _) if self.versioned && !self.closed => Err(Cause::CutShort),
+            (None, _) if is_ours && !self.closed => Err(Cause::CutShort),
             (real, stated) => Ok(real.or(stated)),
         };
         let winner = winner.map_err(|cause| cause.at(self.last_line))?;
-        let Draft { first_line: line, is_other_form, damaged_tag, tags, notes, .. } = self;
-        let is_other_form = is_other_form || self.seen == 0 && !self.closed && game.moves().is_empty();
-        let mut record =
-            Record { winner, game, tags, notes, origin: Origin { line, is_other_form, damaged_tag } };
-        if !self.versioned {
-            players::seat(&mut record).map_err(|cause| cause.at(line))?;
+        self.origin.is_other_form |= self.derived.is_empty() && !self.closed && game.moves().is_empty();
+        let mut record = Record { winner, game, tags: self.tags, notes: self.notes, origin: self.origin };
+        if !is_ours {
+            seat_players(&mut record).map_err(|cause| cause.at(self.origin.line))?;
         }
-        if self.opening_plies > 0 && record.tag(OPENING_PLIES).is_none() {
+        if self.opening_plies > 0 && record.tag("OpeningPlies").is_none() {
             // Only a game that has all the tags it may have goes without.
-            record.set_tag(OPENING_PLIES, &self.opening_plies.to_string()).ok();
+            record.set_tag("OpeningPlies", &self.opening_plies.to_string()).ok();
         }
         Ok(record)
     }
 
+    /// If no tag gave the colouring, the first removal shows it.
     fn replay_on_either_colouring(&self) -> Result<Game, Stuck> {
-        let (usual, other) = match self.assumed.corner {
-            DarkCorner::BottomLeft => (DarkCorner::BottomLeft, DarkCorner::TopLeft),
-            DarkCorner::TopLeft => (DarkCorner::TopLeft, DarkCorner::BottomLeft),
-        };
+        let usual = self.assumed.corner;
+        let other = if usual == DarkCorner::TopLeft { DarkCorner::BottomLeft } else { DarkCorner::TopLeft };
         match self.replay_from_full_board(usual) {
-            Err(first) if self.is_corner_open && first.plies < self.moves.len() => self
+            Err(first) if !self.has_tag("DarkCorner") && first.plies < self.moves.len() => self
                 .replay_from_full_board(other)
                 .map_err(|second| if second.plies > first.plies { second } else { first }),
             outcome => outcome,
@@ -255,7 +243,7 @@ impl Draft {
         match (fitting.next(), fitting.next()) {
             (Some(one), Some(other)) if !is_likely(&one) => {
                 let cause = Cause::AmbiguousSize(one.start().size(), other.start().size());
-                Err(Stuck { plies: self.moves.len(), error: cause.at(self.first_line) })
+                Err(Stuck { plies: self.moves.len(), error: cause.at(self.origin.line) })
             }
             (Some(game), _) => Ok(game),
             // The board on which the game got furthest is the one that was meant.
@@ -266,5 +254,23 @@ impl Draft {
                 Err(furthest.expect("a board that does not fit has failed").1)
             }
         }
+    }
+}
+
+/// cutegames names its first player first, and by default calls it `white`. That player is dark.
+fn seat_players(record: &mut Record) -> Result<(), Cause> {
+    if record.tag("Site").is_some_and(|site| site.eq_ignore_ascii_case("CuteGames")) {
+        let is_player = |name: &str| ["Dark", "Light"].iter().any(|side| side.eq_ignore_ascii_case(name));
+        let mut players = record.tags.0.iter_mut().map(|(name, _)| name).filter(|name| is_player(name));
+        if let (Some(first), Some(second)) = (players.next(), players.next()) {
+            (*first, *second) = ("Dark".into(), "Light".into());
+        }
+    }
+    let name = |side| record.tag(if side == Colour::Dark { "Dark" } else { "Light" });
+    match (record.winner, record.tag("Winner")) {
+        (Some(side), named @ Some(_)) if named == name(!side) && named != name(side) => {
+            Err(Cause::SwappedPlayers(side))
+        }
+        _ => Ok(()),
     }
 }
