@@ -38,15 +38,9 @@ impl Bench {
             engine.prepare()?;
             let limits = Limits::default().with_depth(self.depth.unwrap_or(depth.parse::<u8>()? + extra));
             let report = engine.choose(&limits, &Stop::new(), |_| {})?;
-            let (size, best) =
-                (engine.game().position().size(), report.best_move().map(|best| best.to_string()));
-            writeln!(
-                out,
-                "{size} depth {} nodes {} move {}",
-                report.depth,
-                report.nodes,
-                best.unwrap_or_default()
-            )?;
+            let best = report.best_move().map_or(String::new(), |best| best.to_string());
+            let size = engine.game().position().size();
+            writeln!(out, "{size} depth {} nodes {} move {best}", report.depth, report.nodes)?;
             (nodes, time) = (nodes + report.nodes, time + report.time);
         }
         writeln!(out, "{nodes} nodes {:.0} nps", nodes as f64 / time.as_secs_f64())?;

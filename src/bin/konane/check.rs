@@ -7,9 +7,8 @@ use anyhow::ensure;
 use clap::Args;
 
 use super::flags::EngineFlags;
-use super::matches::shared_options;
 use super::signals::{exit_interrupted, stop_on_signals};
-use crate::arena::check::{self, Failure, Outcome, Step};
+use crate::arena::check::{self, Failure, Outcome};
 use crate::arena::{self, Channel, Entrant, Limit, Protocol, Timeouts};
 use konane::engine::Options;
 use konane::notation::{Diagram, excerpt, printable};
@@ -43,20 +42,21 @@ pub struct Check {
 
 impl Check {
     pub fn run(mut self, flags: &EngineFlags) -> anyhow::Result<()> {
-        let size = if self.engine.protocol == Protocol::Course { Size::new(8, 8)? } else { Size::default() };
         let mut defaults = Options::default();
-        defaults.size = size;
+        if self.engine.protocol == Protocol::Course {
+            defaults.size = Size::new(8, 8)?;
+        }
         let options = flags.over(defaults)?;
         ensure!(options.opening != Opening::None, "under --opening none a full board has no move");
-        let is_limit_given = !self.engine.limit.or(self.limit).is_empty();
-        self.engine.share(self.limit, &shared_options(flags));
+        let is_limit_given = self.engine.limit.given().or(self.limit.given()).is_some();
+        self.engine.share(self.limit, flags.given());
         let (stop, timeouts) = (stop_on_signals()?, Timeouts { margin: self.margin, answer: self.timeout });
         let check = check::Check { start: options.start_position(), timeouts, is_limit_given, stop: &stop };
         let mut failed = Vec::new();
-        check.run(&self.engine, |step| {
-            failed.extend(matches!(step.outcome, Outcome::Failed(_)).then_some(step.name));
+        check.run(&self.engine, |step, outcome| {
+            failed.extend(matches!(outcome, Outcome::Failed(_)).then_some(step));
             // The exit status holds whether or not anyone reads on.
-            write_step(&mut io::stdout(), &step).ok();
+            write_step(&mut io::stdout(), step, &outcome).ok();
         });
         if stop.is_raised() {
             exit_interrupted("the check is not complete");
@@ -67,15 +67,15 @@ impl Check {
     }
 }
 
-fn write_step(out: &mut impl Write, step: &Step) -> io::Result<()> {
-    let (mark, text) = match &step.outcome {
+fn write_step(out: &mut impl Write, step: &str, outcome: &Outcome) -> io::Result<()> {
+    let (mark, text) = match outcome {
         Outcome::Passed(seen) => ("ok", seen.clone()),
         Outcome::Warning(warning) => ("warning", format!("it {warning}")),
         Outcome::Skipped(reason) => ("skipped", reason.clone()),
         Outcome::Failed(failure) => ("FAILED", format!("at {}, it {}", failure.title, failure.reason)),
     };
-    writeln!(out, "{mark:7}  {:10}  {}", step.name, printable(&text))?;
-    match &step.outcome {
+    writeln!(out, "{mark:7}  {step:10}  {}", printable(&text))?;
+    match outcome {
         Outcome::Failed(failure) => write_failure(out, failure),
         _ => Ok(()),
     }
@@ -101,14 +101,10 @@ fn write_failure(out: &mut impl Write, failure: &Failure) -> io::Result<()> {
     }
     if let Some(game) = &failure.game {
         if !game.moves().is_empty() {
-            row("moves", &game.moves().iter().map(ToString::to_string).collect::<Vec<_>>().join(" "))?;
+            row("moves", &arena::move_list(game.moves()))?;
         }
-        for (line, label) in Diagram(game.position())
-            .to_string()
-            .lines()
-            .zip(["board"].into_iter().chain(std::iter::repeat("")))
-        {
-            row(label, line)?;
+        for (index, line) in Diagram(game.position()).to_string().lines().enumerate() {
+            row(if index == 0 { "board" } else { "" }, line)?;
         }
     }
     writeln!(out)

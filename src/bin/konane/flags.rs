@@ -6,14 +6,11 @@ use konane::engine::{OptionError, Options};
 
 /// Checks a flag's value while clap parses, so that a bad one is a usage error.
 fn option(name: &'static str) -> impl Fn(&str) -> Result<Setting, OptionError> + Clone {
-    move |value| Options::default().set(name, value).map(|()| Setting { name, value: value.to_owned() })
+    move |value| Options::default().set(name, value).map(|()| (name, value.to_owned()))
 }
 
-#[derive(Clone, Debug)]
-struct Setting {
-    name: &'static str,
-    value: String,
-}
+/// An option's name and its value.
+type Setting = (&'static str, String);
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Engine options")]
@@ -93,6 +90,6 @@ impl EngineFlags {
             &self.ponder,
             &self.level,
         ];
-        given.into_iter().flatten().map(|setting| (setting.name, setting.value.as_str()))
+        given.into_iter().flatten().map(|(name, value)| (*name, value.as_str()))
     }
 }

@@ -4,12 +4,11 @@ mod arena;
 mod bench;
 mod check;
 mod columns;
-mod completions;
 mod course;
 mod flags;
-mod heap;
 mod input;
 mod matches;
+mod messages;
 mod perft;
 mod play;
 mod puzzle;
@@ -19,14 +18,14 @@ mod solve;
 mod stdio;
 mod train;
 mod tune;
-mod usage;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{Arg, ArgAction, CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
-use konane::notation::printable;
+use self::messages::say;
 
 const EXAMPLES: &str = r"Examples:
   konane --size 8                                     Speak the protocol on an 8x8 board
@@ -67,24 +66,24 @@ enum Command {
     Puzzle(puzzle::Puzzles),
     Perft(perft::Perft),
     Course(course::Course),
-    Completions(completions::Completions),
+    /// Print a script that completes konane's subcommands and flags in a shell
+    #[command(after_help = "Examples:
+  konane completions bash > ~/.local/share/bash-completion/completions/konane
+  konane completions fish > ~/.config/fish/completions/konane.fish")]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
     Train(train::Train),
     Tune(tune::Tune),
 }
 
-/// Writes a line to stderr. Work goes on whether or not anyone reads it, where `eprintln` would panic.
-/// It may quote other programs and their files, so nothing in it can steer the terminal.
-fn say(text: &str) {
-    let lines: Vec<_> = text.split('\n').map(printable).collect();
-    writeln!(io::stderr(), "{}", lines.join("\n")).ok();
-}
-
 fn main() -> ExitCode {
-    heap::return_large_blocks();
+    return_large_blocks();
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
-    let cli = Cli::try_parse().unwrap_or_else(|error| usage::made_plain(error).exit());
+    let cli = Cli::try_parse().unwrap_or_else(|error| messages::made_plain(error).exit());
     if cli.game.is_some() && cli.command.is_some() {
-        usage::refuse("--game cannot come before a subcommand");
+        messages::refuse("--game cannot come before a subcommand");
     }
     let outcome = match cli.command {
         Some(Command::Play(play)) => play.run(&cli.engine),
@@ -95,7 +94,7 @@ fn main() -> ExitCode {
         Some(Command::Puzzle(puzzles)) => puzzles.run(&cli.engine),
         Some(Command::Perft(perft)) => perft.run(&cli.engine),
         Some(Command::Course(course)) => course.run(&cli.engine),
-        Some(Command::Completions(completions)) => completions.run(),
+        Some(Command::Completions { shell }) => print_completions(shell),
         Some(Command::Solve(solve)) => solve.run(&cli.engine),
         Some(Command::Compact(compact)) => compact.run(&cli.engine),
         Some(Command::Book(book)) => book.run(&cli.engine),
@@ -115,5 +114,26 @@ fn main() -> ExitCode {
             say(&format!("error: {error:#}"));
             ExitCode::FAILURE
         }
+    }
+}
+
+fn print_completions(shell: Shell) -> anyhow::Result<()> {
+    // The generator panics if a write fails, as one to a pipe may.
+    let mut script = Vec::new();
+    let game_flags = play::FLAGS.map(|name| Arg::new(name).long(name).action(ArgAction::SetTrue));
+    let mut command = Cli::command().mut_subcommand("play", |play| play.args(game_flags));
+    clap_complete::generate(shell, &mut command, "konane", &mut script);
+    Ok(io::stdout().write_all(&script)?)
+}
+
+/// Once glibc has freed one large block, it keeps up to twice that much for each thread that there ever was. On
+/// large boards that passed 100 MiB. A fixed threshold makes it give large blocks back at once.
+/// `MALLOC_MMAP_THRESHOLD_` in the environment does the same, and prevails. Only glibc has such a threshold.
+fn return_large_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if std::env::var_os("MALLOC_MMAP_THRESHOLD_").is_none() {
+        // SAFETY: `mallopt` takes two integers, and only changes where later blocks come from. It is called
+        // before any other thread starts.
+        unsafe { libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10) };
     }
 }

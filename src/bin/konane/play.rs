@@ -10,7 +10,7 @@ use clap::Args;
 use rust_embed::Embed;
 
 use super::flags::EngineFlags;
-use super::usage;
+use super::messages::refuse;
 
 /// The game's modules and the client that they use, by their paths under `scripts/`.
 #[derive(Embed)]
@@ -67,9 +67,7 @@ impl Play {
                 "Size" => game.args(["--size", value]),
                 "Seed" => game.args(["--seed", value]),
                 "Level" => game.args(["--level", value]),
-                _ => usage::refuse(&format!(
-                    "the game sets the engine's {option} itself: see konane play --help"
-                )),
+                _ => refuse(&format!("the game sets the engine's {option} itself: see konane play --help")),
             };
         }
         Err(exec(game.args(self.arguments))).context("cannot start Python")

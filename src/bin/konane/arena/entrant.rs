@@ -1,16 +1,19 @@
 //! An engine as the command line gives it: settings, then a command.
 
+use std::io::BufRead;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
+use anyhow::{anyhow, ensure};
 use strum::VariantNames;
 
 use super::Limit;
 use konane::files::expand_home;
-use konane::notation::excerpt;
+use konane::notation::{LineError, Lines, excerpt};
 use konane::rules::DarkCorner;
 
+pub const MAX_ENTRANTS: usize = 100;
 const MAX_NAME_CHARS: usize = 200;
 const USUAL_MOVE_TIME: Duration = Duration::from_millis(100);
 /// What courses allow. Their agents cannot be told a time.
@@ -37,7 +40,7 @@ pub enum PositionForm {
     Startpos,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Entrant {
     pub name: String,
     pub protocol: Protocol,
@@ -64,16 +67,36 @@ pub struct Setting {
 }
 
 impl Entrant {
+    /// One a line, as on the command line but without the outer quotes.
+    pub fn read_all(source: impl BufRead) -> anyhow::Result<Vec<Entrant>> {
+        let mut entrants = Vec::<Entrant>::new();
+        let is_comment = |text: &str| text.trim().is_empty() || text.trim().starts_with('#');
+        for line in Lines::new(source) {
+            let (number, text) = match line {
+                Ok((_, text)) | Err(LineError::NotText { text, .. }) if is_comment(&text) => continue,
+                other => other?,
+            };
+            ensure!(entrants.len() < MAX_ENTRANTS, "the limit is {MAX_ENTRANTS} entrants");
+            let entrant: Entrant =
+                text.trim().parse().map_err(|reason| anyhow!("line {number}: {reason}"))?;
+            // Numbering them would change who is who whenever a line is added above.
+            let is_new = entrants.iter().all(|earlier| earlier.name != entrant.name);
+            ensure!(is_new, "line {number}: an earlier line has the name '{}'", excerpt(&entrant.name));
+            entrants.push(entrant);
+        }
+        ensure!(entrants.len() >= 2, "a match needs two entrants, one a line");
+        Ok(entrants)
+    }
+
     /// Adds what was given for all engines, where this one has nothing of its own.
-    pub fn share(&mut self, limit: Limit, options: &[(&str, &str)]) {
+    pub fn share<'a>(&mut self, limit: Limit, options: impl Iterator<Item = (&'static str, &'a str)>) {
         let is_agent = self.protocol == Protocol::Course && !self.is_this_program;
-        let usual = Limit::of_time(if is_agent { COURSE_MOVE_TIME } else { USUAL_MOVE_TIME });
-        self.limit = self.limit.or(limit).or(usual);
-        let shared = options.iter().map(|&(name, value)| Setting {
-            name: name.into(),
-            value: value.into(),
-            shared: true,
-        });
+        let movetime = Some(if is_agent { COURSE_MOVE_TIME } else { USUAL_MOVE_TIME });
+        self.limit = self.limit.given().or(limit.given()).unwrap_or(Limit { movetime, ..Limit::default() });
+        // The game tells an engine the board and its colouring, and the seed is the openings'.
+        let options = options.filter(|(name, _)| !["Size", "DarkCorner", "Seed"].contains(name));
+        let shared =
+            options.map(|(name, value)| Setting { name: name.into(), value: value.into(), shared: true });
         // The engine's own come later, and so prevail.
         self.options.splice(..0, shared);
     }
@@ -144,22 +167,8 @@ impl FromStr for Entrant {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Entrant, String> {
-        let mut entrant = Entrant {
-            name: if text.trim().is_empty() {
-                "konane".into()
-            } else {
-                text.trim().chars().take(MAX_NAME_CHARS).collect()
-            },
-            protocol: Protocol::default(),
-            folder: PathBuf::new(),
-            corner: None,
-            position_form: None,
-            program: PathBuf::new(),
-            is_this_program: false,
-            arguments: Vec::new(),
-            options: Vec::new(),
-            limit: Limit::default(),
-        };
+        let name = Some(text.trim()).filter(|text| !text.is_empty()).unwrap_or("konane");
+        let mut entrant = Entrant { name: name.chars().take(MAX_NAME_CHARS).collect(), ..Entrant::default() };
         let mut words = words(text)?.into_iter().peekable();
         while let Some((key, value)) = words.peek().and_then(|word| setting(word)) {
             entrant.apply(key, value).map_err(|reason| format!("{}: {reason}", excerpt(key)))?;

@@ -1,7 +1,6 @@
 //! Why an engine gave no usable answer.
 
-use super::Broken;
-use konane::notation::printable;
+use konane::notation::{excerpt, printable};
 
 /// The reason for an answer that is empty, where the move is likely to be on a line of its own.
 pub const NO_MOVE: &str = "answered with no move";
@@ -28,10 +27,29 @@ pub struct Forfeit {
     pub expected: Option<String>,
 }
 
+/// An entrant that cannot play.
+#[derive(Clone, Debug, serde::Serialize, thiserror::Error)]
+#[error("the engine '{}' {reason}", excerpt(.name))]
+pub struct Broken {
+    pub name: String,
+    /// What is wrong, to follow its name.
+    pub reason: String,
+}
+
 impl Fault {
     /// The fault as what keeps the entrant with this name from playing.
     pub fn of(&self, name: &str) -> Broken {
         Broken { name: name.into(), reason: self.to_string() }
+    }
+
+    /// Adds `advice` to the reason for a forfeit, if it `applies` to that reason.
+    pub fn advising(mut self, advice: &str, applies: impl FnOnce(&str) -> bool) -> Fault {
+        if let Fault::Forfeit(forfeit) = &mut self
+            && applies(&forfeit.reason)
+        {
+            forfeit.reason += &format!(" ({advice})");
+        }
+        self
     }
 
     /// Adds what was expected, unless that is known more exactly.

@@ -8,10 +8,12 @@ use clap::Args;
 
 use super::fault::Offence;
 use super::process::Wait;
-use super::{milliseconds, seconds};
 use konane::engine::Clock;
 use konane::notation::excerpt;
 use konane::rules::Colour;
+
+/// Far above real use, and low enough that no sum of times overflows.
+const LONGEST: Duration = Duration::from_secs(1_000_000);
 
 /// The first of these to be reached ends a search.
 #[derive(Args, Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,24 +61,14 @@ impl Limit {
         limit
     }
 
-    pub fn of_time(movetime: Duration) -> Limit {
-        Limit { movetime: Some(movetime), ..Limit::default() }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        *self == Limit::default()
-    }
-
-    /// This limit if it has any part, or else `other`.
-    pub fn or(self, other: Limit) -> Limit {
-        if self.is_empty() { other } else { self }
+    /// `None` if it has no part.
+    pub fn given(self) -> Option<Limit> {
+        (self != Limit::default()).then_some(self)
     }
 
     /// Whether it has several parts. UGI allows only one in a `go`.
     pub fn is_mixed(&self) -> bool {
-        let parts =
-            [self.clock.is_some(), self.movetime.is_some(), self.depth.is_some(), self.nodes.is_some()];
-        parts.into_iter().filter(|&is_set| is_set).count() > 1
+        self.parts(self.clock.map(|_| String::new())).len() > 1
     }
 
     pub fn is_timed(&self) -> bool {
@@ -84,7 +76,7 @@ impl Limit {
     }
 
     /// The arguments of `go` for `side`, given its clock and the other side's as they stand.
-    pub fn go(&self, side: Colour, own: Option<Clock>, other: Option<Clock>) -> String {
+    pub fn go(&self, side: Colour, [own, other]: [Option<Clock>; 2]) -> String {
         let clocks = own.map(|own| {
             // Engines expect both clocks, even when the other side plays without one.
             let other = other.unwrap_or(own);
@@ -94,7 +86,7 @@ impl Limit {
             let [c, d] = [dark, light].map(|clock| clock.increment.as_millis());
             format!("p1time {a} p2time {b} p1inc {c} p2inc {d}")
         });
-        self.words(clocks)
+        self.parts(clocks).join(" ")
     }
 
     /// How long a move is waited for, with `own` left on the clock.
@@ -104,6 +96,11 @@ impl Limit {
         let by_move = self.movetime.map(|time| time + timeouts.margin.unwrap_or(Duration::from_secs(1)));
         let limit = by_clock.into_iter().chain(by_move).min();
         limit.map_or(Wait::at_most(timeouts.answer), |time| Wait { time, offence: Offence::Time })
+    }
+
+    /// What is left on its clock after moves that took these times.
+    pub fn clock_after(&self, times: &[Duration]) -> Option<Clock> {
+        Some(times.iter().copied().fold(self.clock?, charge))
     }
 
     /// How many of one side's moves in a game took more than its clock had left, or clearly more than its move time.
@@ -118,14 +115,14 @@ impl Limit {
         times.iter().filter(overran).count() as u64
     }
 
-    fn words(&self, clock: Option<String>) -> String {
+    fn parts(&self, clock: Option<String>) -> Vec<String> {
         let parts = [
             clock,
             self.movetime.map(|time| format!("movetime {}", time.as_millis())),
             self.depth.map(|depth| format!("depth {depth}")),
             self.nodes.map(|nodes| format!("nodes {nodes}")),
         ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+        parts.into_iter().flatten().collect()
     }
 }
 
@@ -134,7 +131,7 @@ impl Display for Limit {
         let text = |clock: Clock| {
             format!("clock {}+{}", clock.remaining.as_secs_f64(), clock.increment.as_secs_f64())
         };
-        f.write_str(&self.words(self.clock.map(text)))
+        f.write_str(&self.parts(self.clock.map(text)).join(" "))
     }
 }
 
@@ -159,4 +156,31 @@ fn move_time(text: &str) -> Result<Duration, String> {
 
 fn count(text: &str) -> Result<NonZeroU64, String> {
     text.trim().parse().map_err(|_| format!("'{}' is not a whole number from 1 up", excerpt(text)))
+}
+
+/// Reads a time as people type it: `2`, `0.5s`, `10ms`. A bare number counts seconds.
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    duration(text, 1e6)
+}
+
+/// Reads a time in which a bare number counts milliseconds.
+pub fn milliseconds(text: &str) -> Result<Duration, String> {
+    duration(text, 1e3)
+}
+
+fn duration(text: &str, usual_micros: f64) -> Result<Duration, String> {
+    let plain = text.trim().to_ascii_lowercase();
+    let with_unit = [("ms", 1e3), ("s", 1e6)]
+        .into_iter()
+        .find_map(|(unit, micros)| Some((plain.strip_suffix(unit)?, micros)));
+    let (number, unit) = with_unit.unwrap_or((&plain, usual_micros));
+    let micros = number.trim().parse::<f64>().ok().map(|number| (number * unit).round());
+    let micros = micros.filter(|micros| (0.0..=LONGEST.as_micros() as f64).contains(micros));
+    micros.map(|micros| Duration::from_micros(micros as u64)).ok_or_else(|| {
+        format!(
+            "'{}' is not a time such as 2, 0.5s or 10ms, of at most {} s",
+            excerpt(text),
+            LONGEST.as_secs()
+        )
+    })
 }

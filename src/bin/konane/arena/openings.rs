@@ -83,12 +83,8 @@ impl Openings {
     pub fn samples(&self) -> Result<Vec<Game>, ResourceError> {
         let Openings::Listed(all) = self else { return self.games().take(1).collect() };
         let mut kinds = HashSet::new();
-        let is_new_kind = |listed: &&ListedOpening| {
-            kinds.insert((
-                listed.start.size(),
-                is_full_board(&listed.start),
-                listed.position.is_removal_turn(),
-            ))
+        let is_new_kind = |ListedOpening { start, position, .. }: &&ListedOpening| {
+            kinds.insert((start.size(), is_full_board(start), position.is_removal_turn()))
         };
         Ok(all.iter().filter(is_new_kind).map(ListedOpening::game).collect())
     }
@@ -123,6 +119,10 @@ impl Openings {
 /// The position after the first `plies` of a game, or after all of a shorter one.
 pub fn position_after(game: &Game, plies: usize) -> &Position {
     game.history().nth(plies).map_or(game.position(), |(position, _)| position)
+}
+
+pub fn move_list(moves: &[Move]) -> String {
+    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
 }
 
 struct Generator {

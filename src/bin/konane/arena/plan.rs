@@ -8,7 +8,7 @@ use super::player::Player;
 use super::version::checksum_of;
 use super::{Entrant, Openings, Timeouts};
 use konane::engine::ResourceError;
-use konane::rules::{Colour, Game};
+use konane::rules::Game;
 
 pub struct Plan {
     pub players: Vec<Player>,
@@ -16,29 +16,18 @@ pub struct Plan {
     pub openings: Openings,
     /// A checksum of the entrants and the settings with which the match began.
     pub id: String,
+    /// The same for two runs whose rounds have the same openings.
+    pub opening_set: String,
     gauntlet: bool,
     rounds: u64,
-    opening_set: String,
 }
 
 /// A game's place in the match. In each round every pairing plays the round's opening with both colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slot {
     pub round: u64,
-    pub dark: usize,
-    pub light: usize,
-}
-
-impl Slot {
-    /// The index of the entrant that plays `side`.
-    pub fn player(self, side: Colour) -> usize {
-        if side == Colour::Dark { self.dark } else { self.light }
-    }
-
-    /// 1 if the entrant that was named earlier is dark, and 2 for the return game.
-    pub fn leg(self) -> u8 {
-        if self.dark < self.light { 1 } else { 2 }
-    }
+    /// The indices of the entrants that are dark and light.
+    pub players: [usize; 2],
 }
 
 impl Plan {
@@ -65,11 +54,6 @@ impl Plan {
         Ok(Plan { players, timeouts, openings, id, gauntlet, rounds, opening_set })
     }
 
-    /// The same for two runs whose rounds have the same openings.
-    pub fn opening_set(&self) -> &str {
-        &self.opening_set
-    }
-
     /// Whether a match with this id was begun by these entrants, or by the first of them.
     pub fn had_id(&self, id: &str) -> bool {
         let id_of = |count| fingerprint(&self.players[..count], self.gauntlet, &self.openings);
@@ -83,9 +67,8 @@ impl Plan {
 
     /// How many games are not `done`.
     pub fn pending_count(&self, done: &HashSet<Slot>) -> u64 {
-        let played = done
-            .iter()
-            .filter(|slot| (1..=self.rounds).contains(&slot.round) && self.meet(slot.dark, slot.light));
+        let played =
+            done.iter().filter(|slot| (1..=self.rounds).contains(&slot.round) && self.meet(slot.players));
         self.rounds * self.seatings().count() as u64 - played.count() as u64
     }
 
@@ -96,29 +79,25 @@ impl Plan {
     ) -> impl Iterator<Item = Result<(Slot, Game), ResourceError>> + Send + 'a {
         let rounds = (1..=self.rounds).take_while(|_| self.has_games()).zip(self.openings.games());
         let games = rounds.flat_map(move |(round, opening)| {
-            let slots = self.seatings().map(|(dark, light)| Slot { round, dark, light });
+            let slots =
+                self.seatings().map(|players| Slot { round, players }).filter(|slot| !done.contains(slot));
             match opening {
-                Ok(opening) => slots
-                    .filter(|slot| !done.contains(slot))
-                    .map(|slot| Ok((slot, opening.clone())))
-                    .collect(),
+                Ok(opening) => slots.map(|slot| Ok((slot, opening.clone()))).collect(),
                 Err(error) => vec![Err(error)],
             }
         });
-        games.filter(|game| !matches!(game, Ok((slot, _)) if !self.meet(slot.dark, slot.light)))
+        games.filter(|game| !matches!(game, Ok((slot, _)) if !self.meet(slot.players)))
     }
 
     /// Dark and light in each game of a round.
-    fn seatings(&self) -> impl Iterator<Item = (usize, usize)> {
+    fn seatings(&self) -> impl Iterator<Item = [usize; 2]> {
         let count = self.players.len();
         let pairings =
-            (0..count).flat_map(move |first| (first + 1..count).map(move |second| (first, second)));
-        pairings
-            .filter(|&(first, second)| self.meet(first, second))
-            .flat_map(|(first, second)| [(first, second), (second, first)])
+            (0..count).flat_map(move |first| (first + 1..count).map(move |second| [first, second]));
+        pairings.filter(|&players| self.meet(players)).flat_map(|[one, other]| [[one, other], [other, one]])
     }
 
-    fn meet(&self, one: usize, other: usize) -> bool {
+    fn meet(&self, [one, other]: [usize; 2]) -> bool {
         let is_paired = one != other && (!self.gauntlet || one == 0 || other == 0);
         is_paired && self.players[one].is_playing() && self.players[other].is_playing()
     }

@@ -11,7 +11,6 @@ use std::time::{Duration, Instant};
 
 use super::fault::{Fault, NO_MOVE, Offence, quote};
 use super::log::{Channel, Log};
-use super::stopwatch::{Stopwatch, TICK};
 use konane::engine::Stop;
 use konane::notation::{LineError, Lines};
 
@@ -21,14 +20,21 @@ const FLOOD_BYTES: usize = 32 << 20;
 const MIN_LINE_BYTES: usize = 128;
 /// How long a process gets to end in good order.
 const EXIT_WAIT: Duration = Duration::from_millis(500);
+/// How often a wait must read its stopwatch.
+const TICK: Duration = Duration::from_millis(10);
+/// A longer gap between two readings shows that the runner was suspended, as by Ctrl-Z. It cannot tell when an
+/// answer came in the meantime.
+const LONGEST_GAP: Duration = Duration::from_millis(100);
 
-/// How a protocol's replies are read.
+/// How a protocol's process is read and ended.
 #[derive(Clone, Copy)]
 pub struct Wiring {
     /// Lines that this refuses are dropped without waking the referee.
     pub wanted: fn(&str) -> bool,
     /// Whether stdout is a terminal, where there are any. C and Python flush each line to one by themselves.
     pub terminal: bool,
+    /// The last command, before its input is closed.
+    pub farewell: Option<&'static str>,
 }
 
 /// The time that an answer may take, and the offence of giving none.
@@ -45,24 +51,22 @@ impl Wait {
     }
 }
 
-struct Reply {
-    line: String,
-    /// Taken by the thread that read the line, so that the referee's own delay is charged to nobody.
-    at: Instant,
-}
+/// A line and when it came. The thread that read it takes the time, so the referee's own delay is charged to nobody.
+type Reply = Result<(String, Instant), Fault>;
 
-/// Dropping it ends the process, and on Unix all that it started.
+/// Dropping it gives the process a moment to end by itself, and then ends it, and on Unix all that it started.
 pub struct Process {
     child: Child,
     ended: Option<ExitStatus>,
     /// `None` once it is closed.
     input: Option<ChildStdin>,
-    output: Receiver<Result<Reply, Fault>>,
+    output: Receiver<Reply>,
     /// The output since the last command.
     volume: Arc<AtomicUsize>,
     last_errors: Receiver<VecDeque<String>>,
     /// The latest line since the last command that was not its answer.
     passed_over: Option<String>,
+    farewell: Option<&'static str>,
     log: Log,
     stop: Stop,
 }
@@ -90,6 +94,7 @@ impl Process {
             volume: volume.clone(),
             last_errors,
             passed_over: None,
+            farewell: wiring.farewell,
             log: log.clone(),
             stop: stop.clone(),
         };
@@ -151,8 +156,8 @@ impl Process {
 
     /// Ends the process, and adds its last words to a forfeit's reason.
     pub fn explain(&mut self, mut fault: Fault) -> Fault {
-        let Fault::Forfeit(forfeit) = &mut fault else { return fault };
         self.end();
+        let Fault::Forfeit(forfeit) = &mut fault else { return fault };
         // A line that lacks its ending is read only now.
         let last = self.remaining_output().or(self.passed_over.take());
         if let Some(line) = last.filter(|_| forfeit.offence != Offence::Illegal || forfeit.reason == NO_MOVE)
@@ -167,14 +172,6 @@ impl Process {
         fault
     }
 
-    /// Sends `farewell` if there is one, closes the input, and gives the process a moment to end by itself.
-    pub fn quit(mut self, farewell: Option<&str>) {
-        if farewell.is_none_or(|line| self.send(line).is_ok()) {
-            self.input = None;
-            self.remaining_output();
-        }
-    }
-
     /// The next line and the time that it took, or `None` if none came within `wait`.
     fn receive(
         &mut self,
@@ -187,7 +184,7 @@ impl Process {
             let now = watch.elapsed();
             match self.output.recv_timeout(wait.saturating_sub(now).min(TICK)) {
                 Ok(reply) => {
-                    let Reply { line, at } = reply?;
+                    let (line, at) = reply?;
                     return Ok(Some((line, watch.until(at))).filter(|&(_, time)| time <= wait));
                 }
                 Err(RecvTimeoutError::Disconnected) => return Err(self.crash()),
@@ -210,7 +207,7 @@ impl Process {
     fn remaining_output(&self) -> Option<String> {
         let deadline = Instant::now() + EXIT_WAIT;
         let next = || self.output.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok();
-        std::iter::from_fn(next).flatten().last().map(|reply| reply.line)
+        std::iter::from_fn(next).flatten().last().map(|(line, _)| line)
     }
 
     /// Whether the process has ended with success, if it has ended. It is not reaped, so its group stays ours.
@@ -232,7 +229,8 @@ impl Process {
         Offence::Crash.because(format!("ended{status}"))
     }
 
-    fn end(&mut self) -> Option<ExitStatus> {
+    /// Kills the process at once.
+    pub fn end(&mut self) -> Option<ExitStatus> {
         // The group's number is sure to be ours only until its leader has been waited for.
         if self.ended.is_none() {
             #[cfg(unix)]
@@ -249,6 +247,10 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
+        if self.ended.is_none() && self.farewell.is_none_or(|line| self.send(line).is_ok()) {
+            self.input = None;
+            self.remaining_output();
+        }
         self.end();
     }
 }
@@ -286,7 +288,7 @@ fn read_output(
     record: impl Fn(&str),
     wanted: fn(&str) -> bool,
     volume: &AtomicUsize,
-    replies: &SyncSender<Result<Reply, Fault>>,
+    replies: &SyncSender<Reply>,
 ) {
     // The pipe stays open after a flood, or the engine's death by it could be taken for the cause.
     let mut flooded = false;
@@ -301,7 +303,7 @@ fn read_output(
         flooded = flooded || volume.fetch_add(bytes, Ordering::Relaxed) + bytes >= FLOOD_BYTES;
         let reply = match line.filter(|_| !flooded).inspect(|line| record(line)) {
             Some(line) if line.trim().is_empty() || !wanted(&line) => continue,
-            Some(line) => Ok(Reply { line, at }),
+            Some(line) => Ok((line, at)),
             None => Err(Offence::Flood.because("flooded its output")),
         };
         if replies.send(reply).is_err() {
@@ -326,4 +328,44 @@ fn last_lines(stderr: impl Read, record: impl Fn(&str)) -> VecDeque<String> {
         last.push_back(quote(&line));
     }
     last
+}
+
+/// The time that an engine takes to answer, less any for which the runner itself stood still.
+struct Stopwatch {
+    started: Instant,
+    last_read: Instant,
+}
+
+impl Stopwatch {
+    fn start() -> Stopwatch {
+        let now = Instant::now();
+        Stopwatch { started: now, last_read: now }
+    }
+
+    fn elapsed(&mut self) -> Duration {
+        self.until(Instant::now())
+    }
+
+    /// The time up to `event`, which is past.
+    fn until(&mut self, event: Instant) -> Duration {
+        let gap = event.saturating_duration_since(self.last_read);
+        if gap > LONGEST_GAP {
+            self.started += gap;
+        }
+        self.last_read += gap;
+        event.saturating_duration_since(self.started)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_long_gap_is_left_out() {
+        let mut watch = Stopwatch::start();
+        let start = watch.started;
+        let readings = [10, 8, 60, 5060, 5070].map(|ms| watch.until(start + Duration::from_millis(ms)));
+        assert_eq!(readings.map(|time| time.as_millis()), [10, 8, 60, 60, 70]);
+    }
 }

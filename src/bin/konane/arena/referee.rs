@@ -7,12 +7,10 @@ use std::time::Duration;
 use super::client::Client;
 use super::fault::{Fault, Forfeit, Offence};
 use super::plan::Slot;
-use super::{Plan, tags, times};
+use super::{Plan, tags};
 use konane::engine::Stop;
 use konane::notation::Record;
 use konane::rules::{Colour, Game};
-
-const SIDES: [Colour; 2] = [Colour::Dark, Colour::Light];
 
 /// Keeps its engines running from one game to the next.
 pub struct Referee<'a> {
@@ -26,6 +24,7 @@ pub struct Referee<'a> {
 struct LiveGame {
     slot: Slot,
     game: Game,
+    opening_plies: usize,
     /// By colour.
     times: [Vec<Duration>; 2],
     /// The wait for a move that has not come.
@@ -40,43 +39,37 @@ impl<'a> Referee<'a> {
     /// Plays on from `opening`. A fault that leaves the game without a result comes with its entrant's index.
     pub fn play(&mut self, slot: Slot, opening: Game) -> Result<Record, (usize, Fault)> {
         // Idle engines would hold on to their tables.
-        let is_idle = |&index: &usize, _: &mut Client| SIDES.iter().all(|&side| slot.player(side) != index);
-        self.clients.extract_if(is_idle).for_each(|(_, client)| client.quit());
-
+        self.clients.retain(|index, _| slot.players.contains(index));
         let opening_plies = opening.moves().len();
-        let mut live = LiveGame { slot, game: opening, times: Default::default(), waited: None };
-        let Err((side, fault)) = self.play_out(&mut live) else {
-            return Ok(self.record(live, opening_plies, None));
-        };
+        let mut live =
+            LiveGame { slot, game: opening, opening_plies, times: Default::default(), waited: None };
+        let Err((side, fault)) = self.play_out(&mut live) else { return Ok(self.record(live, None)) };
         // Whatever state it is in, the next game gets a new process.
-        self.clients.remove(&slot.player(side));
+        let index = slot.players[side as usize];
+        self.clients.remove(&index);
         match fault {
-            Fault::Forfeit(forfeit) => Ok(self.record(live, opening_plies, Some((side, forfeit)))),
-            other => Err((slot.player(side), other)),
+            Fault::Forfeit(forfeit) => Ok(self.record(live, Some((side, forfeit)))),
+            other => Err((index, other)),
         }
     }
 
     fn play_out(&mut self, live: &mut LiveGame) -> Result<(), (Colour, Fault)> {
-        for side in SIDES {
-            let opponent = self.plan.players[live.slot.player(!side)].name();
-            let title = format!("round {}, as {side} against {opponent}", live.slot.round);
-            let client = self.client(live.slot.player(side));
+        let (plan, Slot { round, players }) = (self.plan, live.slot);
+        let entrant = |side: Colour| &plan.players[players[side as usize]].entrant;
+        for side in [Colour::Dark, Colour::Light] {
+            let title = format!("round {round}, as {side} against {}", entrant(!side).name);
+            let client = self.client(players[side as usize]);
             client.and_then(|client| client.new_game(&live.game, &title)).map_err(|fault| (side, fault))?;
         }
         while live.game.position().winner().is_none() {
             let side = live.game.position().turn();
-            self.take_turn(live, side).map_err(|fault| (side, fault))?;
+            let clocks =
+                [side, !side].map(|side| entrant(side).limit.clock_after(&live.times[side as usize]));
+            live.waited = Some(entrant(side).limit.wait(clocks[0], plan.timeouts).time);
+            let time =
+                self.client(players[side as usize]).and_then(|client| client.play(&mut live.game, clocks));
+            live.times[side as usize].push(time.map_err(|fault| (side, fault))?);
         }
-        Ok(())
-    }
-
-    fn take_turn(&mut self, live: &mut LiveGame, side: Colour) -> Result<(), Fault> {
-        let other_clock = self.client(live.slot.player(!side))?.clock();
-        let client = self.client(live.slot.player(side))?;
-        live.waited = Some(client.wait());
-        let played = client.play(&live.game, other_clock)?;
-        live.game.play(&played.into()).expect("the client has checked it");
-        live.times[side as usize].extend(client.times().last());
         Ok(())
     }
 
@@ -89,42 +82,38 @@ impl<'a> Referee<'a> {
         })
     }
 
-    fn record(&self, live: LiveGame, opening_plies: usize, forfeit: Option<(Colour, Forfeit)>) -> Record {
-        let LiveGame { slot, game, times, waited } = live;
+    fn record(&self, live: LiveGame, forfeit: Option<(Colour, Forfeit)>) -> Record {
+        let LiveGame { slot, game, opening_plies, times, waited } = live;
         let (game, opening_plies) = self.plan.openings.recorded(game, opening_plies);
         let mut record = Record::new(game);
+        // The return game is the one in which the entrant that was named earlier is light.
+        let leg = if slot.players.is_sorted() { "1" } else { "2" };
         // The journal knows a torn game of its own by this first tag.
         let mut values = vec![
             (tags::MATCH, self.plan.id.clone()),
             (tags::ROUND, slot.round.to_string()),
-            (tags::LEG, slot.leg().to_string()),
+            (tags::LEG, leg.into()),
         ];
-        for side in SIDES {
-            let (tag, player) = (tags::of(side), &self.plan.players[slot.player(side)]);
-            values.push((tag.name, player.name().into()));
-            values.push((tag.version, player.version.tag().into()));
-            values.push((tag.limit, player.entrant.limit.to_string()));
-            values.push((tag.times, times::list(&times[side as usize])));
+        for (side, index) in slot.players.into_iter().enumerate() {
+            let player = &self.plan.players[index];
+            values.push((tags::NAME[side], player.name().into()));
+            values.push((tags::VERSION[side], player.version.tag().into()));
+            values.push((tags::LIMIT[side], player.entrant.limit.to_string()));
+            values.push((tags::TIMES[side], tags::time_list(&times[side])));
         }
-        values.push((tags::OPENING_SET, self.plan.opening_set().into()));
+        values.push((tags::OPENING_SET, self.plan.opening_set.clone()));
         values.push((tags::OPENING_PLIES, opening_plies.to_string()));
         let termination = forfeit.as_ref().map_or("normal", |(_, forfeit)| forfeit.offence.into());
         values.push((tags::TERMINATION, termination.into()));
         if let Some((side, forfeit)) = forfeit {
             record.concede(side);
             let waited = waited.filter(|_| matches!(forfeit.offence, Offence::Time | Offence::Hang));
-            values.extend(waited.map(|time| (tags::WAITED, times::list(&[time]))));
+            values.extend(waited.map(|time| (tags::WAITED, tags::time_list(&[time]))));
             values.push((tags::REASON, forfeit.reason.chars().take(1000).collect()));
         }
         for (name, value) in values {
             record.set_tag(name, &value).expect("names, limits and times are short enough for a tag");
         }
         record
-    }
-}
-
-impl Drop for Referee<'_> {
-    fn drop(&mut self) {
-        self.clients.drain().for_each(|(_, client)| client.quit());
     }
 }

@@ -29,13 +29,9 @@ pub struct Elo {
 
 impl Pairs {
     /// The same pairs as the other side sees them.
-    pub fn reversed(self) -> Pairs {
+    fn reversed(self) -> Pairs {
         let [lost, split, won] = self.0;
         Pairs([won, split, lost])
-    }
-
-    pub fn plus(self, other: Pairs) -> Pairs {
-        Pairs(std::array::from_fn(|points| self.0[points] + other.0[points]))
     }
 
     pub fn count(self) -> u64 {
@@ -110,7 +106,7 @@ pub struct Sprt {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub enum Verdict {
+pub enum Hypothesis {
     H0,
     H1,
 }
@@ -122,7 +118,8 @@ pub struct SprtState {
     pub llr: f64,
     pub lower: f64,
     pub upper: f64,
-    pub verdict: Option<Verdict>,
+    #[serde(rename = "verdict")]
+    pub accepted: Option<Hypothesis>,
 }
 
 impl Sprt {
@@ -130,7 +127,7 @@ impl Sprt {
         let likelihood = |elo| pairs.log_likelihood(lead_of(elo));
         let llr = likelihood(self.hypotheses.elo1) - likelihood(self.hypotheses.elo0);
         let (lower, upper) = ((self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln());
-        let verdict = (llr >= upper).then_some(Verdict::H1).or((llr <= lower).then_some(Verdict::H0));
-        SprtState { test: self, llr, lower, upper, verdict }
+        let accepted = (llr >= upper).then_some(Hypothesis::H1).or((llr <= lower).then_some(Hypothesis::H0));
+        SprtState { test: self, llr, lower, upper, accepted }
     }
 }

@@ -1,15 +1,11 @@
 //! The results of a match, in the shape of its JSON report.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
 
 use super::stats::Pairs;
-use super::{Elo, SprtState};
-use konane::notation::excerpt;
-
-pub const VERSION: u32 = 1;
+use super::{Broken, Elo, SprtState};
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -31,12 +27,29 @@ pub struct Summary {
     pub sprt: Option<SprtState>,
 }
 
+impl Summary {
+    /// The engines, best first, with their ranks. Equals share a rank.
+    pub fn by_rating(&self) -> Vec<(usize, &Standing)> {
+        let key = |engine: &Standing| (engine.rating.map(|elo| elo.value), engine.score.share());
+        let rank = |engine| 1 + self.engines.iter().filter(|other| key(other) > key(engine)).count();
+        let mut ranked: Vec<_> = self.engines.iter().map(|engine| (rank(engine), engine)).collect();
+        ranked.sort_by_key(|&(rank, _)| rank);
+        ranked
+    }
+}
+
 /// One engine against all that it met.
 #[derive(Serialize)]
 pub struct Standing {
+    /// Its place among the summary's engines.
+    #[serde(skip)]
+    pub index: usize,
     pub name: String,
-    pub wins: u64,
-    pub losses: u64,
+    #[serde(flatten)]
+    pub score: Score,
+    /// By the opponent's index.
+    #[serde(skip)]
+    pub against: BTreeMap<usize, Score>,
     pub elo: Option<Elo>,
     /// Fitted over all games, if there are three engines or more.
     pub rating: Option<Elo>,
@@ -48,33 +61,34 @@ pub struct Standing {
     pub forfeits: BTreeMap<&'static str, u64>,
 }
 
-impl Standing {
-    /// The share of its games that it won.
-    pub fn score(&self) -> f64 {
-        self.wins as f64 / (self.wins + self.losses).max(1) as f64
-    }
-}
-
-#[derive(Clone, Serialize)]
-pub struct Broken {
-    pub name: String,
-    /// What is wrong, to follow its name.
-    pub reason: String,
-}
-
-impl Display for Broken {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "the engine '{}' {}", excerpt(&self.name), self.reason)
-    }
-}
-
 /// Two engines, from the side of the first.
 #[derive(Serialize)]
 pub struct Pairing {
     pub first: String,
     pub second: String,
-    pub wins: u64,
-    pub losses: u64,
+    #[serde(flatten)]
+    pub score: Score,
     pub pairs: Pairs,
     pub elo: Option<Elo>,
+}
+
+/// A player's games against one other or against all.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Score {
+    pub wins: u64,
+    pub losses: u64,
+    #[serde(skip)]
+    pub pairs: Pairs,
+}
+
+impl Score {
+    /// The share of the games that it won.
+    pub fn share(&self) -> f64 {
+        self.wins as f64 / (self.wins + self.losses).max(1) as f64
+    }
+
+    pub fn add(&mut self, other: Score) {
+        (self.wins, self.losses) = (self.wins + other.wins, self.losses + other.losses);
+        self.pairs.0.iter_mut().zip(other.pairs.0).for_each(|(sum, count)| *sum += count);
+    }
 }

@@ -1,11 +1,12 @@
 //! The tags that a match adds to its game records.
 
-use super::fault::Offence;
-use konane::notation::{Record, excerpt};
+use std::time::Duration;
+
+use konane::notation::Record;
 use konane::rules::Colour;
 
 pub const MATCH: &str = "Match";
-/// Only in older games, which have neither [`SideTags::version`] nor [`OPENING_SET`].
+/// Only in older games, which have neither [`VERSION`] nor [`OPENING_SET`].
 pub const FILES: &str = "Files";
 pub const OPENING_SET: &str = "OpeningSet";
 pub const OPENING_PLIES: &str = "OpeningPlies";
@@ -16,27 +17,15 @@ pub const REASON: &str = "Reason";
 /// The milliseconds that the loser was given for a move that never came.
 pub const WAITED: &str = "Waited";
 
-/// The tags that each side has.
-pub struct SideTags {
-    pub name: &'static str,
-    pub version: &'static str,
-    pub limit: &'static str,
-    pub times: &'static str,
-}
+/// A tag that each side has, as dark's and light's names for it.
+pub type SideTag = [&'static str; 2];
+pub const NAME: SideTag = ["Dark", "Light"];
+pub const VERSION: SideTag = ["DarkVersion", "LightVersion"];
+pub const LIMIT: SideTag = ["DarkLimit", "LightLimit"];
+pub const TIMES: SideTag = ["DarkTimes", "LightTimes"];
 
-pub fn of(side: Colour) -> SideTags {
-    match side {
-        Colour::Dark => {
-            SideTags { name: "Dark", version: "DarkVersion", limit: "DarkLimit", times: "DarkTimes" }
-        }
-        Colour::Light => {
-            SideTags { name: "Light", version: "LightVersion", limit: "LightLimit", times: "LightTimes" }
-        }
-    }
-}
-
-pub fn player(record: &Record, side: Colour) -> Option<&str> {
-    record.tag(of(side).name)
+pub fn of(record: &Record, side: Colour, tag: SideTag) -> Option<&str> {
+    record.tag(tag[side as usize])
 }
 
 /// How many of the moves were given to the players.
@@ -44,13 +33,14 @@ pub fn opening_plies(record: &Record) -> usize {
     record.tag(OPENING_PLIES).and_then(|text| text.parse().ok()).unwrap_or(0)
 }
 
-/// What the loser did, if the game was forfeited.
-pub fn offence(record: &Record) -> Option<Offence> {
-    record.tag(TERMINATION)?.trim().parse().ok()
+/// Milliseconds, to the microsecond, parted by spaces.
+pub fn time_list(times: &[Duration]) -> String {
+    times.iter().map(|time| format!("{:.3}", time.as_secs_f64() * 1e3)).collect::<Vec<_>>().join(" ")
 }
 
-/// A line about a game of our own that was forfeited.
-pub fn forfeit_notice(record: &Record) -> Option<String> {
-    let (reason, round) = (record.tag(REASON)?, record.tag(ROUND)?);
-    Some(format!("{} forfeits in round {round}: it {reason}", excerpt(player(record, !record.winner()?)?)))
+/// The times of a [`time_list`]. Other programs may use its tag for something else, which is passed over.
+pub fn read_times(text: Option<&str>) -> Vec<Duration> {
+    let numbers = text.unwrap_or_default().split_whitespace().filter_map(|word| word.parse::<f64>().ok());
+    let sane = numbers.filter(|ms| (0.0..1e12).contains(ms));
+    sane.map(|ms| Duration::from_nanos((ms * 1e6).round() as u64)).collect()
 }

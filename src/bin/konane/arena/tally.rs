@@ -2,61 +2,51 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
 
 use super::fault::Offence;
 use super::openings::{canonical_key, position_after};
 use super::roster::{Roster, Seat};
-use super::stats::Pairs;
-use super::summary::{Pairing, Standing, Summary, VERSION};
-use super::times::{self, Times};
-use super::{Limit, Sprt, ratings, tags};
+use super::summary::{Pairing, Score, Standing, Summary};
+use super::{Broken, Limit, Sprt, SprtState, ratings, tags};
 use konane::notation::Record;
 use konane::rules::Colour;
 
 #[derive(Default)]
 pub struct Tally {
     pub roster: Roster,
-    /// By the two seats, the lower first. They are kept apart so that a replaced version's games can be left out.
-    meetings: BTreeMap<[Seat; 2], Meeting>,
-    /// Whether the first player won, for each game that waits for its return game. The key is a hash of what the
-    /// two share, and whether the first player was dark.
-    waiting: HashMap<(u64, bool), Vec<bool>>,
+    pub broken: Vec<Broken>,
+    /// A test of the first player against the only other.
+    pub test: Option<Sprt>,
+    /// What each seat did against each other. They are kept apart so that a replaced version's games can be left out.
+    meetings: BTreeMap<[Seat; 2], Conduct>,
+    /// The winners of the games that wait for their return game, by a hash of the seats, the round and the opening.
+    waiting: HashMap<u64, Vec<Colour>>,
     hasher: RandomState,
     skipped: u64,
-}
-
-#[derive(Default)]
-struct Meeting {
-    sides: [Conduct; 2],
-    dark_wins: u64,
-    /// From the first player's side.
-    pairs: Pairs,
-    /// A hash of the players and the opening of each pair.
-    openings: HashSet<u64>,
 }
 
 /// What one player did.
 #[derive(Default)]
 struct Conduct {
-    wins: u64,
-    times: Times,
+    score: Score,
+    dark_wins: u64,
     overruns: u64,
     forfeits: BTreeMap<&'static str, u64>,
-}
-
-/// A player's games against one other or against all.
-#[derive(Clone, Copy, Default)]
-pub struct Score {
-    pub wins: u64,
-    pub losses: u64,
-    pub pairs: Pairs,
+    /// How often each time for a move came, in microseconds cut to four significant digits, which bounds the memory.
+    times: BTreeMap<u64, u64>,
+    total_ms: f64,
+    longest: Option<Duration>,
+    /// A hash of the players and the opening of each pair. Only the lower seat keeps them.
+    openings: HashSet<u64>,
 }
 
 impl Tally {
     /// Returns the seats of dark and light, unless the game is skipped.
     pub fn add(&mut self, record: &Record) -> anyhow::Result<Option<[Seat; 2]>> {
-        let names = tags::player(record, Colour::Dark).zip(tags::player(record, Colour::Light));
-        let Some(((dark, light), winner)) = names.filter(|(dark, light)| dark != light).zip(record.winner())
+        let names = tags::NAME.map(|tag| record.tag(tag));
+        let ([Some(dark), Some(light)], Some(winner)) =
+            (names, record.winner().filter(|_| names[0] != names[1]))
         else {
             self.skipped += 1;
             return Ok(None);
@@ -66,33 +56,33 @@ impl Tally {
             self.roster.enter(light)?;
         }
         let id = record.tag(tags::MATCH).unwrap_or_default();
-        let mut seat = |side, name| self.roster.seat(id, name, record.tag(tags::of(side).version));
-        let (dark, light) = (seat(Colour::Dark, dark)?, seat(Colour::Light, light)?);
-        let first_side = if dark < light { Colour::Dark } else { Colour::Light };
-        self.count(record, [dark.min(light), dark.max(light)], first_side, winner);
-        Ok(Some([dark, light]))
+        let mut seat = |side, name| self.roster.seat(id, name, tags::of(record, side, tags::VERSION));
+        let seats = [seat(Colour::Dark, dark)?, seat(Colour::Light, light)?];
+        self.count(record, seats, winner);
+        Ok(Some(seats))
     }
 
     /// Counts a game, and the pair if it completes one.
-    fn count(&mut self, record: &Record, seats: [Seat; 2], first_side: Colour, winner: Colour) {
-        let meeting = self.meetings.entry(seats).or_default();
-        meeting.dark_wins += u64::from(winner == Colour::Dark);
-        for (conduct, side) in meeting.sides.iter_mut().zip([first_side, !first_side]) {
-            conduct.add(record, side, side == winner);
-        }
-        let (was_dark, won) = (first_side == Colour::Dark, first_side == winner);
+    fn count(&mut self, record: &Record, [dark, light]: [Seat; 2], winner: Colour) {
         let opening = position_after(record.game(), tags::opening_plies(record));
-        let shared = self.hasher.hash_one((seats, opening, record.tag(tags::MATCH), record.tag(tags::ROUND)));
-        let Some(mut others) = self.waiting.remove(&(shared, !was_dark)) else {
-            self.waiting.entry((shared, was_dark)).or_default().push(won);
-            return;
-        };
-        meeting.pairs.0[usize::from(won) + usize::from(others.pop() == Some(true))] += 1;
-        meeting
-            .openings
-            .insert(self.hasher.hash_one((seats.map(|seat| seat.player), canonical_key(opening))));
-        if !others.is_empty() {
-            self.waiting.insert((shared, !was_dark), others);
+        let key =
+            |seats| self.hasher.hash_one((seats, opening, record.tag(tags::MATCH), record.tag(tags::ROUND)));
+        let mut others = self.waiting.remove(&key([light, dark])).unwrap_or_default();
+        let other_winner = others.pop();
+        if other_winner.is_none() {
+            self.waiting.entry(key([dark, light])).or_default().push(winner);
+        } else if !others.is_empty() {
+            self.waiting.insert(key([light, dark]), others);
+        }
+        for (side, seats) in [(Colour::Dark, [dark, light]), (Colour::Light, [light, dark])] {
+            let conduct = self.meetings.entry(seats).or_default();
+            conduct.add(record, side, side == winner);
+            let Some(other_winner) = other_winner else { continue };
+            conduct.score.pairs.0[usize::from(winner == side) + usize::from(other_winner != side)] += 1;
+            let players = seats.is_sorted().then(|| seats.map(|seat| seat.player));
+            conduct
+                .openings
+                .extend(players.map(|players| self.hasher.hash_one((players, canonical_key(opening)))));
         }
     }
 
@@ -102,115 +92,121 @@ impl Tally {
     }
 
     pub fn games(&self) -> u64 {
-        self.counted().map(|(_, meeting)| meeting.games()).sum()
+        self.counted().map(|(_, conduct)| conduct.score.wins).sum()
     }
 
     /// The first player's games against all others.
     pub fn first_score(&self) -> Score {
-        let own = self.counted().filter(|&([first, _], _)| first == 0);
-        own.fold(Score::default(), |sum, (_, meeting)| sum.plus(meeting.score()))
+        let mut sum = Score::default();
+        self.counted().take_while(|&([own, _], _)| own == 0).for_each(|(_, conduct)| sum.add(conduct.score));
+        sum
     }
 
-    /// A test, if there is one, is of the first player against the only other.
-    pub fn summary(&self, sprt: Option<Sprt>) -> Summary {
-        let (names, mut scores) = (self.roster.names(), BTreeMap::<_, Score>::new());
-        let mut totals: Vec<(Score, Conduct)> = names.iter().map(|_| Default::default()).collect();
-        for (players, meeting) in self.counted() {
-            let (score, sum) = (meeting.score(), scores.entry(players).or_default());
-            *sum = sum.plus(score);
-            for ((player, score), conduct) in
-                players.into_iter().zip([score, score.reversed()]).zip(&meeting.sides)
-            {
-                totals[player].0 = totals[player].0.plus(score);
-                totals[player].1.merge(conduct);
+    pub fn test_state(&self) -> Option<SprtState> {
+        self.test.map(|test| test.state(self.first_score().pairs))
+    }
+
+    pub fn summary(&self) -> Summary {
+        let names = self.roster.names();
+        let mut totals: Vec<(Conduct, BTreeMap<_, Score>)> =
+            names.iter().map(|_| Default::default()).collect();
+        for ([own, other], conduct) in self.counted() {
+            totals[own].0.merge(conduct);
+            totals[own].1.entry(other).or_default().add(conduct.score);
+        }
+        let (mut results, mut pairings) = (Vec::new(), Vec::new());
+        for (own, (_, against)) in totals.iter().enumerate() {
+            for (&other, &score) in against.range(own..) {
+                let (first, second) = (names[own].clone(), names[other].clone());
+                results.push(([own, other], [score.wins, score.losses]));
+                pairings.push(Pairing { first, second, score, pairs: score.pairs, elo: score.pairs.elo() });
             }
         }
-        let results: Vec<_> =
-            scores.iter().map(|(&players, score)| (players, [score.wins, score.losses])).collect();
         let ratings = ratings::fit(names.len(), &results);
-        let standing = |((name, (score, conduct)), rating): ((&String, (Score, Conduct)), _)| Standing {
-            name: name.clone(),
-            wins: score.wins,
-            losses: score.losses,
-            elo: score.pairs.elo(),
-            rating,
-            moves: conduct.times.count(),
-            mean_ms: conduct.times.mean_ms(),
-            median_ms: conduct.times.median_ms(),
-            longest_ms: conduct.times.longest_ms(),
+        let standing = |(index, (conduct, against)): (usize, (Conduct, _))| Standing {
+            index,
+            name: names[index].clone(),
+            score: conduct.score,
+            against,
+            elo: conduct.score.pairs.elo(),
+            rating: ratings[index],
+            moves: conduct.moves(),
+            mean_ms: (conduct.moves() > 0).then(|| conduct.total_ms / conduct.moves() as f64),
+            median_ms: conduct.median_ms(),
+            longest_ms: conduct.longest.map(in_ms),
             overruns: conduct.overruns,
             forfeits: conduct.forfeits,
         };
-        let pairing = |(players, &Score { wins, losses, pairs }): (&[usize; 2], &Score)| {
-            let [first, second] = players.map(|index| names[index].clone());
-            Pairing { first, second, wins, losses, pairs, elo: pairs.elo() }
-        };
-        let (games, pairs) = (self.games(), scores.values().map(|score| score.pairs.count()).sum::<u64>());
-        let openings: HashSet<_> = self.counted().flat_map(|(_, meeting)| &meeting.openings).collect();
+        let (games, pairs) =
+            (self.games(), pairings.iter().map(|pairing| pairing.pairs.count()).sum::<u64>());
+        let openings: HashSet<_> = self.counted().flat_map(|(_, conduct)| &conduct.openings).collect();
         Summary {
-            version: VERSION,
+            version: 1,
             games,
-            dark_wins: self.counted().map(|(_, meeting)| meeting.dark_wins).sum(),
+            dark_wins: self.counted().map(|(_, conduct)| conduct.dark_wins).sum(),
             unpaired_games: games - 2 * pairs,
             skipped_games: self.skipped,
             repeated_pairs: pairs - openings.len() as u64,
-            replaced_games: self.meetings.values().map(Meeting::games).sum::<u64>() - games,
-            broken: Vec::new(),
-            engines: names.iter().zip(totals).zip(ratings).map(standing).collect(),
-            pairings: scores.iter().map(pairing).collect(),
-            sprt: sprt.map(|test| test.state(self.first_score().pairs)),
+            replaced_games: self.meetings.values().map(|conduct| conduct.score.wins).sum::<u64>() - games,
+            broken: self.broken.clone(),
+            engines: totals.into_iter().enumerate().map(standing).collect(),
+            pairings,
+            sprt: self.test_state(),
         }
     }
 
-    /// The meetings that count, with the indices of their players.
-    fn counted(&self) -> impl Iterator<Item = ([usize; 2], &Meeting)> {
+    /// The meetings that count, in order, with the indices of the player and its opponent.
+    fn counted(&self) -> impl Iterator<Item = ([usize; 2], &Conduct)> {
         let counted = self.meetings.iter().filter(|&(&seats, _)| self.counts(seats));
-        counted.map(|(seats, meeting)| (seats.map(|seat| seat.player), meeting))
-    }
-}
-
-impl Meeting {
-    fn games(&self) -> u64 {
-        self.sides[0].wins + self.sides[1].wins
-    }
-
-    fn score(&self) -> Score {
-        Score { wins: self.sides[0].wins, losses: self.sides[1].wins, pairs: self.pairs }
+        counted.map(|(seats, conduct)| (seats.map(|seat| seat.player), conduct))
     }
 }
 
 impl Conduct {
     fn add(&mut self, record: &Record, side: Colour, won: bool) {
-        let (tag, text) = (tags::of(side), |name| record.tag(name).unwrap_or_default());
-        let times = times::read_list(text(tag.times));
-        self.wins += u64::from(won);
-        self.times.add(&times);
-        self.overruns += Limit::from_tag(text(tag.limit)).overruns(&times);
-        if let Some(offence) = tags::offence(record).filter(|_| !won) {
-            *self.forfeits.entry(offence.into()).or_default() += 1;
-            self.times.count_for_longest(&times::read_list(text(tags::WAITED)));
-            // The move that came too late has no time in the list.
-            self.overruns += u64::from(offence == Offence::Time);
+        self.score.add(Score { wins: won.into(), losses: (!won).into(), ..Score::default() });
+        self.dark_wins += u64::from(won && side == Colour::Dark);
+        let mut times = tags::read_times(tags::of(record, side, tags::TIMES));
+        self.overruns +=
+            Limit::from_tag(tags::of(record, side, tags::LIMIT).unwrap_or_default()).overruns(&times);
+        for ms in times.iter().copied().map(in_ms) {
+            let micros = (ms * 1e3).round() as u64;
+            let step = 10u64.pow(micros.max(1).ilog10().saturating_sub(3));
+            *self.times.entry(micros / step * step).or_default() += 1;
+            self.total_ms += ms;
         }
+        let offence = record.tag(tags::TERMINATION).and_then(|text| text.trim().parse::<Offence>().ok());
+        if let Some(offence) = offence.filter(|_| !won) {
+            *self.forfeits.entry(offence.into()).or_default() += 1;
+            // A move that never came has no time in the list, and no place in the mean.
+            self.overruns += u64::from(offence == Offence::Time);
+            times.extend(tags::read_times(record.tag(tags::WAITED)));
+        }
+        self.longest = self.longest.max(times.into_iter().max());
     }
 
+    /// Adds all that a [`Standing`] shows.
     fn merge(&mut self, other: &Conduct) {
-        (self.wins, self.overruns) = (self.wins + other.wins, self.overruns + other.overruns);
-        self.times.merge(&other.times);
-        other
-            .forfeits
-            .iter()
-            .for_each(|(offence, count)| *self.forfeits.entry(offence).or_default() += count);
+        self.score.add(other.score);
+        self.overruns += other.overruns;
+        self.total_ms += other.total_ms;
+        self.longest = self.longest.max(other.longest);
+        other.forfeits.iter().for_each(|(kind, count)| *self.forfeits.entry(kind).or_default() += count);
+        other.times.iter().for_each(|(&micros, count)| *self.times.entry(micros).or_default() += count);
+    }
+
+    fn moves(&self) -> u64 {
+        self.times.values().sum()
+    }
+
+    fn median_ms(&self) -> Option<f64> {
+        let all =
+            || self.times.iter().flat_map(|(&micros, &count)| std::iter::repeat_n(micros, count as usize));
+        let moves = self.moves() as usize;
+        Some((all().nth(moves.checked_sub(1)? / 2)? + all().nth(moves / 2)?) as f64 / 2e3)
     }
 }
 
-impl Score {
-    fn plus(self, other: Score) -> Score {
-        let pairs = self.pairs.plus(other.pairs);
-        Score { wins: self.wins + other.wins, losses: self.losses + other.losses, pairs }
-    }
-
-    fn reversed(self) -> Score {
-        Score { wins: self.losses, losses: self.wins, pairs: self.pairs.reversed() }
-    }
+fn in_ms(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e6
 }

@@ -26,7 +26,7 @@ const CODE_DEPTH: usize = 6;
 /// An entrant's files as they were when the run began.
 pub struct Version {
     program: Option<EngineFile>,
-    /// The code in its own folder, or else the modules of its scripts.
+    /// The code in its folder, if it has that to itself.
     code: Vec<EngineFile>,
     /// Those that an argument or an option's value names.
     named: Vec<EngineFile>,
@@ -58,10 +58,7 @@ impl Version {
             EngineFile::read(path.clone(), name, is_weights || is_code(&path))
         };
         let named: Vec<_> = possible_paths(entrant).iter().filter_map(read_named).take(MAX_FILES).collect();
-        let code = match has_own_folder {
-            true => code_in(&entrant.folder),
-            false => program.iter().chain(&named).filter(|file| file.is_code).flat_map(modules_of).collect(),
-        };
+        let code = if has_own_folder { code_in(&entrant.folder) } else { Vec::new() };
         let mut version = Version { program, code, named, base: String::new(), tag: OnceLock::new() };
         let manner = [
             entrant.protocol.to_string(),
@@ -96,14 +93,15 @@ impl Version {
         self.tag.get().map(String::as_str)
     }
 
-    /// Takes an earlier game's tag for its own, unless another version played that game.
-    pub fn recognise(&self, tag: &str) -> Result<(), Change> {
+    /// Takes an earlier game's tag for its own, unless another version played that game. An error names the file
+    /// that has changed.
+    pub fn recognise(&self, tag: &str) -> anyhow::Result<bool> {
         if self.known_tag() == Some(tag) {
-            return Ok(());
+            return Ok(true);
         }
         let (base, files) = tag.split_once(' ').unwrap_or((tag, ""));
-        check_files(&[self], files).map_err(|change| Change::File(change.to_string()))?;
-        (base == self.base && self.tag.set(tag.to_owned()).is_ok()).then_some(()).ok_or(Change::Other)
+        check_files(&[self], files)?;
+        Ok(base == self.base && self.tag.set(tag.to_owned()).is_ok())
     }
 
     /// A file whose change makes a new process another program.
@@ -119,13 +117,6 @@ impl Version {
             changed.map(move |file| (file.path.as_path(), !tag.contains(&file.entry())))
         })
     }
-}
-
-/// How an entrant differs from the one that played an earlier game.
-pub enum Change {
-    /// Says which.
-    File(String),
-    Other,
 }
 
 /// Fails unless each file in a tag belongs to one of `versions`, and has the same contents now.
@@ -172,29 +163,6 @@ fn is_compiled(path: &Path) -> bool {
 fn is_code(path: &Path) -> bool {
     let is_program = || is_compiled(path) && which::which(Path::new(".").join(path)).is_ok();
     ends_in(path, &CODE) || ends_in(path, &SOURCE) || is_program()
-}
-
-/// The files of a script's kind beside it whose names it has in its text, and theirs in turn.
-fn modules_of(script: &EngineFile) -> Vec<EngineFile> {
-    let beside =
-        Path::new(".").join(&script.path).with_file_name(".").read_dir().into_iter().flatten().flatten();
-    let is_like = |path: &PathBuf| path.extension().is_some() && path.extension() == script.path.extension();
-    let mut others: BTreeSet<_> = beside.map(|entry| entry.path()).filter(is_like).collect();
-    let (mut unread, mut found) = (vec![script.path.clone()], Vec::new());
-    while let Some(path) = unread.pop() {
-        let text = std::fs::read_to_string(path).unwrap_or_default();
-        let words: BTreeSet<_> = text.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-        let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        // A script's text is full of words of one letter.
-        let is_named = |path: &PathBuf| stem(path).len() > 1 && words.contains(stem(path).as_str());
-        for module in others.iter().filter(|path| is_named(path)).cloned().collect::<Vec<_>>() {
-            others.remove(&module);
-            found.extend(EngineFile::read(module.clone(), &stem(&module), true));
-            unread.push(module);
-        }
-    }
-    found.retain(|module| module.path.file_name() != script.path.file_name());
-    found
 }
 
 /// What a script may import or run, or a Java program load. Sources stand for what is compiled from them, as an

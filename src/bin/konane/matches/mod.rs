@@ -1,10 +1,8 @@
 //! `konane match`.
 
-mod entrants;
 mod page;
 mod progress;
 mod results;
-mod session;
 mod spreadsheet;
 mod table;
 
@@ -15,15 +13,16 @@ use std::time::Duration;
 use anyhow::{Context, bail, ensure};
 use clap::{Args, value_parser};
 
-use self::entrants::MAX_ENTRANTS;
+use self::page::State;
+use self::progress::Progress;
 use self::results::{Outputs, Results};
-use self::session::Session;
 use super::flags::EngineFlags;
 use super::input::PositionReader;
 use super::signals::{exit_interrupted, stop_on_signals};
 use super::{input, say};
 use crate::arena::{
-    self, Ending, Entrant, Hypotheses, Journal, Limit, ListedOpening, Openings, Plan, Sprt, Timeouts,
+    self, Entrant, Hypotheses, Journal, Limit, ListedOpening, MAX_ENTRANTS, Openings, Plan, Sprt, Tally,
+    Timeouts,
 };
 use konane::files::expand_home;
 use konane::notation::{excerpt, json};
@@ -116,7 +115,9 @@ pub struct Match {
 impl Match {
     pub fn run(self, flags: &EngineFlags) -> anyhow::Result<()> {
         self.outputs.check(self.out.as_deref())?;
-        let mut results = Results::new(&self.outputs, self.test());
+        let mut results = Results::new(&self.outputs);
+        results.tally.test =
+            self.sprt.map(|hypotheses| Sprt { hypotheses, alpha: self.alpha, beta: self.beta });
         if self.report.is_empty() {
             return self.play(flags, results);
         }
@@ -127,44 +128,64 @@ impl Match {
             results.tally.games() > 0,
             "there is no finished game between two named players to report on"
         );
-        for name in results.tally.roster.shared_names() {
+        for name in results.tally.roster.shared_names().map(excerpt) {
             say(&format!(
-                "warning: '{}' is not the same program with the same settings in all these games",
-                excerpt(name)
+                "warning: '{name}' is not the same program with the same settings in all these games"
             ));
         }
         self.check_test(&results)?;
-        self.finish(&results, page::State::Complete)
+        self.finish(&results, State::Complete)
     }
 
     fn play(&self, flags: &EngineFlags, mut results: Results) -> anyhow::Result<()> {
-        let (mut plan, stop) = (self.plan(flags)?, stop_on_signals()?);
-        results.broken = entrants::try_all(&plan, self.concurrency.into(), &stop)?;
-        let broken = format!("{} of the {} engines cannot play", results.broken.len(), plan.players.len());
-        ensure!(plan.has_games(), "{broken}, which leaves no game: konane check ENGINE shows more");
+        let (mut plan, stop, concurrency) = (self.plan(flags)?, stop_on_signals()?, self.concurrency.into());
+        let broken = progress::try_entrants(&plan, concurrency, &stop)?;
+        let count = format!("{} of the {} engines cannot play", broken.len(), plan.players.len());
+        ensure!(plan.has_games(), "{count}, which leaves no game: konane check ENGINE shows more");
         ensure!(
-            results.broken.is_empty() || self.skip_broken,
-            "{broken}: konane check ENGINE shows more, and --skip-broken plays without them"
+            broken.is_empty() || self.skip_broken,
+            "{count}: konane check ENGINE shows more, and --skip-broken plays without them"
         );
-        let journal = self.out.as_deref().map_or_else(Journal::create, Journal::open)?;
+        results.tally.broken = broken;
+
+        let mut journal = self.out.as_deref().map_or_else(Journal::create, Journal::open)?;
         self.outputs.check(Some(journal.path()))?;
-        let file = input::name(journal.path());
-        let session = Session::resume(&mut plan, journal, &mut results)?;
+        // The report has the entrants in the order given, whatever the order of the file.
+        for player in plan.players.iter().filter(|player| player.is_playing()) {
+            results.tally.roster.enter(player.name())?;
+        }
+        let earlier = journal.resume(&plan, |record| results.add(record))?;
+        for name in earlier.carry_on(&mut plan, &mut results.tally.roster)?.iter().map(|name| excerpt(name)) {
+            say(&format!(
+                "{name} has changed, so it plays again. Its earlier games are kept, and no longer count"
+            ));
+        }
         self.check_test(&results)?;
-        let is_open_ended = self.games.is_none() && self.sprt.is_some();
-        let ending = session.play(&plan, &mut results, is_open_ended, self.concurrency.into(), &stop)?;
-        plan.players
-            .iter()
-            .filter_map(|player| player.log.failure())
-            .for_each(|cause| say(&format!("warning: {cause}")));
+
+        let (file, played) = (input::name(journal.path()), results.tally.games());
+        let is_decided = |tally: &Tally| tally.test_state().is_some_and(|state| state.accepted.is_some());
+        let pending = plan.pending_count(&earlier.done);
+        let is_interrupted = if pending == 0 || is_decided(&results.tally) {
+            say(&format!("{file} holds the whole match already"));
+            false
+        } else {
+            // A test with no --games has no number of games that is worth showing.
+            let total = (self.games.is_some() || self.sprt.is_none()).then_some(played + pending);
+            let mut progress = Progress::start(&file, played, total);
+            let follow =
+                |event| progress.follow(event, &plan, &mut results).map(|()| is_decided(&results.tally));
+            arena::play(&plan, &earlier.done, &mut journal, concurrency, &stop, follow)?
+        };
+        for cause in plan.players.iter().filter_map(|player| player.log.failure()) {
+            say(&format!("warning: {cause}"));
+        }
+        self.finish(&results, if is_interrupted { State::Interrupted } else { State::Complete })?;
         let how_to_resume = format!("the same command with --out {file} resumes the match");
-        if ending == Ending::Interrupted {
-            self.finish(&results, page::State::Interrupted)?;
+        if is_interrupted {
             exit_interrupted(&how_to_resume);
         }
-        self.finish(&results, page::State::Complete)?;
         ensure!(
-            results.broken.is_empty() || self.skip_broken,
+            results.tally.broken.is_empty() || self.skip_broken,
             "not all games could be played: {how_to_resume}"
         );
         Ok(())
@@ -172,7 +193,10 @@ impl Match {
 
     fn plan(&self, flags: &EngineFlags) -> anyhow::Result<Plan> {
         let options = flags.options()?;
-        let mut entrants = self.entrants.as_deref().map_or(Ok(self.engines.clone()), entrants::read)?;
+        let mut entrants = match &self.entrants {
+            Some(path) => Entrant::read_all(input::open(path)?).with_context(|| input::name(path))?,
+            None => self.engines.clone(),
+        };
         ensure!(self.sprt.is_none() || entrants.len() == 2, "--sprt compares exactly two engines");
         let openings = match &self.openings {
             Some(path) => read_openings(path, PositionReader::new(flags, self.turn)?, options.seed)?,
@@ -181,16 +205,11 @@ impl Match {
             }
             None => Openings::random(options.start_position(), self.plies, options.seed),
         };
-        let shared = shared_options(flags);
-        entrants.iter_mut().for_each(|entrant| entrant.share(self.limit, &shared));
+        entrants.iter_mut().for_each(|entrant| entrant.share(self.limit, flags.given()));
         let games = self.games.unwrap_or(if self.sprt.is_some() { MAX_GAMES } else { 100 });
         let timeouts = Timeouts { margin: self.margin, answer: self.timeout };
         let logs = self.logs.as_ref().map(expand_home);
         Plan::new(entrants, self.gauntlet, games / 2, openings, timeouts, logs.as_deref())
-    }
-
-    fn test(&self) -> Option<Sprt> {
-        self.sprt.map(|hypotheses| Sprt { hypotheses, alpha: self.alpha, beta: self.beta })
     }
 
     fn check_test(&self, results: &Results) -> anyhow::Result<()> {
@@ -203,19 +222,15 @@ impl Match {
     }
 
     /// Writes the files and prints the report. A failure of one does not cost the other.
-    fn finish(&self, results: &Results, state: page::State) -> anyhow::Result<()> {
-        let (published, summary, mut out) = (results.publish(state), results.summary(), io::stdout().lock());
+    fn finish(&self, results: &Results, state: State) -> anyhow::Result<()> {
+        let (published, summary, mut out) =
+            (results.publish(state), results.tally.summary(), io::stdout().lock());
         let printed = match self.json {
             true => writeln!(out, "{}", json::line(&summary)?),
             false => table::write(&mut out, &summary),
         };
         published.and(printed.map_err(Into::into))
     }
-}
-
-/// The flags that go to the engines. The game tells them the board and its colouring, and the seed is the openings'.
-pub fn shared_options(flags: &EngineFlags) -> Vec<(&'static str, &str)> {
-    flags.given().filter(|(name, _)| !["Size", "DarkCorner", "Seed"].contains(name)).collect()
 }
 
 fn read_openings(path: &Path, reader: PositionReader, seed: u64) -> anyhow::Result<Openings> {

@@ -1,30 +1,76 @@
-//! What a match shows on stderr while it runs: a bar on a terminal, and a line now and then in a log.
+//! What a match shows on stderr: what its entrants' trial finds, and then a bar on a terminal, or a line now and
+//! then in a log.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::mpsc;
+use std::thread;
 use std::time::{Duration, Instant};
 
+use anyhow::bail;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
+use super::results::Results;
 use super::table::{elo_text, sprt_text};
-use crate::arena::{Plan, Sprt, Tally, tags};
+use crate::arena::{self, Broken, Event, Fault, Plan, Tally, tags};
 use crate::say;
+use konane::engine::{Options, Stop};
 use konane::notation::{Record, excerpt};
-use konane::rules::Colour;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
 
+/// Says what each entrant has to say and what is wrong with it. The broken ones are withdrawn and returned.
+pub fn try_entrants(plan: &Plan, concurrency: usize, stop: &Stop) -> anyhow::Result<Vec<Broken>> {
+    // An engine that never answers would leave the terminal blank for a minute.
+    let ((_running, ended), most) = (mpsc::channel::<()>(), plan.timeouts.answer.as_secs_f64());
+    thread::Builder::new().spawn(move || {
+        if ended.recv_timeout(LOG_INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout) {
+            say(&format!("still trying the engines: each may take {most} s to answer, which --timeout sets"));
+        }
+    })?;
+    let (mut broken, mut threads, mut pondering) = (Vec::new(), Vec::new(), false);
+    for (player, tried) in plan.players.iter().zip(arena::try_all(plan, concurrency, stop)?) {
+        let name = excerpt(player.name());
+        match tried {
+            Ok(profile) => {
+                profile.remarks.iter().for_each(|remark| say(&format!("{name} says: {remark}")));
+                profile.warnings.iter().for_each(|warning| say(&format!("warning: {name} {warning}")));
+                threads.push(profile.threads.unwrap_or(1));
+                pondering |= profile.ponders;
+            }
+            Err(fault @ Fault::Stopped) => bail!(fault.of(player.name())),
+            Err(fault) => {
+                player.withdraw();
+                say(&format!("broken: {}", fault.of(player.name())));
+                broken.push(fault.of(player.name()));
+            }
+        }
+    }
+    threads.sort_unstable();
+    // An engine that ponders searches on its opponent's time too.
+    let threads: usize = threads.iter().rev().take(1 + usize::from(pondering)).sum();
+    let (wanted, cores) = (threads.saturating_mul(concurrency), Options::default().threads);
+    if wanted > cores {
+        say(&format!(
+            "warning: {wanted} threads will search on {cores} cores: lower --threads or --concurrency"
+        ));
+    }
+    Ok(broken)
+}
+
 pub struct Progress {
     bar: ProgressBar,
-    test: Option<Sprt>,
+    /// The games that the match will have, if that is known.
+    total: Option<u64>,
     logged: Instant,
     /// The engines' files whose change has been mentioned.
     changed: HashSet<PathBuf>,
+    has_failed_to_publish: bool,
 }
 
 impl Progress {
-    pub fn start(file: &str, total: Option<u64>, tally: &Tally, test: Option<Sprt>) -> Progress {
-        match tally.games() {
+    pub fn start(file: &str, played: u64, total: Option<u64>) -> Progress {
+        match played {
             0 => say(&format!("saving the games to {file}")),
             games => say(&format!("resuming {file} after {games} games")),
         }
@@ -37,61 +83,78 @@ impl Progress {
         let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::stderr_with_hz(4))
             .with_style(style)
             .with_finish(ProgressFinish::AndClear)
-            .with_position(tally.games());
+            .with_position(played);
         bar.reset_eta();
         bar.tick();
-        Progress { bar, test, logged: Instant::now(), changed: HashSet::new() }
+        Progress { bar, total, logged: Instant::now(), changed: HashSet::new(), has_failed_to_publish: false }
     }
 
-    /// Takes in a game that has just been counted.
-    pub fn show(&mut self, record: &Record, tally: &Tally) {
-        if let Some(notice) = tags::forfeit_notice(record) {
-            self.say(&notice);
+    /// Adds what has happened to the results, and shows it.
+    pub fn follow(&mut self, event: Event, plan: &Plan, results: &mut Results) -> anyhow::Result<()> {
+        match event {
+            Event::Finished(record) => {
+                results.add(&record)?;
+                self.show(&record, &results.tally);
+                self.note_changes(plan, &record);
+            }
+            Event::Withdrawn(broken) => {
+                self.say(&format!("broken: {broken}"));
+                results.tally.broken.push(broken);
+                self.total = None;
+            }
+            Event::Tick => {}
+        }
+        // The games matter more than a page that a viewer has locked, say.
+        if let Err(error) = results.refresh(self.total)
+            && !std::mem::replace(&mut self.has_failed_to_publish, true)
+        {
+            self.say(&format!("warning: {error:#}"));
+        }
+        Ok(())
+    }
+
+    fn show(&mut self, record: &Record, tally: &Tally) {
+        let loser = record.winner().and_then(|winner| tags::of(record, !winner, tags::NAME));
+        if let [Some(loser), Some(round), Some(reason)] =
+            [loser, record.tag(tags::ROUND), record.tag(tags::REASON)]
+        {
+            self.say(&format!("{} forfeits in round {round}: it {reason}", excerpt(loser)));
         }
         if !self.bar.is_hidden() {
             self.bar.set_position(tally.games());
-            self.bar.set_message(self.standing(tally));
+            self.bar.set_message(standing(tally));
         } else if self.logged.elapsed() >= LOG_INTERVAL {
             self.logged = Instant::now();
-            say(format!("{} games  {}", tally.games(), self.standing(tally)).trim_end());
+            say(&format!("{} games  {}", tally.games(), standing(tally)));
         }
     }
 
-    pub fn say(&self, notice: &str) {
+    fn say(&self, notice: &str) {
         self.bar.suspend(|| say(notice));
     }
 
     /// Warns of a changed file of an engine that has played `record`, as a process that starts from now on reads the
     /// new one. Those that change by the end of its first game are most likely its own output.
-    pub fn note_changes(&mut self, plan: &Plan, record: &Record) {
-        let names = [Colour::Dark, Colour::Light].map(|side| tags::player(record, side));
+    fn note_changes(&mut self, plan: &Plan, record: &Record) {
+        let names = tags::NAME.map(|tag| record.tag(tag));
         let players = plan.players.iter().filter(|player| names.contains(&Some(player.name())));
         for (path, is_log) in players.flat_map(|player| player.version.changed_files()) {
-            if self.changed.insert(path.into()) {
-                self.say(&match is_log {
-                    true => format!(
-                        "{path:?} was written in the first game, so it is taken for a log and not checked"
-                    ),
-                    false => format!("warning: {path:?} has changed, so later games may be another engine's"),
-                });
-            }
+            let notice = match is_log {
+                _ if !self.changed.insert(path.into()) => continue,
+                true => format!(
+                    "{path:?} was written in the first game, so it is taken for a log and not checked"
+                ),
+                false => format!("warning: {path:?} has changed, so later games may be another engine's"),
+            };
+            self.say(&notice);
         }
     }
+}
 
-    /// The first engine against the others.
-    fn standing(&self, tally: &Tally) -> String {
-        let first = tally.first_score();
-        let name = match tally.roster.names() {
-            [first, _, _, ..] => excerpt(first) + " ",
-            _ => String::new(),
-        };
-        let test = self.test.map(|test| format!("  {}", sprt_text(&test.state(first.pairs))));
-        format!(
-            "{name}+{} -{}  Elo {}{}",
-            first.wins,
-            first.losses,
-            elo_text(first.pairs.elo()),
-            test.unwrap_or_default()
-        )
-    }
+/// The first engine against the others.
+fn standing(tally: &Tally) -> String {
+    let (first, names) = (tally.first_score(), tally.roster.names());
+    let name = if names.len() > 2 { excerpt(&names[0]) + " " } else { String::new() };
+    let test = tally.test_state().map_or(String::new(), |state| format!("  {}", sprt_text(&state)));
+    format!("{name}+{} -{}  Elo {}{test}", first.wins, first.losses, elo_text(first.pairs.elo()))
 }

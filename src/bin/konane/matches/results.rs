@@ -7,9 +7,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, ensure};
 use clap::Args;
 
-use super::page::{self, Games};
-use super::spreadsheet;
-use crate::arena::{Broken, Sprt, Summary, Tally};
+use super::{page, spreadsheet};
+use crate::arena::{Seat, Tally};
 use crate::input;
 use konane::files::{self, check_savable, save_atomically};
 use konane::notation::Record;
@@ -54,32 +53,26 @@ impl Outputs {
 
 pub struct Results<'a> {
     pub tally: Tally,
-    pub broken: Vec<Broken>,
     outputs: &'a Outputs,
-    pub test: Option<Sprt>,
-    /// Kept only for a page.
-    games: Games,
+    /// For a page, each game as JSON, which is made once however often the page is written.
+    games: Vec<([Seat; 2], String)>,
     /// The files lack something.
     is_stale: bool,
     due: Instant,
 }
 
 impl<'a> Results<'a> {
-    pub fn new(outputs: &'a Outputs, test: Option<Sprt>) -> Results<'a> {
-        let (tally, broken, games) = Default::default();
-        Results { tally, broken, outputs, test, games, is_stale: true, due: Instant::now() }
+    pub fn new(outputs: &'a Outputs) -> Results<'a> {
+        Results { tally: Tally::default(), outputs, games: Vec::new(), is_stale: true, due: Instant::now() }
     }
 
     pub fn add(&mut self, record: &Record) -> anyhow::Result<()> {
-        if let Some(seats) = self.tally.add(record)?.filter(|_| self.outputs.html.is_some()) {
-            self.games.add(record, seats)?;
+        let is_for_page = self.outputs.html.is_some() && self.games.len() < page::MAX_GAMES;
+        if let Some(seats) = self.tally.add(record)?.filter(|_| is_for_page) {
+            self.games.push((seats, page::game(record, seats)?));
         }
         self.is_stale = true;
         Ok(())
-    }
-
-    pub fn summary(&self) -> Summary {
-        Summary { broken: self.broken.clone(), ..self.tally.summary(self.test) }
     }
 
     /// Publishes the results of a match that is under way, unless that was done a moment ago.
@@ -98,10 +91,11 @@ impl<'a> Results<'a> {
         if html.is_none() && csv.is_none() {
             return Ok(());
         }
-        let summary = self.summary();
+        let summary = self.tally.summary();
+        let games =
+            self.games.iter().filter(|(seats, _)| self.tally.counts(*seats)).map(|(_, game)| game.as_str());
         let table = save(csv, |out| spreadsheet::write(out, &summary));
-        save(html, |out| page::write(out, title, state, &summary, &self.games.counted_in(&self.tally)))
-            .and(table)
+        save(html, |out| page::write(out, title, state, &summary, games.collect())).and(table)
     }
 }
 

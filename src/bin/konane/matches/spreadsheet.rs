@@ -4,8 +4,7 @@ use std::io::{self, Write};
 
 use csv::{QuoteStyle, WriterBuilder};
 
-use super::table::by_rating;
-use crate::arena::Summary;
+use crate::arena::{Standing, Summary};
 use konane::notation::printable;
 
 const HEADS: [&str; 14] = [
@@ -37,14 +36,14 @@ pub fn write(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
         .terminator(csv::Terminator::CRLF)
         .from_writer(out);
     table.write_record(HEADS)?;
-    for (rank, engine) in by_rating(summary) {
+    for (rank, engine @ Standing { score, .. }) in summary.by_rating() {
         let rounded = |number: f64| (number * 1e3).round() / 1e3;
         let rating = engine.rating.map(|elo| [elo.value, elo.low, elo.high]);
         let rating = [0, 1, 2].map(|part| rating.map(|parts| rounded(parts[part])));
         let times = [engine.mean_ms, engine.median_ms, engine.longest_ms].map(|ms| ms.map(rounded));
-        let counts = [rank as u64, engine.wins + engine.losses, engine.wins, engine.losses];
+        let counts = [rank as u64, score.wins + score.losses, score.wins, score.losses];
         let faults = [engine.overruns, engine.forfeits.values().sum()];
-        table.serialize((as_text(&engine.name), counts, rounded(engine.score()), rating, times, faults))?;
+        table.serialize((as_text(&engine.name), counts, rounded(score.share()), rating, times, faults))?;
     }
     table.flush()
 }

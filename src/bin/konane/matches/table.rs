@@ -2,20 +2,17 @@
 
 use std::io::{self, Write};
 
-use crate::arena::{Elo, SprtState, Standing, Summary, Verdict};
+use crate::arena::{Elo, Hypothesis, SprtState, Standing, Summary};
 use crate::columns;
 use konane::notation::excerpt;
 
 pub fn write(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
     let mut ranked: Vec<_> = summary.engines.iter().collect();
-    ranked.sort_by(|a, b| b.score().total_cmp(&a.score()));
+    ranked.sort_by(|a, b| b.score.share().total_cmp(&a.score.share()));
+    let rated: Vec<_> = summary.by_rating().into_iter().map(|(_, engine)| engine).collect();
     write_standings(out, &ranked)?;
-    writeln!(out)?;
-    write_cross_table(out, summary, &ranked)?;
-    writeln!(out)?;
-    if write_ratings(out, summary)? {
-        writeln!(out)?;
-    }
+    write_cross_table(out, &ranked)?;
+    write_ratings(out, &rated)?;
     for pairing in &summary.pairings {
         let (first, second, [lost, split, won]) =
             (excerpt(&pairing.first), excerpt(&pairing.second), pairing.pairs.0);
@@ -43,15 +40,6 @@ pub fn notes(summary: &Summary) -> impl Iterator<Item = String> {
     counts.chain((!broken.is_empty()).then(|| format!("Engines that could not play: {}", broken.join(", "))))
 }
 
-/// The engines, best first, with their ranks. Equals share a rank.
-pub fn by_rating(summary: &Summary) -> Vec<(usize, &Standing)> {
-    let key = |engine: &Standing| (engine.rating.map(|elo| elo.value), engine.score());
-    let rank = |engine| 1 + summary.engines.iter().filter(|other| key(other) > key(engine)).count();
-    let mut ranked: Vec<_> = summary.engines.iter().map(|engine| (rank(engine), engine)).collect();
-    ranked.sort_by_key(|&(rank, _)| rank);
-    ranked
-}
-
 pub fn forfeits_text(engine: &Standing) -> String {
     let kinds: Vec<_> = engine.forfeits.iter().map(|(offence, count)| format!("{count} {offence}")).collect();
     if kinds.is_empty() { "0".into() } else { kinds.join(", ") }
@@ -59,9 +47,9 @@ pub fn forfeits_text(engine: &Standing) -> String {
 
 pub fn sprt_sentence(state: &SprtState) -> String {
     let bounds = state.test.hypotheses;
-    let verdict = match state.verdict {
-        Some(Verdict::H0) => format!("H0 accepted, the lead is not {:+} or more", bounds.elo1),
-        Some(Verdict::H1) => format!("H1 accepted, the lead is more than {:+}", bounds.elo0),
+    let verdict = match state.accepted {
+        Some(Hypothesis::H0) => format!("H0 accepted, the lead is not {:+} or more", bounds.elo1),
+        Some(Hypothesis::H1) => format!("H1 accepted, the lead is more than {:+}", bounds.elo0),
         None => "undecided".to_owned(),
     };
     format!("SPRT of {:+} against {:+} Elo: {}, {verdict}", bounds.elo0, bounds.elo1, sprt_text(state))
@@ -86,56 +74,45 @@ fn write_standings(out: &mut impl Write, ranked: &[&Standing]) -> io::Result<()>
         rows.push(vec![
             rank.to_string(),
             excerpt(&engine.name),
-            engine.wins.to_string(),
-            engine.losses.to_string(),
-            format!("{:.1}%", 100.0 * engine.score()),
+            engine.score.wins.to_string(),
+            engine.score.losses.to_string(),
+            format!("{:.1}%", 100.0 * engine.score.share()),
             elo_text(engine.elo),
             time_text(engine.mean_ms),
             time_text(engine.median_ms),
             forfeits_text(engine),
         ]);
     }
-    columns::write(out, &rows, &[1, 8])
-}
-
-/// The ratings and the slowest moves. Returns whether the games give either.
-fn write_ratings(out: &mut impl Write, summary: &Summary) -> io::Result<bool> {
-    let is_rated = summary.engines.iter().any(|engine| engine.rating.is_some());
-    let is_timed = summary.engines.iter().any(|engine| engine.moves + engine.overruns > 0);
-    let mut rows = vec![["Engine", "Rating (95%)", "Longest ms", "Overruns"].map(String::from)];
-    rows.extend(by_rating(summary).into_iter().map(|(_, engine)| {
-        [
-            excerpt(&engine.name),
-            elo_text(engine.rating),
-            time_text(engine.longest_ms),
-            engine.overruns.to_string(),
-        ]
-    }));
-    let shown = |row: [String; 4]| {
-        row.into_iter()
-            .zip([true, is_rated, is_timed, is_timed])
-            .filter_map(|(cell, is_shown)| is_shown.then_some(cell))
-            .collect()
-    };
-    if is_rated || is_timed {
-        columns::write(out, &rows.into_iter().map(shown).collect::<Vec<_>>(), &[0])?;
-    }
-    Ok(is_rated || is_timed)
+    columns::write(out, &rows, &[1, 8]).and_then(|()| writeln!(out))
 }
 
 /// Each row has an engine's wins and losses against the engine of each column.
-fn write_cross_table(out: &mut impl Write, summary: &Summary, ranked: &[&Standing]) -> io::Result<()> {
-    let place = |name: &str| ranked.iter().position(|engine| engine.name == name).map(|index| index + 1);
+fn write_cross_table(out: &mut impl Write, ranked: &[&Standing]) -> io::Result<()> {
     let numbers = (1..=ranked.len()).map(|rank| rank.to_string());
     let mut rows = vec![["#".into(), "Engine".into()].into_iter().chain(numbers).collect::<Vec<_>>()];
     for (engine, rank) in ranked.iter().zip(1..) {
-        rows.push([vec![rank.to_string(), excerpt(&engine.name)], vec![".".into(); ranked.len()]].concat());
+        let scores = ranked.iter().map(|other| engine.against.get(&other.index));
+        let cells =
+            scores.map(|met| met.map_or(".".into(), |score| format!("{}-{}", score.wins, score.losses)));
+        rows.push([rank.to_string(), excerpt(&engine.name)].into_iter().chain(cells).collect());
     }
-    for pairing in &summary.pairings {
-        if let Some((first, second)) = place(&pairing.first).zip(place(&pairing.second)) {
-            rows[first][second + 1] = format!("{}-{}", pairing.wins, pairing.losses);
-            rows[second][first + 1] = format!("{}-{}", pairing.losses, pairing.wins);
-        }
+    columns::write(out, &rows, &[1]).and_then(|()| writeln!(out))
+}
+
+/// The ratings and the slowest moves, as far as the games give them.
+fn write_ratings(out: &mut impl Write, ranked: &[&Standing]) -> io::Result<()> {
+    let is_rated = ranked.iter().any(|engine| engine.rating.is_some());
+    let is_timed = ranked.iter().any(|engine| engine.moves + engine.overruns > 0);
+    if !is_rated && !is_timed {
+        return Ok(());
     }
-    columns::write(out, &rows, &[1])
+    let shown = |row: [String; 4]| {
+        let cells = row.into_iter().zip([true, is_rated, is_timed, is_timed]);
+        cells.filter_map(|(cell, is_shown)| is_shown.then_some(cell)).collect()
+    };
+    let mut rows = vec![shown(["Engine", "Rating (95%)", "Longest ms", "Overruns"].map(String::from))];
+    for Standing { name, rating, longest_ms, overruns, .. } in ranked {
+        rows.push(shown([excerpt(name), elo_text(*rating), time_text(*longest_ms), overruns.to_string()]));
+    }
+    columns::write(out, &rows, &[0]).and_then(|()| writeln!(out))
 }

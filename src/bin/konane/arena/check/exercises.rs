@@ -52,11 +52,8 @@ pub fn game_as_dark(start: Position) -> Vec<Exercise> {
 
 pub fn game_as_light(start: Position) -> Vec<Exercise> {
     let answer = removals(start, true).into_iter().nth(1);
-    Vec::from_iter(answer.map(|answer| Exercise {
-        title: "a whole game as light",
-        sequel: Sequel::WholeGame,
-        ..answer
-    }))
+    let (title, sequel) = ("a whole game as light", Sequel::WholeGame);
+    Vec::from_iter(answer.map(|answer| Exercise { title, sequel, ..answer }))
 }
 
 pub fn chains(start: Position) -> Vec<Exercise> {
@@ -81,13 +78,8 @@ pub fn chains(start: Position) -> Vec<Exercise> {
     let corner = find(start, "a jump that could go on only round a corner", |position, moves| {
         let &[forced] = moves else { return None };
         let turns = |more: &Move| more.from() == forced.to();
-        position
-            .after(forced)
-            .with_turn(position.turn())
-            .legal_moves()
-            .iter()
-            .any(turns)
-            .then_some(Sequel::Nothing)
+        let more = position.after(forced).with_turn(position.turn()).legal_moves();
+        more.iter().any(turns).then_some(Sequel::Nothing)
     });
     let heard = [
         answering("a chain, whose stone it must then capture", |chain| Some(chain.to())),

@@ -5,18 +5,14 @@ mod exercises;
 use std::time::Duration;
 
 use self::exercises::{Exercise, Sequel};
-use super::client::{Client, Profile};
+use super::client::Client;
+use super::dialect::Profile;
 use super::fault::{Fault, Forfeit, Offence};
 use super::log::{Channel, Log};
 use super::player::Player;
 use super::{Entrant, Limit, Protocol, Timeouts};
 use konane::engine::Stop;
 use konane::rules::{Game, Position};
-
-pub struct Step {
-    pub name: &'static str,
-    pub outcome: Outcome,
-}
 
 pub enum Outcome {
     /// With what was seen.
@@ -64,11 +60,11 @@ struct Session<'a> {
 }
 
 impl Check<'_> {
-    /// Gives `report` each step as it ends. Once `stop` is raised, no step means anything.
-    pub fn run(&self, entrant: &Entrant, mut report: impl FnMut(Step)) {
+    /// Gives `report` the name and the outcome of each step as it ends. Once `stop` is raised, no step means anything.
+    pub fn run(&self, entrant: &Entrant, mut report: impl FnMut(&'static str, Outcome)) {
         let mut report = |name, outcome| {
             if !self.stop.is_raised() {
-                report(Step { name, outcome });
+                report(name, outcome);
             }
         };
         let player = Player::new(entrant.clone(), &[], Log::in_memory());
@@ -77,18 +73,14 @@ impl Check<'_> {
             Ok(profile) => profile,
             Err(failure) => return report("handshake", Outcome::Failed(failure)),
         };
-        report(
-            "handshake",
-            Outcome::Passed(format!("protocol={} on {}", entrant.protocol, self.start.size())),
-        );
+        let seen = format!("protocol={} on {}", entrant.protocol, self.start.size());
+        report("handshake", Outcome::Passed(seen));
         let remarks = profile.remarks.iter().map(|remark| format!("says: {remark}"));
         for warning in remarks.chain(profile.warnings.iter().cloned()) {
             report("handshake", Outcome::Warning(warning));
         }
-        report(
-            "removals",
-            session.all(&exercises::removals(self.start, entrant.protocol != Protocol::Course)),
-        );
+        let removals = exercises::removals(self.start, entrant.protocol != Protocol::Course);
+        report("removals", session.all(&removals));
         report("as dark", session.all(&exercises::game_as_dark(self.start)));
         report("as light", session.all(&exercises::game_as_light(self.start)));
         report("chains", session.all(&exercises::chains(self.start)));
@@ -98,10 +90,8 @@ impl Check<'_> {
         if entrant.protocol == Protocol::Native && entrant.limit.depth.is_none() {
             let limit = Limit { depth: 2.try_into().ok(), ..entrant.limit };
             let player = Player::new(Entrant { limit, ..entrant.clone() }, &[], Log::in_memory());
-            report(
-                "setdepth",
-                Session::new(self, &player).all(&[exercises::first_move(self.start, "a move at depth 2")]),
-            );
+            let first_move = exercises::first_move(self.start, "a move at depth 2");
+            report("setdepth", Session::new(self, &player).all(&[first_move]));
         }
     }
 }
@@ -155,11 +145,8 @@ impl<'a> Session<'a> {
         if self.has_lost_on_time {
             Outcome::Skipped("a move above did not come in time".into())
         } else if is_binding && 4 * self.overruns > self.moves {
-            Outcome::Failed(Box::new(Failure {
-                reason,
-                expected: Some(format!("a move within {limit}")),
-                ..slowest
-            }))
+            let expected = Some(format!("a move within {limit}"));
+            Outcome::Failed(Box::new(Failure { reason, expected, ..slowest }))
         } else if self.overruns > 0 {
             Outcome::Warning(
                 reason + if is_binding { "" } else { " (give --movetime to hold it to a limit)" },
@@ -171,10 +158,17 @@ impl<'a> Session<'a> {
     }
 
     fn exercise(&mut self, exercise: &Exercise) -> Result<(), Fault> {
-        let (mut game, mut sequel) = (exercise.opening.clone(), exercise.sequel);
-        self.begin(&game, exercise.title)?;
+        let (mut game, mut sequel, mut times) = (exercise.opening.clone(), exercise.sequel, Vec::new());
+        let (limit, title) = (self.player.entrant.limit, exercise.title);
+        self.begin(&game, title)?;
         while game.position().winner().is_none() {
-            game = self.play(game, exercise.title)?;
+            let time = self.client()?.play(&mut game, [limit.clock_after(&times), None])?;
+            times.push(time);
+            self.moves += 1;
+            if self.slowest.as_ref().is_none_or(|&(longest, _)| time > longest) {
+                let exchange = self.player.log.lines();
+                self.slowest = Some((time, Failure { title, exchange, ..Failure::default() }));
+            }
             let reply = match sequel {
                 Sequel::Nothing => None,
                 Sequel::Reply(reply) => {
@@ -186,26 +180,13 @@ impl<'a> Session<'a> {
             let Some(reply) = reply else { break };
             game = exercises::after(game, reply);
         }
-        self.overruns += self.player.entrant.limit.overruns(self.client()?.times());
+        self.overruns += limit.overruns(&times);
         Ok(())
-    }
-
-    fn play(&mut self, game: Game, title: &'static str) -> Result<Game, Fault> {
-        let client = self.client()?;
-        let (played, time) = (client.play(&game, None)?, client.times().last().copied().unwrap_or_default());
-        self.moves += 1;
-        if self.slowest.as_ref().is_none_or(|&(longest, _)| time > longest) {
-            let exchange = self.player.log.lines();
-            self.slowest = Some((time, Failure { title, exchange, ..Failure::default() }));
-        }
-        Ok(exercises::after(game, played))
     }
 
     fn begin(&mut self, opening: &Game, title: &str) -> Result<&mut Client<'a>, Fault> {
         // The parting words of one game's process are no part of the next.
-        if let Some(client) = self.client.take_if(|_| self.player.entrant.protocol == Protocol::Course) {
-            client.quit();
-        }
+        self.client.take_if(|_| self.player.entrant.protocol == Protocol::Course);
         self.player.log.clear();
         let client = self.client()?;
         client.new_game(opening, title).map(|()| client)
@@ -221,14 +202,8 @@ impl<'a> Session<'a> {
 
     /// The next exercise gets a new process.
     fn failure(&mut self, title: &'static str, fault: Fault) -> Box<Failure> {
-        let game = self.client.take().and_then(|client| client.game().cloned());
-        let mut failure = Failure {
-            title,
-            reason: fault.to_string(),
-            exchange: self.player.log.lines(),
-            game,
-            ..Failure::default()
-        };
+        let (game, exchange) = (self.client.take().and_then(|client| client.image), self.player.log.lines());
+        let mut failure = Failure { title, reason: fault.to_string(), exchange, game, ..Failure::default() };
         if let Fault::Forfeit(Forfeit { offence, expected, .. }) = fault {
             // The log ends with the reason.
             failure.exchange.pop_if(|(channel, _)| *channel == Channel::Note);
@@ -238,13 +213,5 @@ impl<'a> Session<'a> {
             self.has_lost_on_time |= offence == Offence::Time;
         }
         Box::new(failure)
-    }
-}
-
-impl Drop for Session<'_> {
-    fn drop(&mut self) {
-        if let Some(client) = self.client.take() {
-            client.quit();
-        }
     }
 }

@@ -1,9 +1,18 @@
-//! Errors in the command line.
+//! Messages on stderr, and errors in the command line.
+
+use std::io::{self, Write};
 
 use clap::Error;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
-use konane::notation::excerpt;
+use konane::notation::{excerpt, printable};
+
+/// Writes a line to stderr. Work goes on whether or not anyone reads it, where `eprintln` would panic.
+/// It may quote other programs and their files, so nothing in it can steer the terminal.
+pub fn say(text: &str) {
+    let lines: Vec<_> = text.split('\n').map(printable).collect();
+    writeln!(io::stderr(), "{}", lines.join("\n")).ok();
+}
 
 /// clap quotes an argument as it is, and a file name from a glob may hold escapes for a terminal.
 pub fn made_plain(mut error: Error) -> Error {

@@ -14,10 +14,10 @@ use crate::arena::player::Player;
 use crate::arena::process::{Process, Wait, Wiring};
 use konane::engine::{Options, Stop};
 use konane::notation::excerpt;
-use konane::rules::{Colour, Game, Move, Path, Position, Square};
+use konane::rules::{Game, Move, Path, Position};
 
 /// The courses' referee runs agents under `stdbuf`, so many of them never flush.
-const WIRING: Wiring = Wiring { wanted: |_| true, terminal: true };
+const WIRING: Wiring = Wiring { wanted: |_| true, terminal: true, farewell: None };
 
 pub struct Course<'a> {
     player: &'a Player,
@@ -47,27 +47,21 @@ impl<'a> Course<'a> {
     }
 
     fn start(&self, position: &Position) -> Result<Agent, Fault> {
-        let text = board_text(position);
-        let board = write_board(&text)
+        let fen = position.to_string().replace('x', "B").replace('o', "W").replace('.', "O");
+        let (ranks, side) = fen.split_once(' ').expect("a FEN ends in the side to move");
+        let board = write_board(ranks)
             .map_err(|error| Fault::Unusable(format!("cannot be given a board: {error}")))?;
         let mut arguments = own_arguments(&self.player.entrant);
-        arguments.extend([board.as_os_str().into(), letter(Some(position.turn())).to_string().into()]);
+        arguments.extend([board.as_os_str().into(), side.into()]);
         let process = self.player.spawn(&arguments, WIRING, self.stop)?;
-        process.note(&format!("{}, from the board {}", self.title, text.trim_end().replace('\n', "/")));
+        process.note(&format!("{}, from the board {ranks}", self.title));
         Ok(Agent { process, _board: board })
-    }
-
-    fn end_game(&mut self) {
-        if let Some(agent) = self.agent.take() {
-            agent.process.quit(None);
-        }
     }
 }
 
 impl Dialect for Course<'_> {
     fn new_game(&mut self, _: &Game, title: &str) -> Result<(), Fault> {
-        self.end_game();
-        self.title = title.to_owned();
+        (self.agent, self.title) = (None, title.to_owned());
         Ok(())
     }
 
@@ -82,14 +76,8 @@ impl Dialect for Course<'_> {
     }
 
     fn answer_for(&self, played: Move) -> String {
-        Path::new(played.from(), (!played.is_removal()).then_some(played.to()))
-            .to_string()
-            .to_ascii_uppercase()
-    }
-
-    /// The convention has no message for it.
-    fn show_end(&mut self, _: &Game, _: Turn) -> Result<(), Fault> {
-        Ok(())
+        let ends = Path::new(played.from(), (!played.is_removal()).then_some(played.to()));
+        ends.to_string().to_ascii_uppercase()
     }
 
     /// There is no handshake, so it must give something like a move. A late or illegal one is for a game to punish.
@@ -108,11 +96,9 @@ impl Dialect for Course<'_> {
     fn profile(&self) -> Profile {
         let Entrant { limit, is_this_program, .. } = self.player.entrant;
         let has_unknown_count = limit.nodes.is_some() || limit.depth.is_some() && !is_this_program;
+        let warning = has_unknown_count.then(|| "cannot be told a depth or a number of nodes".into());
         Profile {
-            warnings: has_unknown_count
-                .then(|| "cannot be told a depth or a number of nodes".into())
-                .into_iter()
-                .collect(),
+            warnings: Vec::from_iter(warning),
             lacks_time: limit.is_timed() && !is_this_program,
             lacks_opening_rule: !is_this_program,
             ..Profile::default()
@@ -121,10 +107,6 @@ impl Dialect for Course<'_> {
 
     fn process(&mut self) -> Option<&mut Process> {
         self.agent.as_mut().map(|agent| &mut agent.process)
-    }
-
-    fn quit(mut self: Box<Self>) {
-        self.end_game();
     }
 }
 
@@ -144,24 +126,8 @@ fn own_arguments(entrant: &Entrant) -> Vec<OsString> {
     ["course".into()].into_iter().chain(flags).collect()
 }
 
-fn letter(stone: Option<Colour>) -> char {
-    match stone {
-        Some(Colour::Dark) => 'B',
-        Some(Colour::Light) => 'W',
-        None => 'O',
-    }
-}
-
-fn board_text(position: &Position) -> String {
-    let size = position.size();
-    let line = |rank| {
-        (0..size.width()).map(move |file| letter(position.stone(Square::new(file, rank)))).chain(['\n'])
-    };
-    (0..size.height()).rev().flat_map(line).collect()
-}
-
-fn write_board(text: &str) -> io::Result<TempPath> {
+fn write_board(ranks: &str) -> io::Result<TempPath> {
     let mut file = tempfile::Builder::new().prefix("konane-").suffix(".txt").tempfile()?;
-    file.write_all(text.as_bytes())?;
+    writeln!(file, "{}", ranks.replace('/', "\n"))?;
     Ok(file.into_temp_path())
 }

@@ -12,7 +12,7 @@ use konane::engine::Stop;
 use konane::notation::excerpt;
 use konane::rules::{Game, Move, Path};
 
-const WIRING: Wiring = Wiring { wanted: |_| true, terminal: false };
+const WIRING: Wiring = Wiring { wanted: |_| true, terminal: false, farewell: Some("quit") };
 
 /// The text after `=`, or the whole line of a refusal.
 type Reply = Result<String, String>;
@@ -55,10 +55,8 @@ impl<'a> Native<'a> {
                 }
                 Ok(_) if setting.is_named("Opening") => self.profile.lacks_opening_rule = false,
                 Err(refusal) if !setting.shared => {
-                    return Err(Fault::Unusable(format!(
-                        "refused its option {}: {refusal}",
-                        excerpt(&setting.name)
-                    )));
+                    let name = excerpt(&setting.name);
+                    return Err(Fault::Unusable(format!("refused its option {name}: {refusal}")));
                 }
                 _ => {}
             }
@@ -155,7 +153,7 @@ impl Dialect for Native<'_> {
 
     fn ask_move(&mut self, game: &Game, turn: Turn) -> Result<(String, Duration), Fault> {
         self.catch_up(game)?;
-        if let Some(clock) = turn.own {
+        if let Some(clock) = turn.clocks[0] {
             let command = |left| format!("time_left {} {left} 0", game.position().turn());
             self.time_left = self.tell_time(self.time_left, clock.remaining, command)?;
         }
@@ -170,20 +168,12 @@ impl Dialect for Native<'_> {
 
     fn show_end(&mut self, game: &Game, turn: Turn) -> Result<(), Fault> {
         self.catch_up(game)?;
-        let checked =
-            self.process.ask("genmove", "reply", turn.wait, reply_in).and_then(|(reply, _)| match reply {
-                Ok(written) if written.parse::<Path>().is_ok() => {
-                    Err(Offence::Illegal
-                        .because(format!("played '{}', but it has no move", excerpt(&written))))
-                }
-                _ => Ok(()),
-            });
-        checked.map_err(|fault| fault.expecting("the line '= resign'"))
-    }
-
-    /// `new_game` has given it the whole opening.
-    fn try_opening(&mut self, _: &Game, _: Turn) -> Result<(), Fault> {
-        Ok(())
+        let expecting = |fault: Fault| fault.expecting("the line '= resign'");
+        let (reply, _) = self.process.ask("genmove", "reply", turn.wait, reply_in).map_err(expecting)?;
+        let Some(written) = reply.ok().filter(|text| text.parse::<Path>().is_ok()) else { return Ok(()) };
+        Err(expecting(
+            Offence::Illegal.because(format!("played '{}', but it has no move", excerpt(&written))),
+        ))
     }
 
     fn profile(&self) -> Profile {
@@ -192,10 +182,6 @@ impl Dialect for Native<'_> {
 
     fn process(&mut self) -> Option<&mut Process> {
         Some(&mut self.process)
-    }
-
-    fn quit(self: Box<Self>) {
-        self.process.quit(Some("quit"));
     }
 }
 

@@ -1,13 +1,11 @@
 //! The runner's side of UGI.
 
-use std::fmt::Write;
 use std::time::Duration;
 
-use super::declared::Declared;
 use super::{Dialect, Profile, Turn, needs_moves};
-use crate::arena::entrant::{PositionForm, Setting};
+use crate::arena::entrant::{PositionForm, Setting, is_same_option};
 use crate::arena::fault::{Fault, Offence};
-use crate::arena::openings::{is_full_board, position_after};
+use crate::arena::openings::{is_full_board, move_list, position_after};
 use crate::arena::player::Player;
 use crate::arena::process::{Process, Wait, Wiring};
 use konane::engine::Stop;
@@ -16,8 +14,11 @@ use konane::rules::{Colour, Game, Move, Path, Position};
 
 /// The most options and remarks that are kept from one answer.
 const MAX_KEPT: usize = 1000;
-const WIRING: Wiring =
-    Wiring { wanted: |line| !line.starts_with("info ") || line.starts_with("info string "), terminal: false };
+const WIRING: Wiring = Wiring {
+    wanted: |line| !line.starts_with("info ") || line.starts_with("info string "),
+    terminal: false,
+    farewell: Some("quit"),
+};
 
 pub struct Ugi<'a> {
     player: &'a Player,
@@ -36,19 +37,16 @@ pub struct Ugi<'a> {
 impl<'a> Ugi<'a> {
     pub fn start(player: &'a Player, wait: Wait, stop: &'a Stop) -> Result<Ugi<'a>, Fault> {
         let process = player.spawn(&[], WIRING, stop)?;
-        let (options, profile) = Default::default();
-        let mut ugi = Ugi {
-            player,
-            stop,
-            process,
-            wait,
-            options,
-            profile,
-            opening_plies: 0,
-            expected: None,
-            pondering: None,
-        };
-        ugi.shake_hands().map_err(|fault| with_advice(ugi.process.explain(fault)))?;
+        let (options, profile, opening_plies, expected, pondering) = Default::default();
+        let mut ugi =
+            Ugi { player, stop, process, wait, options, profile, opening_plies, expected, pondering };
+        ugi.shake_hands().map_err(|fault| {
+            // A refusal of `ugi` in GTP's manner shows an engine of the native protocol.
+            let is_native = |reason: &str| reason.contains("after printing '?");
+            ugi.process
+                .explain(fault)
+                .advising("if it speaks the five commands, give protocol=native", is_native)
+        })?;
         Ok(ugi)
     }
 
@@ -73,15 +71,15 @@ impl<'a> Ugi<'a> {
     }
 
     fn declared(&self, name: &str) -> Option<&Declared> {
-        self.options.iter().find(|option| option.is_named(name))
+        self.options.iter().find(|option| is_same_option(&option.name, name))
     }
 
     /// The command for a setting, as a line.
     fn setoption(&mut self, setting: &Setting) -> Result<String, String> {
-        match self.options.iter_mut().find(|option| option.is_named(&setting.name)) {
+        match self.options.iter_mut().find(|option| setting.is_named(&option.name)) {
             Some(option) => {
                 option.set(setting.value.trim())?;
-                if option.is_named("Ponder") {
+                if setting.is_named("Ponder") {
                     self.profile.ponders = option.value.eq_ignore_ascii_case("true");
                 }
                 Ok(format!("setoption name {} value {}\n", option.name, option.value))
@@ -167,7 +165,7 @@ impl Dialect for Ugi<'_> {
         }
         self.stop_pondering()?;
         self.ask(&(self.position(game) + "\nisready"), "readyok")?;
-        let go = self.player.entrant.limit.go(game.position().turn(), turn.own, turn.other);
+        let go = self.player.entrant.limit.go(game.position().turn(), turn.clocks);
         self.best_move(&format!("go {go}"), turn.wait)
     }
 
@@ -182,7 +180,7 @@ impl Dialect for Ugi<'_> {
             return Ok(());
         }
         self.pondering = Some(*expected.position());
-        let go = self.player.entrant.limit.go(expected.position().turn(), turn.own, turn.other);
+        let go = self.player.entrant.limit.go(expected.position().turn(), turn.clocks);
         // The other side's clock must not wait for an answer to `isready`.
         self.process.send(&format!("{}\ngo ponder {go}", self.position(&expected)))
     }
@@ -207,6 +205,7 @@ impl Dialect for Ugi<'_> {
             self.player.position_form.set(form).ok();
             // To fail at the question is no fault, as a game needs only FENs.
             if let Err(Fault::Forfeit(_)) = found {
+                self.process.end();
                 *self = Ugi::start(self.player, self.wait, self.stop)?;
             }
         }
@@ -220,30 +219,67 @@ impl Dialect for Ugi<'_> {
     fn process(&mut self) -> Option<&mut Process> {
         Some(&mut self.process)
     }
-
-    fn quit(self: Box<Self>) {
-        self.process.quit(Some("quit"));
-    }
 }
 
-fn with_moves(mut command: String, moves: &[Move]) -> String {
-    if !moves.is_empty() {
-        command += " moves";
-    }
-    moves.iter().for_each(|played| _ = write!(command, " {played}"));
-    command
+fn with_moves(command: String, moves: &[Move]) -> String {
+    if moves.is_empty() { command } else { format!("{command} moves {}", move_list(moves)) }
 }
 
 fn remarks_in(lines: &[String]) -> Vec<String> {
     lines.iter().filter_map(|line| line.strip_prefix("info string ")).map(str::to_owned).collect()
 }
 
-/// A refusal of `ugi` in GTP's manner shows an engine of the native protocol.
-fn with_advice(mut fault: Fault) -> Fault {
-    if let Fault::Forfeit(forfeit) = &mut fault
-        && forfeit.reason.contains("after printing '?")
-    {
-        forfeit.reason += " (if it speaks the five commands, give protocol=native)";
+/// An option that an engine declares. UGI has no reply for a refused option, so a mistyped one would spoil a match
+/// unseen unless it is checked here.
+struct Declared {
+    name: String,
+    /// The default, until the option is set.
+    value: String,
+    /// The words from the type on: `spin default 16 min 1 max 1024`.
+    rest: Vec<String>,
+}
+
+impl Declared {
+    /// Reads an `option` line.
+    fn parse(line: &str) -> Option<Declared> {
+        let words: Vec<_> = line.split_whitespace().collect();
+        let words = words.strip_prefix(&["option", "name"])?;
+        let (name, rest) = words.split_at(words.iter().position(|&word| word == "type")?);
+        let rest = rest[1..].iter().map(|&word| word.to_owned()).collect();
+        let mut declared = Declared { name: name.join(" "), value: String::new(), rest };
+        declared.value = declared.fields("default").pop().unwrap_or_default();
+        Some(declared)
     }
-    fault
+
+    /// Takes `value` if the declaration allows it, or says what it should have been.
+    fn set(&mut self, value: &str) -> Result<(), String> {
+        let one_of = |choices: Vec<String>| {
+            let allowed =
+                choices.is_empty() || choices.iter().any(|choice| choice.eq_ignore_ascii_case(value));
+            (!allowed).then(|| format!("one of {}", excerpt(&choices.join(", "))))
+        };
+        let wanted = match self.rest.first().map(String::as_str) {
+            Some("check") => one_of(vec!["true".into(), "false".into()]),
+            Some("combo") => one_of(self.fields("var")),
+            Some("spin") => {
+                let bound = |key| self.fields(key).pop().and_then(|text| text.parse::<i128>().ok());
+                let (min, max) =
+                    (bound("min").unwrap_or(i64::MIN.into()), bound("max").unwrap_or(u64::MAX.into()));
+                let allowed = value.parse().is_ok_and(|number| (min..=max).contains(&number));
+                (!allowed).then(|| format!("a whole number from {min} to {max}"))
+            }
+            _ => None,
+        };
+        if let Some(wanted) = wanted {
+            return Err(format!("takes {wanted} for {}, not '{}'", excerpt(&self.name), excerpt(value)));
+        }
+        self.value = value.to_owned();
+        Ok(())
+    }
+
+    /// The text after each `key`, which may be several words.
+    fn fields(&self, key: &str) -> Vec<String> {
+        let fields = self.rest.chunk_by(|_, next| !["default", "min", "max", "var"].contains(&next.as_str()));
+        fields.filter(|field| field[0] == key).map(|field| field[1..].join(" ")).collect()
+    }
 }

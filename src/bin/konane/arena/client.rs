@@ -1,0 +1,157 @@
+//! A running engine, whatever its protocol and its colouring.
+
+use std::time::Duration;
+
+use super::dialect::course::Course;
+use super::dialect::native::Native;
+use super::dialect::ugi::Ugi;
+use super::dialect::{Dialect, Profile, Turn};
+use super::entrant::Protocol;
+use super::fault::{Fault, NO_MOVE, Offence};
+use super::limit::{Timeouts, charge};
+use super::player::Player;
+use super::process::Wait;
+use konane::engine::{Clock, Stop};
+use konane::notation::excerpt;
+use konane::rules::{DarkCorner, Game, Move, Path, Position, Size, Square};
+
+/// What it plays is legal. After a fault its process has ended.
+pub struct Client<'a> {
+    player: &'a Player,
+    timeouts: Timeouts,
+    dialect: Box<dyn Dialect + 'a>,
+    mirror: Mirror,
+    /// The current game as the engine has been given it.
+    pub image: Option<Game>,
+}
+
+impl<'a> Client<'a> {
+    pub fn start(player: &'a Player, timeouts: Timeouts, stop: &'a Stop) -> Result<Client<'a>, Fault> {
+        let wait = Wait::at_most(timeouts.answer);
+        let dialect: Box<dyn Dialect> = match player.entrant.protocol {
+            Protocol::Ugi => Box::new(Ugi::start(player, wait, stop)?),
+            Protocol::Native => Box::new(Native::start(player, wait, stop)?),
+            Protocol::Course => Box::new(Course::new(player, wait, stop)?),
+        };
+        Ok(Client { player, timeouts, dialect, mirror: Mirror::None, image: None })
+    }
+
+    pub fn new_game(&mut self, opening: &Game, title: &str) -> Result<(), Fault> {
+        let corner = self.player.entrant.expected_corner();
+        self.mirror = corner.map_or(Mirror::None, |corner| Mirror::for_corner(corner, opening.start()));
+        self.image = Some(Game::new(self.mirror.of_position(opening.start())));
+        self.take_turn(opening, None, |dialect, image, _| dialect.new_game(image, title))
+    }
+
+    /// Starts a game, and goes as far as shows that the engine can play it.
+    pub fn try_opening(&mut self, opening: &Game) -> Result<(), Fault> {
+        self.new_game(opening, "trial")?;
+        self.take_turn(opening, None, |dialect, image, turn| dialect.try_opening(image, turn))
+    }
+
+    /// Has the engine play its move in `game`, and returns the time that it took. `clocks` are its own and its
+    /// opponent's.
+    pub fn play(&mut self, game: &mut Game, clocks: [Option<Clock>; 2]) -> Result<Duration, Fault> {
+        let mirror = self.mirror;
+        let (played, time) = self.take_turn(game, Some(clocks), |dialect, image, mut turn| {
+            let (played, time) = play_in(image, dialect, turn, mirror).map_err(|fault| {
+                let answer = |legal| format!("'{}'", dialect.answer_for(legal));
+                let answers: Vec<_> = image.position().legal_moves().into_iter().map(answer).collect();
+                fault.expecting(format!("a line with a legal move: {}", answers.join(", ")))
+            })?;
+            turn.clocks[0] = turn.clocks[0].map(|clock| charge(clock, time));
+            dialect.moved(image, turn).map(|()| (played, time))
+        })?;
+        mirror.play(played, game);
+        Ok(time)
+    }
+
+    /// Shows the engine the end of a game that it has lost. A match has no need to.
+    pub fn show_end(&mut self, game: &Game) -> Result<(), Fault> {
+        self.take_turn(game, None, |dialect, image, turn| dialect.show_end(image, turn))
+    }
+
+    pub fn profile(&self) -> Profile {
+        self.dialect.profile()
+    }
+
+    /// Brings the image up to `game`, and acts on it. Without `clocks`, the engine has all of its time.
+    fn take_turn<T>(
+        &mut self,
+        game: &Game,
+        clocks: Option<[Option<Clock>; 2]>,
+        act: impl FnOnce(&mut dyn Dialect, &mut Game, Turn) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let (image, limit) = (self.image.as_mut().expect("a game has begun"), self.player.entrant.limit);
+        game.moves()[image.moves().len()..].iter().for_each(|&played| self.mirror.play(played, image));
+        let clocks = clocks.unwrap_or([limit.clock, None]);
+        let turn = Turn { clocks, wait: limit.wait(clocks[0], self.timeouts) };
+        act(&mut *self.dialect, image, turn).map_err(|fault| match self.dialect.process() {
+            Some(process) => process.explain(fault),
+            None => fault,
+        })
+    }
+}
+
+fn play_in(
+    image: &mut Game,
+    dialect: &mut dyn Dialect,
+    turn: Turn,
+    mirror: Mirror,
+) -> Result<(Move, Duration), Fault> {
+    let (written, time) = dialect.ask_move(image, turn)?;
+    if written.is_empty() {
+        return Err(Offence::Illegal.because(NO_MOVE));
+    }
+    // The squares are the engine's, and not those of the record.
+    let place = if mirror == Mirror::None { "" } else { " on its mirrored board" };
+    let illegal = |place: &str, reason: &str| {
+        Offence::Illegal.because(format!("played '{}'{place}, but {reason}", excerpt(&written)))
+    };
+    let path = written.parse().map_err(|_| illegal("", "that is not a move"))?;
+    Ok((image.play(&path).map_err(|reason| illegal(place, &reason.to_string()))?, time))
+}
+
+/// Turns the board for an entrant that expects the other colouring than the game has. It is its own inverse.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mirror {
+    None,
+    Ranks(Size),
+    Files(Size),
+}
+
+impl Mirror {
+    /// The one that makes `corner` dark. Only a side of even length changes the colouring when it is turned round.
+    fn for_corner(corner: DarkCorner, position: &Position) -> Mirror {
+        let size = position.size();
+        let wanted = Position::start(size, corner, position.opening());
+        match size.squares().any(|at| position.stone(at).is_some_and(|stone| wanted.stone(at) != Some(stone)))
+        {
+            true if size.height().is_multiple_of(2) => Mirror::Ranks(size),
+            true if size.width().is_multiple_of(2) => Mirror::Files(size),
+            _ => Mirror::None,
+        }
+    }
+
+    /// Plays the image of a move in the image of its game.
+    fn play(self, played: Move, image: &mut Game) {
+        let path =
+            Path::new(self.of_square(played.from()), played.stops().skip(1).map(|at| self.of_square(at)));
+        image.play(&path).expect("the rules are symmetric");
+    }
+
+    fn of_position(self, position: &Position) -> Position {
+        let stone = |square| Some((self.of_square(square), position.stone(square)?));
+        let stones: Vec<_> = position.size().squares().filter_map(stone).collect();
+        let image = Position::new(position.size(), &stones, position.turn());
+        image.expect("it is still a checkerboard").with_opening(position.opening())
+    }
+
+    fn of_square(self, square: Square) -> Square {
+        match self {
+            Mirror::None => square,
+            Mirror::Ranks(size) => Square::new(square.file(), size.height() - 1 - square.rank()),
+            Mirror::Files(size) => Square::new(size.width() - 1 - square.file(), square.rank()),
+        }
+    }
+}
