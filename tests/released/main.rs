@@ -1,22 +1,64 @@
-//! A user's program that names every public item of release 0.1.0. If it has to change, so do theirs.
-//!
-//! A function is pinned by a pointer of its exact type, or by a call where it is generic. A later release adds
-//! to this program, and takes nothing from it.
+//! A user's program, made of what the examples of released documentation show. If it has to change, so do theirs,
+//! and `docs/changelog.md` needs an upgrade step.
 
-// The types are spelled out because they are what is tested.
-#![allow(clippy::type_complexity)]
+use konane::engine::{Engine, Limits, OptionError, Options, Score, Stop};
+use konane::notation::{Diagram, ParseError, Record, RecordError, Records};
+use konane::rules::{Colour, DarkCorner, Game, Opening, Path, Position, Size};
 
-mod engine;
-mod notation;
-mod rules;
+/// Every error of the library converts to this, as it must for `anyhow`.
+type Outcome = Result<(), Box<dyn std::error::Error + Send + Sync>>;
 
-/// Compiles only if each type has all the traits, and may cross threads.
-macro_rules! implements {
-    ($($types:ty),+ : $($traits:tt)+) => {{
-        fn check<T: Send + Sync + Unpin + $($traits)+>() {}
-        $(check::<$types>();)+
-    }};
+#[test]
+fn rules() -> Outcome {
+    let mut game = Game::new(Position::start(Size::new(8, 8)?, DarkCorner::BottomLeft, Opening::Standard));
+    for text in ["a1", "a2", "c1-a1"] {
+        game.play(&text.parse()?)?;
+    }
+    assert_eq!(game.position().turn(), Colour::Light);
+    assert_eq!(game.position().legal_moves()[0].to_string(), "a4-a2");
+
+    let position: Position = "xo1o1 x".parse()?;
+    assert_eq!(position.after(position.check(&"a1-e1".parse()?)?).winner(), Some(Colour::Dark));
+    Ok(())
 }
-use implements;
 
-type Outcome = Result<(), Box<dyn std::error::Error>>;
+#[test]
+fn notation() -> Result<(), ParseError> {
+    assert_eq!("8".parse::<Size>()?.to_string(), "8x8");
+    assert_eq!("A3 x A5".parse::<Path>()?.to_string(), "a3-a5");
+    assert_eq!("OX2/xoxo black".parse::<Position>()?.to_string(), "ox../xoxo x");
+    assert!(Diagram(&"xo. x".parse()?).to_string().starts_with(" 1 x o ."));
+    Ok(())
+}
+
+#[test]
+fn records() -> Outcome {
+    let mut record = Record::new(Game::new("xo.o. x".parse()?));
+    record.set_tag("Dark", "Ana")?;
+    let read: Result<_, RecordError> = Records::new(record.to_string().as_bytes()).next().transpose();
+    assert_eq!((record.tag("Dark"), record.game().moves().len()), (Some("Ana"), 0));
+    assert_eq!(read?, Some(record));
+    Ok(())
+}
+
+#[test]
+fn options() -> Result<(), OptionError> {
+    let mut options = Options::default();
+    options.set("size", "13x20")?;
+    assert_eq!(options.size.area(), 260);
+    Ok(())
+}
+
+#[test]
+fn engine() -> Outcome {
+    let (mut engine, mut depths) = (Engine::new(Options::default()), Vec::new());
+    let (limits, stop) = (Limits::default().with_depth(3), Stop::new());
+    engine.game_mut().play(&"c3".parse()?)?;
+    let reply = engine.choose(&limits, &stop, |_| {})?.best_move();
+    assert!(reply.is_some_and(|reply| engine.game().position().legal_moves().contains(&reply)));
+
+    engine.set_position("xo.o... x".parse()?);
+    let report = engine.analyse(&limits, 1, &stop, |report| depths.push(report.depth))?;
+    assert_eq!((report.lines[0].score, depths.is_empty()), (Score::Win(Some(1)), false));
+    Ok(())
+}

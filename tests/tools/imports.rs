@@ -1,69 +1,133 @@
-//! The folders of `src` import one way, in the order of the table in `docs/architecture.md`.
+//! The library's folders import one way, and no files import each other in a circle.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-fn sources(folder: &Path) -> Vec<PathBuf> {
-    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let files = paths.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] });
-    // Tests may drive their own folder through the engine.
-    files
-        .filter(|path| path.extension().is_some_and(|end| end == "rs") && !path.ends_with("tests.rs"))
-        .collect()
+/// Each imports only from those before it.
+const LAYERS: &str = "rules notation files platform parallel eval solve search engine train coach protocol";
+
+/// The modules of a crate, each by its path from `crate`, with its code. Tests may import anything, and are left out.
+struct Crate(BTreeMap<String, String>);
+
+impl Crate {
+    fn read(root: &str) -> Crate {
+        let mut modules = Crate(BTreeMap::new());
+        modules.add("crate".into(), &Path::new(env!("CARGO_MANIFEST_DIR")).join(root));
+        modules
+    }
+
+    fn add(&mut self, module: String, file: &Path) {
+        let text = fs::read_to_string(file).unwrap();
+        let lines = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
+        let code: Vec<_> = lines.filter(|line| !line.trim().starts_with("//")).collect();
+        let declared = code.iter().filter_map(|line| line.strip_suffix(';')?.split_once("mod "));
+        for (_, name) in declared.filter(|(_, name)| !name.starts_with("test")) {
+            let files = [".rs", "/mod.rs"].map(|end| file.with_file_name(format!("{name}{end}")));
+            self.add(format!("{module}::{name}"), files.iter().find(|file| file.exists()).unwrap());
+        }
+        self.0.insert(module, code.join("\n"));
+    }
+
+    /// The other modules whose items `module` names.
+    fn imports(&self, module: &str) -> BTreeSet<String> {
+        let (mut text, mut paths) = (&self.0[module][..], Vec::new());
+        while let Some(start) = text.find(char::is_alphabetic) {
+            text = read_paths("", &text[start..], &mut paths);
+        }
+        let owners = paths.iter().filter(|path| path.contains("::")).map(|path| self.owner(module, path));
+        owners.filter(|owner| owner != module).collect()
+    }
+
+    /// The module that defines what `path` means in `module`. One that only passes a name on does not.
+    fn owner(&self, module: &str, path: &str) -> String {
+        let mut at = module.to_owned();
+        for name in path.split("::") {
+            at = match name {
+                "crate" => name.into(),
+                "self" => at,
+                "super" => at.rsplit_once("::").unwrap().0.into(),
+                _ if self.0.contains_key(&format!("{at}::{name}")) => format!("{at}::{name}"),
+                _ if at == module => break,
+                _ => {
+                    let mut used = Vec::new();
+                    self.0[&at].split("use ").skip(1).for_each(|text| _ = read_paths("", text, &mut used));
+                    let source = used.iter().find(|path| path.ends_with(&format!("::{name}")));
+                    return source.map_or(at.clone(), |path| self.owner(&at, path));
+                }
+            };
+        }
+        at
+    }
 }
 
-/// The first name of every path that starts at `crate`, and of each member of a `crate::{…}` group.
-fn imported(text: &str) -> Vec<&str> {
-    let mut paths = Vec::new();
-    for rest in text.split("crate::").skip(1) {
-        if !rest.starts_with('{') {
-            paths.push(rest);
-            continue;
-        }
-        // For each open brace, whether its members start at `crate`, as those of an inner `rules::{…}` do not.
-        let mut open = Vec::new();
-        for (at, mark) in rest.match_indices(['{', ',', '}']) {
-            match mark {
-                "{" => open.push(open.last() != Some(&false) && !rest[..at].trim_end().ends_with("::")),
-                "}" => _ = open.pop(),
-                _ => {}
-            }
-            match open.last() {
-                Some(true) => paths.push(rest[at + 1..].trim_start()),
-                Some(false) => {}
-                None => break,
-            }
+/// Reads the path that `text` starts with, or each one of a group such as `a::{b, c::{d}}`. Returns what follows.
+fn read_paths<'a>(prefix: &str, text: &'a str, paths: &mut Vec<String>) -> &'a str {
+    let end = text.find(|c: char| !c.is_alphanumeric() && !"_:".contains(c)).unwrap_or(text.len());
+    let (path, mut rest) = (format!("{prefix}{}", &text[..end]), &text[end..]);
+    if !(path.ends_with("::") && rest.starts_with('{')) {
+        // A group may end in a comma.
+        paths.extend((end > 0).then_some(path));
+        return rest;
+    }
+    while !rest.starts_with('}') {
+        rest = read_paths(&path, rest[1..].trim_start(), paths);
+        rest = &rest[rest.find([',', '}']).unwrap()..];
+    }
+    &rest[1..]
+}
+
+/// The modules that are left when those that import none of the rest, or that none imports, are taken away.
+fn circles(modules: &Crate) -> BTreeMap<&String, BTreeSet<String>> {
+    let mut left: BTreeMap<_, _> = modules.0.keys().map(|module| (module, modules.imports(module))).collect();
+    loop {
+        let before = left.clone();
+        left.values_mut().for_each(|imports| imports.retain(|other| before.contains_key(other)));
+        left.retain(|module, imports| {
+            !imports.is_empty() && before.values().any(|all| all.contains(*module))
+        });
+        if left == before {
+            return left;
         }
     }
-    let names =
-        paths.into_iter().filter_map(|path| path.split(|c: char| !c.is_alphanumeric() && c != '_').next());
-    names.filter(|name| !name.is_empty()).collect()
 }
 
 #[test]
 fn an_import_is_seen_in_any_form() {
-    for (text, names) in [
-        ("use crate::rules::{search, cli};", "rules"),
-        ("let x = crate::cli::run(); use crate::eval;", "cli eval"),
-        ("use crate::{rules, cli::run}; use std::{fs, io};", "rules cli"),
-        ("use crate::{\n    rules::{cpu::{Cpu, Tier}, search},\n    engine as e,\n};", "rules engine"),
-        ("use crate::{{arena, train::{games}}, solve};", "arena train solve"),
+    for (text, owners) in [
+        ("use crate::a::{b, Item};", "crate::a crate::a::b"),
+        ("let x = crate::c::run(); use std::{fs, io};", "crate::c"),
+        ("use super::{\n    a::{b::{One, Two}},\n    c as e,\n};", "crate::a::b crate::c"),
+        ("use crate::{{c}, a::Passed};", "crate::a::b crate::c"),
     ] {
-        assert_eq!(imported(text).join(" "), names, "{text}");
+        let code = [("crate::a", "pub use b::Passed;"), ("crate::a::b", ""), ("crate::c", "use crate::d;")];
+        let code = code.into_iter().chain([("crate", ""), ("crate::d", text)]);
+        let modules = Crate(code.map(|(module, code)| (module.into(), code.into())).collect());
+        assert_eq!(Vec::from_iter(modules.imports("crate::d")).join(" "), owners, "{text}");
+        assert_eq!(circles(&modules).len(), if owners.contains("::c") { 2 } else { 0 }, "{text}");
     }
 }
 
 #[test]
-fn each_folder_imports_only_from_those_above_it() {
-    let rows = include_str!("../../docs/architecture.md").split("\n## ").next().unwrap().lines();
-    let order: Vec<_> = rows.filter_map(|row| row.strip_prefix("| `")?.split('`').next()).collect();
-    let folders = Path::new(env!("CARGO_MANIFEST_DIR")).join("src").read_dir().unwrap();
-    for folder in folders.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()) {
-        let place = order.iter().position(|name| folder.ends_with(name)).expect("the table has every folder");
-        for file in sources(&folder) {
-            let text = fs::read_to_string(&file).unwrap();
-            let below = imported(&text).into_iter().find(|name| order[place + 1..].contains(name));
-            assert_eq!(below, None, "in {file:?}");
-        }
+fn each_folder_imports_only_from_those_before_it() {
+    let library = Crate::read("src/lib.rs");
+    // The WebAssembly module stands on top of them all.
+    let layer = |module: &str| {
+        LAYERS.split(' ').chain(["web"]).position(|name| module.split("::").nth(1) == Some(name))
+    };
+    for module in library.0.keys().filter(|module| *module != "crate") {
+        let own = layer(module).expect("every folder is among the layers");
+        assert_eq!(
+            library.imports(module).iter().find(|other| layer(other) > Some(own)),
+            None,
+            "in {module}"
+        );
     }
+}
+
+#[test]
+fn no_files_import_each_other_in_a_circle() {
+    let crates = ["src/lib.rs", "src/bin/konane/main.rs"].map(Crate::read);
+    let found: Vec<_> = crates.iter().flat_map(circles).collect();
+    assert!(found.is_empty(), "{found:#?}");
 }

@@ -151,7 +151,7 @@ fn a_program_that_a_script_in_its_folder_runs_is_part_of_an_entrant() {
 }
 
 #[test]
-fn entrants_in_one_folder_are_told_apart_by_the_modules_that_they_name() {
+fn entrants_in_one_folder_are_told_apart_by_the_files_that_they_name() {
     let folder = stage();
     std::fs::create_dir(folder.path("all")).unwrap();
     let run = |names: &str| {
@@ -159,15 +159,13 @@ fn entrants_in_one_folder_are_told_apart_by_the_modules_that_they_name() {
         folder.run(&event("", &names.chars().map(entrant).collect::<String>())).text();
         players(&folder, 0).len()
     };
-    let hand_in = |name: &str| {
-        folder.write(&format!("all/{name}.sh"), format!("exec sh core_{name}.sh"));
-        folder.write(&format!("all/core_{name}.sh"), format!("exec sh ../stand_in.sh {name}"));
-    };
+    let hand_in =
+        |name: &str| folder.write(&format!("all/{name}.sh"), format!("exec sh ../stand_in.sh {name}"));
     ["a", "b"].into_iter().for_each(hand_in);
     assert_eq!(run("ab"), 2);
     hand_in("c");
     assert_eq!(run("abc"), 6);
-    folder.write("all/core_c.sh", folder.read("all/core_c.sh") + " # mended");
+    folder.write("all/c.sh", folder.read("all/c.sh") + " # mended");
     assert_eq!(run("abc"), 10);
 }
 
