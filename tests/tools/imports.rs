@@ -77,19 +77,20 @@ fn read_paths<'a>(prefix: &str, text: &'a str, paths: &mut Vec<String>) -> &'a s
     &rest[1..]
 }
 
-/// The modules that are left when those that import none of the rest, or that none imports, are taken away.
-fn circles(modules: &Crate) -> BTreeMap<&String, BTreeSet<String>> {
-    let mut left: BTreeMap<_, _> = modules.0.keys().map(|module| (module, modules.imports(module))).collect();
-    loop {
-        let before = left.clone();
-        left.values_mut().for_each(|imports| imports.retain(|other| before.contains_key(other)));
-        left.retain(|module, imports| {
-            !imports.is_empty() && before.values().any(|all| all.contains(*module))
-        });
-        if left == before {
-            return left;
+/// Each import from which other imports lead back to the importer.
+fn circles(modules: &Crate) -> Vec<String> {
+    let imports: BTreeMap<_, _> = modules.0.keys().map(|module| (module, modules.imports(module))).collect();
+    let leads_to = |from: &String, to: &String| {
+        let (mut seen, mut next) = (BTreeSet::new(), vec![from]);
+        while let Some(module) = next.pop() {
+            next.extend(imports[module].iter().filter(|&other| seen.insert(other)));
         }
-    }
+        seen.contains(to)
+    };
+    let all = imports.iter().flat_map(|(&module, others)| others.iter().map(move |other| (module, other)));
+    all.filter(|(module, other)| leads_to(other, module))
+        .map(|(module, other)| format!("{module} imports {other}"))
+        .collect()
 }
 
 #[test]
