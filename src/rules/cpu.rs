@@ -11,6 +11,9 @@
 #[cfg(target_arch = "x86_64")]
 pub use pulp::x86::V3 as Avx2;
 
+/// The positions that one vector holds.
+pub const LANES: usize = 4;
+
 /// Proof that the processor has a set of instructions.
 pub trait Cpu: Copy + Send + Sync {
     /// Runs `work` as a function of its own, compiled with those instructions.

@@ -5,9 +5,8 @@ use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use bytemuck::cast;
 
-use super::LANES;
 use crate::rules::bitboard::Bitboard;
-use crate::rules::cpu::Avx2;
+use crate::rules::cpu::{Avx2, LANES};
 use crate::rules::grid::Grid;
 
 #[derive(Clone, Copy)]

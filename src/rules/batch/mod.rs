@@ -9,11 +9,9 @@ pub use avx2::Four;
 
 use super::bitboard::Bitboard;
 use super::cpu::Cpu;
+pub use super::cpu::LANES;
 use super::grid::{Grid, State};
 use super::packed::PackedMove;
-
-/// The positions that one vector holds.
-pub const LANES: usize = 4;
 
 /// The children that are written for each set of single jumps before asking whether it has more.
 const BURST: usize = 6;
