@@ -2,7 +2,11 @@
 //!
 //! - [`rules`] has boards, positions, moves and games.
 //! - [`notation`] reads and writes them as text.
-//! - [`engine`] chooses, scores and proves moves.
+//! - [`engine`] chooses, scores and proves moves, and [`engine::long_run`] keeps proofs that take hours.
+//! - [`coach`] reviews games and sets puzzles.
+//! - [`protocol`] serves a GUI or a match runner, a line at a time.
+//! - [`files`] saves work so that a crash loses none.
+//! - `train`, with the feature of that name, makes weights by self-play.
 //!
 //! With `default-features = false` it leaves out the dependencies of the `konane` program.
 //!
@@ -22,12 +26,12 @@ pub mod engine;
 mod eval;
 pub mod files;
 pub mod notation;
-pub mod parallel;
+mod parallel;
 mod platform;
 pub mod protocol;
 pub mod rules;
 mod search;
-pub mod solve;
+mod solve;
 #[cfg(feature = "train")]
 pub mod train;
 #[cfg(all(feature = "web", target_family = "wasm"))]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{CoachError, Result, Verdict};
 use crate::engine::{
-    Engine, Limits, Line, Options, Score, SearchHandle, SearchRequest, Solution, Stop, Style,
+    Engine, Limits, Line, Options, Score, SearchHandle, SearchRequest, Solution, Stop, Style, Task,
 };
 use crate::rules::{Colour, Game, Move, Position, Size};
 use crate::search::Level;
@@ -52,7 +52,7 @@ impl<'a> Analyst<'a> {
     /// A proof within `limits`, whatever the board.
     pub fn prove_within(&mut self, position: &Position, limits: &Limits) -> Result<Solution> {
         self.set(position)?;
-        Ok(self.engine.solve_within(limits, self.stop)?)
+        Ok(self.engine.prove(Task::new(*limits, self.stop))?)
     }
 
     /// A proof within `limits`, which a board that is always solved need not keep.

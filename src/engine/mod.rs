@@ -11,8 +11,8 @@
 //! ```
 
 mod levels;
+pub mod long_run;
 mod options;
-mod proof_work;
 mod resources;
 mod searching;
 mod size_cache;
@@ -22,7 +22,7 @@ mod tables;
 pub use self::options::{OptionError, OptionInfo, OptionKind, Options, Style};
 pub use self::resources::ResourceError;
 use self::resources::Resources;
-pub use self::solving::Observer;
+pub(crate) use self::solving::Task;
 pub use crate::parallel::{SearchHandle, Stop};
 use crate::rules::cpu::Tier;
 use crate::rules::{Game, Position};

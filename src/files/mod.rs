@@ -1,25 +1,38 @@
-//! Opening files within a size limit, and saving them atomically.
+//! Reading and writing files so that nothing is lost, and nothing waits for ever.
 
+mod journal;
+mod replacement;
 #[cfg(not(target_family = "wasm"))]
 mod save;
 
 use std::fs::File;
-use std::io;
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
+pub use self::journal::Journal;
+pub(crate) use self::replacement::{Replacement, cannot_write};
 #[cfg(not(target_family = "wasm"))]
-pub use self::save::{check_savable, save_atomically};
+pub use self::save::save_atomically;
 
 /// A browser has no files.
 #[cfg(target_family = "wasm")]
-pub fn save_atomically(_: &Path, _: impl FnOnce(&mut dyn io::Write) -> io::Result<()>) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
+pub fn save_atomically(
+    _: impl AsRef<Path>,
+    _: impl FnOnce(&mut dyn io::Write) -> io::Result<()>,
+) -> io::Result<()> {
+    Err(ErrorKind::Unsupported.into())
+}
+
+/// Fails now if [`save_atomically`] could not start later, after long work. It changes nothing.
+pub fn check_savable(path: &Path) -> io::Result<()> {
+    let given_up = save_atomically(path, |_| Err(ErrorKind::Interrupted.into()));
+    given_up.or_else(|error| if error.kind() == ErrorKind::Interrupted { Ok(()) } else { Err(error) })
 }
 
 /// The limit for games, weights and checkpoints.
-pub const SIZE_LIMIT: SizeLimit = SizeLimit { bytes: 1 << 30, name: "1 GiB" };
+pub(crate) const SIZE_LIMIT: SizeLimit = SizeLimit { bytes: 1 << 30, name: "1 GiB" };
 
-pub struct SizeLimit {
+pub(crate) struct SizeLimit {
     pub bytes: u64,
     pub name: &'static str,
 }
@@ -28,7 +41,14 @@ impl SizeLimit {
     /// The error is of the kind `FileTooLarge`.
     pub fn check(&self, bytes: u64) -> io::Result<()> {
         let reason = || format!("it is larger than the limit of {}", self.name);
-        if bytes > self.bytes { Err(io::Error::new(io::ErrorKind::FileTooLarge, reason())) } else { Ok(()) }
+        if bytes > self.bytes { Err(io::Error::new(ErrorKind::FileTooLarge, reason())) } else { Ok(()) }
+    }
+
+    /// All the bytes of a source whose size is known only once it is read, such as a pipe.
+    pub fn read(&self, source: impl Read) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        source.take(self.bytes + 1).read_to_end(&mut bytes)?;
+        self.check(bytes.len() as u64).map(|()| bytes)
     }
 }
 
@@ -40,7 +60,7 @@ pub fn expand_home(path: impl AsRef<Path>) -> PathBuf {
 }
 
 /// Opens a regular file that is within [`SIZE_LIMIT`].
-pub fn open(path: impl AsRef<Path>) -> io::Result<File> {
+pub(crate) fn open(path: impl AsRef<Path>) -> io::Result<File> {
     let file = open_any_size(path.as_ref())?;
     SIZE_LIMIT.check(file.metadata()?.len()).map(|()| file)
 }

@@ -16,20 +16,9 @@ pub fn save_atomically(
     path: impl AsRef<Path>,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
-    let mut new = begin(path.as_ref())?;
-    write(&mut new)?;
-    new.commit()
-}
-
-/// Fails now if [`save_atomically`] could not start later, after long work. It changes nothing.
-pub fn check_savable(path: &Path) -> io::Result<()> {
-    begin(path)?.discard()
-}
-
-fn begin(path: &Path) -> io::Result<AtomicWriteFile> {
     // `canonicalize` would fail on a link to a file that is yet to be made.
     let target = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-    let chain = std::iter::successors(Some(path.to_owned()), target);
+    let chain = std::iter::successors(Some(path.as_ref().to_owned()), target);
     let path = chain.take(MOST_LINKS).last().unwrap_or_default();
     // A rename would replace a device, or a file that may not be written.
     if let Ok(old) = fs::metadata(&path) {
@@ -38,7 +27,9 @@ fn begin(path: &Path) -> io::Result<AtomicWriteFile> {
             return Err(io::Error::other("the file is read-only"));
         }
     }
-    AtomicWriteFile::open(path)
+    let mut new = AtomicWriteFile::open(path)?;
+    write(&mut new)?;
+    new.commit()
 }
 
 #[cfg(test)]

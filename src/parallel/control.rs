@@ -5,8 +5,34 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::{Stop, lock};
+use super::lock;
 use crate::platform::Instant;
+
+/// Ends searches from another thread. Clones share one signal, which stays raised.
+#[derive(Clone, Debug, Default)]
+pub struct Stop(Arc<AtomicBool>);
+
+impl Stop {
+    /// A signal that is not raised.
+    pub fn new() -> Stop {
+        Stop::default()
+    }
+
+    /// Ends every search that was given this signal, and any that is given it later.
+    pub fn raise(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Whether the signal was raised.
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Relaxed) || crate::platform::is_stopped_by_host()
+    }
+
+    /// The flag behind the signal, for a signal handler to set.
+    pub fn flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.0)
+    }
+}
 
 /// The time for one search, counted from its start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use super::root_results::RootResults;
 use super::strong::Strong;
-use super::verdicts::Verdicts;
 use super::{Progress, Report, SearchContext};
 use crate::eval::Evaluator;
 use crate::parallel::{Budget, SearchControl};
@@ -54,12 +54,12 @@ impl SolverShare {
 
 impl<const N: usize, C: Cpu> Handover<'_, N, C> {
     pub fn run(&self, progress: Progress) -> Report {
-        let mut verdicts = Verdicts::new(self.context, &self.estimator, self.is_ranking(), progress);
-        self.decide(&mut verdicts);
-        if self.is_ranking() && !verdicts.shown_proofs().is_empty() {
-            self.rank(&mut verdicts);
+        let results = &mut RootResults::new(self.context, &self.estimator, self.is_ranking(), progress);
+        self.decide(results);
+        if self.is_ranking() && !results.shown_proofs().is_empty() {
+            self.rank(results);
         }
-        verdicts.report.counted_by(self.context.control)
+        std::mem::take(&mut results.report).counted_by(self.context.control)
     }
 
     fn is_ranking(&self) -> bool {
@@ -67,107 +67,122 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
     }
 
     /// Finds the best moves, with proofs if those can be had.
-    fn decide(&self, verdicts: &mut Verdicts<N, C>) {
-        let SearchContext { root, control, .. } = self.context;
+    fn decide(&self, results: &mut RootResults<N, C>) {
+        let SearchContext { root, control, lines, .. } = self.context;
         let always_solved = is_always_solved(self.play.grid.size);
         let share = self.solver_share(if always_solved { MOST_EIGHTHS } else { USUAL_EIGHTHS });
 
-        let is_book_loss = self.consult_book(verdicts);
-        if verdicts.report.is_certain() {
+        // 1. The book may have the answer.
+        let is_book_loss = self.consult_book(results);
+        if results.report.is_certain() {
             return;
         }
+
+        // 2. The opponent is unlikely to know the proof of a book loss, so the best defence is worth the whole time.
         if is_book_loss && !always_solved {
-            // The opponent is unlikely to know this proof, so the best defence is worth the whole time.
-            return self.search(control, verdicts);
+            return self.search(control, u64::MAX, results);
         }
 
-        // On a large board the estimate alone takes longer than a last-moment move may.
+        // 3. Estimate the proof. On a large board that alone takes longer than a last-moment move may.
         let may_prove = always_solved || share.affordable >= LEAST_NODES;
         let estimate = if may_prove { self.estimator.nodes(root, share.affordable) } else { u64::MAX };
         let mut expected = estimate.max(LEAST_NODES);
+
+        // 4. If it fits the solver's share, the search and the solver take turns.
         if always_solved || expected <= share.affordable {
-            expected = expected.min(share.affordable / 4).max(LEAST_NODES);
-            // A search that may be stopped at any moment cannot stake its time on a proof.
-            let (search_part, overrun) = if share.is_endless() { (1, 1) } else { (8, OVERRUN) };
-            control.within(share.time, share.nodes, |control| {
-                // They take turns, each with more nodes, as the estimate may be far too low.
-                while !control.expired() && !verdicts.are_enough() {
-                    // A short search has something to show meanwhile, and it can tell how soon the game ends.
-                    control.within(None, expected / search_part, |turn| self.search(turn, verdicts));
-                    if verdicts.report.is_certain() {
-                        return;
-                    }
-                    // The order among equal wins is kept where that costs next to nothing.
-                    let in_order = expected.saturating_mul(OVERRUN * OVERRUN) <= share.affordable;
-                    control.within(None, expected.saturating_mul(overrun), |turn| {
-                        self.context
-                            .threads
-                            .install(|| self.prove(turn, in_order, Verdicts::are_enough, verdicts))
-                    });
-                    expected = expected.saturating_mul(4);
-                }
-            });
+            expected = control
+                .within(share.time, share.nodes, |part| self.take_turns(part, &share, expected, results));
         }
-        let is_open = !verdicts.report.is_certain() && !verdicts.are_enough();
-        let is_in_reach = !share.is_endless() && estimate / LONG_SHOT <= share.affordable;
-        if is_open && is_in_reach && self.context.lines == 1 {
-            self.prove_sure_win(share.affordable / SURE_PART, verdicts);
+
+        // 5. A win that the search is sure of is worth a long shot.
+        let is_open = !results.report.is_certain() && !results.are_enough();
+        if is_open && lines == 1 && !share.is_endless() && estimate / LONG_SHOT <= share.affordable {
+            self.search(control, share.affordable / SURE_PART, results);
+            self.prove_sure_win(results);
         }
-        if !verdicts.report.is_certain() {
-            // In a lost position the search still picks the move that is hardest to refute, but briefly.
-            let nodes = if verdicts.are_enough() { expected.saturating_mul(OVERRUN) } else { u64::MAX };
-            control.within(None, nodes, |turn| self.search(turn, verdicts));
+
+        // 6. The search has the rest. In a lost position it still picks the move that is hardest to refute, briefly.
+        if !results.report.is_certain() {
+            let nodes = if results.are_enough() { expected.saturating_mul(OVERRUN) } else { u64::MAX };
+            self.search(control, nodes, results);
         }
     }
 
-    /// Gives the solver most of what is left for the best move, if a search of `nodes` is sure that it wins.
-    fn prove_sure_win(&self, nodes: u64, verdicts: &mut Verdicts<N, C>) {
-        let SearchContext { root, control, threads, .. } = self.context;
-        control.within(None, nodes, |turn| self.search(turn, verdicts));
-        let Some(mv) = verdicts.only_open_move_from(SURE_WIN) else { return };
-        let (share, after) = (self.solver_share(MOST_EIGHTHS), self.play.grid.play(root, mv));
+    /// Each turn has more nodes than the last, as the `expected` ones may be far too few. Returns the latest guess.
+    fn take_turns(
+        &self,
+        part: &SearchControl,
+        share: &SolverShare,
+        expected: u64,
+        results: &mut RootResults<N, C>,
+    ) -> u64 {
+        let mut expected = expected.min(share.affordable / 4).max(LEAST_NODES);
+        // A search that may be stopped at any moment cannot stake its time on a proof.
+        let (search_part, overrun) = if share.is_endless() { (1, 1) } else { (8, OVERRUN) };
+        while !part.expired() && !results.are_enough() {
+            // A short search has something to show meanwhile, and it can tell how soon the game ends.
+            self.search(part, expected / search_part, results);
+            if results.report.is_certain() {
+                break;
+            }
+            // The order among equal wins is kept where that costs next to nothing.
+            let in_order = expected.saturating_mul(OVERRUN * OVERRUN) <= share.affordable;
+            self.prove(part, expected.saturating_mul(overrun), in_order, RootResults::are_enough, results);
+            expected = expected.saturating_mul(4);
+        }
+        expected
+    }
+
+    /// Gives the solver most of what is left for the best move, if the search is sure that it wins.
+    fn prove_sure_win(&self, results: &mut RootResults<N, C>) {
+        let Some(mv) = results.only_open_move_from(SURE_WIN) else { return };
+        let (share, after) = (self.solver_share(MOST_EIGHTHS), self.play.grid.play(self.context.root, mv));
         let reply_wins =
-            control.within(share.time, share.nodes, |turn| threads.install(|| self.prover(turn).wins(after)));
-        reply_wins.inspect(|reply_wins| verdicts.add(mv, !reply_wins));
+            self.with_prover(self.context.control, share.time, share.nodes, |prover| prover.wins(after));
+        reply_wins.inspect(|reply_wins| results.add(mv, !reply_wins));
     }
 
     /// Orders proven moves by the search's opinion of them, and plays their lines out.
-    fn rank(&self, verdicts: &mut Verdicts<N, C>) {
-        let SearchContext { root, control, threads, .. } = self.context;
-        let first = (self.ranking_nodes / 5).min(MOST_ENDING_NODES / 2);
-        // The first wins to be proven need not be the best.
-        control.within(None, first, |turn| threads.install(|| self.prove(turn, true, |_| false, verdicts)));
-        control.within(None, first, |turn| self.search(turn, verdicts));
-        control.within(None, 2 * first, |turn| {
-            let (prover, proofs) = (self.prover(turn), verdicts.shown_proofs_and_wins());
+    fn rank(&self, results: &mut RootResults<N, C>) {
+        let SearchContext { root, control, .. } = self.context;
+        let fifth = (self.ranking_nodes / 5).min(MOST_ENDING_NODES / 2);
+
+        // 1. The first wins to be proven need not be the best.
+        self.prove(control, fifth, true, |_| false, results);
+        // 2. A short search says which lines will be shown.
+        self.search(control, fifth, results);
+        // 3. Play those out.
+        let proofs = results.shown_proofs_and_wins();
+        self.with_prover(control, None, 2 * fifth, |prover| {
             let endings = proofs.iter().map_while(|&(mv, wins)| prover.play_out(root, mv, wins));
-            threads.install(|| endings.for_each(|line| verdicts.add_ending(&line)));
-            verdicts.publish(turn);
+            endings.for_each(|line| results.add_ending(&line));
         });
-        control.within(None, self.ranking_nodes - 4 * first, |turn| self.search(turn, verdicts));
+        results.publish(control);
+        // 4. The search has the rest.
+        self.search(control, self.ranking_nodes - 4 * fifth, results);
     }
 
-    /// Gives `verdicts` what the book has for the root's moves, which heeds no limit as it takes microseconds.
+    /// Gives `results` what the book has for the root's moves, which heeds no limit as it takes microseconds.
     /// Returns whether the book says that the root is lost.
-    fn consult_book(&self, verdicts: &mut Verdicts<N, C>) -> bool {
+    fn consult_book(&self, results: &mut RootResults<N, C>) -> bool {
         let (SearchContext { root, moves, control, .. }, grid) = (self.context, &self.play.grid);
-        let mover_wins = |state| Some(self.estimator.proofs.verdict(grid, state)?.fact.mover_wins);
+        let mover_wins = |state| Some(self.estimator.proofs.probe(grid, state)?.fact.mover_wins);
         match mover_wins(root) {
             None => {
                 let losing = moves.iter().filter(|&&mv| mover_wins(grid.play(root, mv)) == Some(true));
-                losing.for_each(|&mv| verdicts.add(mv, false));
+                losing.for_each(|&mv| results.add(mv, false));
                 false
             }
             Some(false) => {
-                moves.iter().for_each(|&mv| verdicts.add(mv, false));
+                moves.iter().for_each(|&mv| results.add(mv, false));
                 true
             }
             Some(true) => {
                 let winning = moves.iter().filter(|&&mv| mover_wins(grid.play(root, mv)) == Some(false));
                 let winning: Vec<_> = winning.take(self.context.lines).collect();
-                winning.iter().for_each(|&&mv| verdicts.add(mv, true));
+                winning.iter().for_each(|&&mv| results.add(mv, true));
                 if winning.len() == self.context.lines.min(moves.len()) {
-                    control.within(None, 0, |at_once| self.search(at_once, verdicts));
+                    self.search(control, 0, results);
                 }
                 false
             }
@@ -186,35 +201,53 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
         SolverShare { time, nodes, affordable }
     }
 
-    fn prover<'p>(&'p self, control: &'p SearchControl) -> Prover<'p, N, C> {
-        Prover::new(self.estimator, control, self.context.threads.count(), &|_, _| {})
-    }
-
-    fn prove<'v>(
+    /// Lends `work` a prover for a part of `control`.
+    fn with_prover<R: Send>(
         &self,
         control: &SearchControl,
-        in_order: bool,
-        is_done: impl Fn(&Verdicts<'v, N, C>) -> bool,
-        verdicts: &mut Verdicts<'v, N, C>,
-    ) {
-        let (SearchContext { root, moves, .. }, prover) = (self.context, self.prover(control));
-        for mv in if in_order { moves.to_vec() } else { prover.cheapest_first(root).unwrap_or_default() } {
-            if !is_done(verdicts) && verdicts.is_open(mv) {
-                let Some(reply_wins) = prover.wins(self.play.grid.play(root, mv)) else { return };
-                verdicts.add(mv, !reply_wins);
-                if self.is_ranking() {
-                    verdicts.publish(control);
-                }
-            }
-        }
+        time: Option<Duration>,
+        nodes: u64,
+        work: impl FnOnce(&Prover<N, C>) -> R + Send,
+    ) -> R {
+        let threads = self.context.threads;
+        control.within(time, nodes, |turn| {
+            threads.install(|| work(&Prover::new(self.estimator, turn, threads.count())))
+        })
     }
 
-    fn search(&self, control: &SearchControl, verdicts: &mut Verdicts<N, C>) {
-        let (moves, lines) = verdicts.left_to_search();
+    /// A turn of the solver, on the root's moves in their own order or cheapest first.
+    fn prove<'r>(
+        &self,
+        control: &SearchControl,
+        nodes: u64,
+        in_order: bool,
+        is_done: fn(&RootResults<'r, N, C>) -> bool,
+        results: &mut RootResults<'r, N, C>,
+    ) {
+        let SearchContext { root, moves, .. } = self.context;
+        self.with_prover(control, None, nodes, |prover| {
+            for mv in if in_order { moves.to_vec() } else { prover.cheapest_first(root).unwrap_or_default() }
+            {
+                if !is_done(results) && results.is_open(mv) {
+                    let Some(reply_wins) = prover.wins(self.play.grid.play(root, mv)) else { return };
+                    results.add(mv, !reply_wins);
+                    if self.is_ranking() {
+                        results.publish(prover.control());
+                    }
+                }
+            }
+        });
+    }
+
+    /// A turn of the search, on the moves that the proofs leave to it.
+    fn search(&self, control: &SearchControl, nodes: u64, results: &mut RootResults<N, C>) {
+        let (moves, lines) = results.left_to_search();
         if lines == 0 {
-            return verdicts.merge(&Report::default().counted_by(control));
+            return results.merge(&Report::default().counted_by(control));
         }
-        let context = SearchContext { moves: &moves, lines, control, ..self.context };
-        Strong::search(self.play, context, &mut |found| verdicts.merge(found));
+        control.within(None, nodes, |control| {
+            let context = SearchContext { moves: &moves, lines, control, ..self.context };
+            Strong::search(self.play, context, &mut |found| results.merge(found));
+        });
     }
 }

@@ -3,7 +3,6 @@
 
 mod classic;
 mod clock;
-mod context;
 mod deepening;
 #[cfg(feature = "train")]
 mod fixed_depth;
@@ -14,16 +13,15 @@ mod report;
 mod reporter;
 mod request;
 mod root;
+mod root_results;
 mod score;
 mod strong;
 #[cfg(test)]
 mod tests;
 mod tree;
-mod verdicts;
 
 pub use classic::Classic;
 pub use clock::{Clock, budget};
-pub use context::SearchContext;
 #[cfg(feature = "train")]
 pub use fixed_depth::FixedDepth;
 pub use guide::StrongGuide;
@@ -34,3 +32,4 @@ pub use reporter::{Progress, Reporter};
 pub use request::{Limits, SearchRequest};
 pub use root::root_moves;
 pub use strong::Strong;
+pub use tree::SearchContext;

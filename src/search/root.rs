@@ -72,7 +72,7 @@ impl RootOrder {
     }
 
     /// Puts the best moves of a finished iteration first, and then those that were hardest to refute.
-    pub fn learn(&mut self, depth: u8, Findings { best_moves, efforts }: &Findings) {
+    pub fn learn(&mut self, depth: u8, Ranking { best_moves, efforts }: &Ranking) {
         let mut places = vec![None; self.0.len()];
         best_moves.iter().enumerate().for_each(|(place, best)| places[best.rank] = Some(place));
         for RootMove { rank, values, .. } in &mut self.0 {
@@ -86,20 +86,20 @@ impl RootOrder {
 
 /// What an iteration has found so far.
 #[derive(Clone)]
-pub struct Findings {
+pub struct Ranking {
     /// Once all moves are searched, these do not depend on the order in which the threads finished.
     pub best_moves: Vec<Scored>,
     /// The nodes of each move that has been searched, by its rank. A move that is hard to refute is likely to be good.
     efforts: Vec<Option<u64>>,
 }
 
-impl Findings {
-    pub fn are_complete(&self) -> bool {
+impl Ranking {
+    pub fn is_complete(&self) -> bool {
         self.efforts.iter().all(Option::is_some)
     }
 
-    /// Whether their `best` move has beaten `other`, which may come from another depth.
-    pub fn prefer(&self, best: &Scored, other: &Scored) -> bool {
+    /// Whether its `best` move has beaten `other`, which may come from another depth.
+    pub fn prefers(&self, best: &Scored, other: &Scored) -> bool {
         best.rank != other.rank && self.efforts[other.rank].is_some()
     }
 }
@@ -116,7 +116,7 @@ pub struct Iteration<'a, const N: usize, T> {
     /// Cut once the first move has its value.
     first_split: SplitPoint<'a>,
     rest_split: SplitPoint<'a>,
-    findings: Mutex<Findings>,
+    ranking: Mutex<Ranking>,
 }
 
 impl<'a, const N: usize, T: Tree<N>> Iteration<'a, N, T> {
@@ -135,14 +135,14 @@ impl<'a, const N: usize, T: Tree<N>> Iteration<'a, N, T> {
             depth,
             first: order[0],
             rest: order[1..].iter().map(|&root_move| (root_move, AtomicBool::new(false))).collect(),
-            findings: Mutex::new(Findings { best_moves: Vec::new(), efforts: vec![None; order.len()] }),
+            ranking: Mutex::new(Ranking { best_moves: Vec::new(), efforts: vec![None; order.len()] }),
             first_split: SplitPoint::below(parent),
             rest_split: SplitPoint::below(parent),
         }
     }
 
-    pub fn findings(&self) -> Findings {
-        lock(&self.findings).clone()
+    pub fn ranking(&self) -> Ranking {
+        lock(&self.ranking).clone()
     }
 
     /// The best move of the last iteration to finish before this one began.
@@ -192,7 +192,7 @@ impl<'a, const N: usize, T: Tree<N>> Iteration<'a, N, T> {
         }
     }
 
-    /// Adds a move to the findings, unless it is cut short.
+    /// Adds a move to the ranking, unless it is cut short.
     fn search(
         &self,
         worker: &mut Worker<T::Scratch>,
@@ -205,7 +205,7 @@ impl<'a, const N: usize, T: Tree<N>> Iteration<'a, N, T> {
         }
         let (before, &RootMove { mv, rank, .. }) = (worker.nodes, root_move);
         let value = self.move_value(worker, root_move, split)?;
-        let Findings { best_moves, efforts } = &mut *lock(&self.findings);
+        let Ranking { best_moves, efforts } = &mut *lock(&self.ranking);
         if let (None, MoveValue::Exact(value)) = (efforts[rank].replace(worker.nodes - before), value) {
             let place =
                 best_moves.partition_point(|best| (Reverse(best.value), best.rank) < (Reverse(value), rank));
@@ -217,7 +217,7 @@ impl<'a, const N: usize, T: Tree<N>> Iteration<'a, N, T> {
 
     /// To enter a full list a move must beat the last, or tie with it and rank before it. Other threads raise this.
     fn to_beat(&self, root_move: &RootMove) -> Option<i32> {
-        let last = lock(&self.findings).best_moves.get(self.lines - 1).copied()?;
+        let last = lock(&self.ranking).best_moves.get(self.lines - 1).copied()?;
         Some(last.value - i32::from(root_move.rank < last.rank))
     }
 

@@ -1,11 +1,27 @@
-//! A node and its window, and what the root needs from each style's search.
+//! What a search is given, a node and its window, and what the root needs from each style's search.
 
 use super::Line;
 use super::score::lost_at;
-use crate::parallel::{SplitPoint, Worker, WorkerPool};
+use crate::parallel::table::Table;
+use crate::parallel::{SearchControl, SplitPoint, Worker, WorkerPool};
+use crate::platform::Threads;
 use crate::rules::Move;
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
+
+/// All that one search is given.
+#[derive(Clone, Copy)]
+pub struct SearchContext<'a, const N: usize> {
+    pub root: State<N>,
+    /// The root's moves that are searched, in the order that breaks ties in value.
+    pub moves: &'a [PackedMove],
+    /// How many of them get an exact value.
+    pub lines: usize,
+    pub max_depth: u8,
+    pub table: Table<'a, N>,
+    pub threads: &'a Threads,
+    pub control: &'a SearchControl<'a>,
+}
 
 /// The parameters of a node: its remaining depth, its distance from the root and its alpha-beta window.
 #[derive(Clone, Copy, Debug)]

@@ -1,24 +1,44 @@
-//! The solver's answer in full, as a [result line](super::result_line) or as JSON.
+//! What proofs establish.
 
 use std::fmt::{self, Display, Formatter};
+use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::result_line::{Ending, FORMAT};
-use super::{Solution, Source};
+use super::store::Source;
 use crate::rules::{Colour, Move, Position};
 
-/// The solver's answer for one position.
+/// What the solver found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The winner with best play, or `None` if the proof was cut short.
+    pub winner: Option<Colour>,
+    /// A winning move, if the side to move wins.
+    pub winning_move: Option<Move>,
+    /// The positions entered.
+    pub nodes: u64,
+    /// The time taken.
+    pub time: Duration,
+}
+
+/// The solver's answer for one position. It prints as a result line.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Answer {
+    /// The position that was solved.
     pub position: Position,
+    /// Its result, with the nodes and the time of its moves' proofs too.
     pub solution: Solution,
     /// Each legal move with the winner after it, if they were asked for.
     pub moves: Option<Vec<(Move, Option<Colour>)>>,
-    pub source: Source,
+    pub(crate) source: Source,
 }
 
 impl Answer {
-    pub fn json(&self) -> Value {
+    /// The same as one JSON object.
+    pub fn json(&self) -> String {
         let name = |winner: Option<Colour>| winner.map(|colour| colour.to_string());
         let mut object = json!({
             "format": FORMAT,
@@ -35,7 +55,7 @@ impl Answer {
                 |&(legal, winner): &(Move, _)| json!({"move": legal.to_string(), "winner": name(winner)});
             object["moves"] = moves.iter().map(verdict).collect();
         }
-        object
+        object.to_string()
     }
 }
 

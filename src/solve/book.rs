@@ -14,10 +14,12 @@
 //! top bit. That bit is free when it is needed: a board of 64 squares has an even side, so each position has an
 //! image with side 0.
 
+use std::collections::BTreeSet;
+
 use super::Canonicalizer;
 use crate::platform::{Asset, asset};
-use crate::rules::Size;
 use crate::rules::grid::State;
+use crate::rules::{Position, Size};
 
 /// `docs/solving.md` and `docs/solved.md` have the commands that make them.
 static BUILT_IN: [Asset; 2] = [asset!("solve/books", "6x6.book"), asset!("solve/books", "8x8.book")];
@@ -101,18 +103,22 @@ pub struct BookBuilder {
     size: Size,
     canonicalizer: Canonicalizer,
     fewest_stones: u8,
-    lost: std::collections::BTreeSet<u64>,
+    lost: BTreeSet<u64>,
 }
 
 impl BookBuilder {
-    /// `None` for a board of more than one word.
-    pub fn new(size: Size) -> Option<BookBuilder> {
-        let (canonicalizer, lost) = (Canonicalizer::new(size), Default::default());
-        (size.area() <= 64).then_some(BookBuilder { size, canonicalizer, fewest_stones: 64, lost })
+    pub fn new(size: Size) -> anyhow::Result<BookBuilder> {
+        anyhow::ensure!(size.area() <= 64, "{size} has more than 64 squares");
+        Ok(BookBuilder {
+            size,
+            canonicalizer: Canonicalizer::new(size),
+            fewest_stones: 64,
+            lost: BTreeSet::new(),
+        })
     }
 
     /// Adds a position whose mover loses, unless it is in the opening. Returns false if there is no room.
-    pub fn add_lost(&mut self, position: &crate::rules::Position) -> bool {
+    pub fn add_lost(&mut self, position: &Position) -> bool {
         assert_eq!(position.size(), self.size);
         let (grid, state) = position.unpack::<1>();
         let key = key(&self.canonicalizer, state);
@@ -125,10 +131,6 @@ impl BookBuilder {
             self.fewest_stones = self.fewest_stones.min(position.stone_count() as u8);
         }
         has_room
-    }
-
-    pub fn size(&self) -> Size {
-        self.size
     }
 
     pub fn positions(&self) -> usize {

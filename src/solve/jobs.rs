@@ -22,7 +22,7 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
         // A job is only a FEN, so it must not depend on the opening rule.
         let gaps = (self.evaluator.grid.all ^ state.stones).count();
         let plies = plies.max(2u32.saturating_sub(gaps));
-        let is_open = |state| self.proofs.facts.verdict(&self.evaluator.grid, state).is_none();
+        let is_open = |state| self.proofs.facts.probe(&self.evaluator.grid, state).is_none();
         let Costs { loss, win } = self.costs(state, if every_move { 0 } else { plies });
         let (mut level, mut wins) = (vec![state], win <= loss);
         for left in (0..plies).rev() {

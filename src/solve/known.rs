@@ -2,15 +2,23 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::io::BufRead;
 
-use super::result_line::ResultLine;
-use super::{Book, Canonicalizer, Fact, FactStore, Facts, retrograde};
+use anyhow::{Context, ensure};
+
+use super::checkpoint::{is_checkpoint, undamage};
+use super::{Book, Canonicalizer, Fact, FactStore, Facts, ResultLine, Source, retrograde};
+use crate::files::SIZE_LIMIT;
+use crate::notation::{BAD_BYTES, LineError, Lines};
 use crate::rules::bitboard::with_words;
 use crate::rules::{Colour, Position, Size};
 
 /// The facts that may be derived from the results of one board. The fullest boards get theirs first, as they
 /// are nearest the root.
 const MOST_CONSEQUENCES: usize = 2_000_000;
+
+/// For one file. That many finished parts are years of work.
+const MAX_RESULTS: usize = 10_000_000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Contradiction {
@@ -22,30 +30,104 @@ pub enum Contradiction {
     WithProof(Box<Position>),
 }
 
+impl Contradiction {
+    /// The winner that either of two sources names.
+    pub fn check(
+        position: Position,
+        one: Option<Colour>,
+        other: Option<Colour>,
+    ) -> Result<Option<Colour>, Self> {
+        match (one, other) {
+            (Some(one), Some(other)) if one != other => Err(Contradiction::WithProof(position.into())),
+            _ => Ok(one.or(other)),
+        }
+    }
+}
+
+/// Which results of a text are taken on trust, beside those that are marked so. What rests on them is marked too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trust {
+    /// No others.
+    Marked,
+    /// All, unless the text is a checkpoint.
+    Output,
+    /// All.
+    All,
+}
+
 /// Results that have been read, and not yet compared with those of the positions next to them.
 #[derive(Default)]
 pub struct KnownResults(HashMap<Size, (FactStore, Vec<Position>)>);
 
 impl KnownResults {
-    pub fn add(&mut self, line: &ResultLine) -> Result<(), Contradiction> {
+    /// Reads another run's output, proof or checkpoint, which that run may still be adding to.
+    pub fn read(&mut self, mut text: impl BufRead, trust: Trust) -> anyhow::Result<()> {
+        let is_checkpoint = is_checkpoint(text.fill_buf()?);
+        let is_trusted = trust == Trust::All || trust == Trust::Output && !is_checkpoint;
+        let source = if is_trusted { Source::Trusted } else { Source::Own };
+        if !is_checkpoint {
+            return self.read_lines(text, source);
+        }
+        let mut bytes = SIZE_LIMIT.read(text)?;
+        undamage(&mut bytes);
+        self.read_lines(&bytes[..], source)
+    }
+
+    /// The results count as no better than `source`. A comment runs from `#` or `;`.
+    pub(super) fn read_lines(&mut self, text: impl BufRead, source: Source) -> anyhow::Result<()> {
+        let uncommented = |line: &str| line.split(['#', ';']).next().unwrap_or_default().trim().to_owned();
+        let mut count = 0;
+        let mut add = |text: String| {
+            let line: ResultLine = text.parse()?;
+            count += (line.winning.len() + line.losing.len()).max(1);
+            ensure!(count <= MAX_RESULTS, "the limit is {MAX_RESULTS} results");
+            Ok(self.add(&ResultLine { source: source.max(line.source), ..line })?)
+        };
+        for line in Lines::new(text) {
+            let (number, text) = match line {
+                Err(LineError::NotText { number, text }) if !uncommented(&text).contains(BAD_BYTES) => {
+                    (number, text)
+                }
+                other => other?,
+            };
+            let text = Some(uncommented(&text)).filter(|text| !text.is_empty());
+            text.map_or(Ok(()), &mut add).with_context(|| format!("line {number}"))?;
+        }
+        Ok(())
+    }
+
+    /// The positions whose mover loses, in the order in which they came for each board.
+    pub(super) fn lost(&self) -> impl Iterator<Item = (Position, Source)> {
+        self.0.values().flat_map(|(store, positions)| {
+            positions.iter().filter_map(|position| {
+                store.fact(position).filter(|fact| !fact.mover_wins).map(|fact| (*position, fact.source))
+            })
+        })
+    }
+
+    pub(super) fn sizes(&self) -> Vec<Size> {
+        self.0.keys().copied().collect()
+    }
+
+    pub(crate) fn add(&mut self, line: &ResultLine) -> Result<(), Contradiction> {
         let size = line.position.size();
         let (store, positions) = self.0.entry(size).or_insert_with(|| (FactStore::new(size), Vec::new()));
         store.add(line, |new| positions.push(new)).map_err(Contradiction::AmongKnown).map(drop)
     }
 
     /// The store of each board, with all that follows from its results.
-    pub fn into_stores(self, own_book: bool) -> Result<HashMap<Size, FactStore>, Contradiction> {
+    pub(crate) fn into_stores(self, own_book: bool) -> Result<HashMap<Size, FactStore>, Contradiction> {
         self.complete(own_book, MOST_CONSEQUENCES)
     }
 
     /// Only compares each result with those after its moves.
-    pub fn check(self) -> Result<(), Contradiction> {
+    pub(crate) fn check(self) -> Result<(), Contradiction> {
         self.complete(false, 0).map(drop)
     }
 
     /// The fewest lines that say as much: the lost positions, the wins that do not follow from those, and the
     /// latest attempts that are still open.
-    pub fn into_lines(self) -> Result<Vec<ResultLine>, Contradiction> {
+    pub(crate) fn into_lines(self) -> Result<Vec<ResultLine>, Contradiction> {
         let mut lines = Vec::new();
         for (size, (store, mut positions)) in self.0 {
             complete(size, None, &store, &mut positions, 0).map_err(Contradiction::AmongKnown)?;
@@ -80,7 +162,7 @@ fn complete(
     positions.sort_by_key(|position| Reverse(position.stone_count()));
     with_words!(size, N => positions.iter().try_for_each(|position| {
         let (grid, state) = position.unpack::<N>();
-        let by_moves = facts.verdict_by_moves(&grid, state).map(|verdict| verdict.fact);
+        let by_moves = facts.probe_moves(&grid, state).map(|hit| hit.fact);
         // A result that also follows from our own needs no trust.
         for fact in facts.get(&grid, state).into_iter().chain(by_moves) {
             store.insert(&grid, state, fact).map_err(|_| *position)?;
@@ -96,20 +178,23 @@ fn needed_line(facts: Facts, position: Position) -> Option<ResultLine> {
         let Some(fact) = facts.get(&grid, state) else {
             return Some(ResultLine::trying(position, grid.to_move(state, facts.attempt(&grid, state)?)));
         };
-        let follows = fact.mover_wins && facts.verdict_by_moves(&grid, state).is_some_and(|by| by.fact == fact);
+        let follows = fact.mover_wins && facts.probe_moves(&grid, state).is_some_and(|by| by.fact == fact);
         let winner = if fact.mover_wins { position.turn() } else { !position.turn() };
         (!follows).then(|| ResultLine::solved(position, winner, None, fact.source))
     })
 }
 
 impl FactStore {
+    fn fact(&self, position: &Position) -> Option<Fact> {
+        with_words!(position.size(), N => {
+            let (grid, state) = position.unpack::<N>();
+            self.get(&grid, state)
+        })
+    }
+
     /// The winner, if the store has the position.
     pub fn winner(&self, position: &Position) -> Option<Colour> {
-        let Fact { mover_wins, .. } = with_words!(position.size(), N => {
-            let (grid, state) = position.unpack::<N>();
-            self.get(&grid, state)?
-        });
-        Some(if mover_wins { position.turn() } else { !position.turn() })
+        self.fact(position).map(|fact| if fact.mover_wins { position.turn() } else { !position.turn() })
     }
 
     /// Keeps all that a line says, tells `on_new` each position with news, and says whether there was

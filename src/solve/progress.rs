@@ -88,6 +88,6 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
     }
 
     fn is_finished(&self, state: State<N>) -> bool {
-        self.proofs.get(state).is_some() || self.proofs.facts.verdict(&self.evaluator.grid, state).is_some()
+        self.proofs.get(state).is_some() || self.proofs.facts.probe(&self.evaluator.grid, state).is_some()
     }
 }

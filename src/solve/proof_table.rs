@@ -1,6 +1,6 @@
 //! The solver's entries in the transposition table, and the facts beside them.
 
-use super::{Canonicalizer, Facts, Verdict};
+use super::{Canonicalizer, Facts, Hit};
 use crate::parallel::table::{Bound, Entry, Table};
 use crate::rules::children::Child;
 use crate::rules::grid::{Grid, State};
@@ -33,8 +33,8 @@ impl<const N: usize> ProofTable<'_, N> {
     }
 
     /// What the facts say of any position, for the root of a proof.
-    pub fn verdict(&self, grid: &Grid<N>, state: State<N>) -> Option<Verdict> {
-        self.facts.verdict(grid, state).inspect(|verdict| _ = self.facts.rely_on(verdict.fact))
+    pub fn probe(&self, grid: &Grid<N>, state: State<N>) -> Option<Hit> {
+        self.facts.probe(grid, state).inspect(|hit| _ = self.facts.rely_on(hit.fact))
     }
 
     /// For the upper nodes of a proof: whether the mover wins, if the facts settle that. If not, the moves

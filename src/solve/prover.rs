@@ -5,14 +5,14 @@
 
 use std::sync::OnceLock;
 
-use super::lookahead::LOOK_FROM;
 use super::moves::{Arrival, Scratch, open_moves};
-use super::{Estimator, Verdict};
+use super::{Estimator, Hit, ResultLine, Source};
 use crate::eval::Evaluator;
 use crate::parallel::{SearchControl, SplitPoint, Worker, WorkerPool};
+use crate::rules::Position;
 use crate::rules::children::Child;
 use crate::rules::cpu::Cpu;
-use crate::rules::grid::State;
+use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
 
 /// On a board of one word.
@@ -28,14 +28,8 @@ const WORTH_KEEPING: u64 = 2;
 const SURE_LOSS: i32 = 350;
 /// From this on, other threads may help with a loss.
 const WORTH_SHARING: i32 = 700;
-/// They help once the loss is this much cheaper than a win. If a move wins after all, their work is wasted.
-const CLEARLY: i32 = 150;
 /// From this on, a position is looked up among the facts.
 const CONSULT_FROM: i32 = 750;
-/// From this on, the listener hears which move is tried as the winner, so that a resumed proof tries it too.
-const ANNOUNCE_FROM: i32 = 1100;
-/// From this on, the guide checks even a clear loss. So early in a game the weights can be wrong about who wins.
-const DOUBT_LOSS_FROM: i32 = 1900;
 
 /// Hears of the large parts of a proof.
 pub type Listener<'a, const N: usize> = &'a (dyn Fn(State<N>, Event) + Sync);
@@ -46,6 +40,26 @@ pub enum Event {
     Trying(PackedMove),
     Won(PackedMove),
     Lost,
+}
+
+impl Event {
+    /// Its line in a checkpoint. `root` gives the board and the rules.
+    pub fn line<const N: usize>(
+        self,
+        root: &Position,
+        grid: &Grid<N>,
+        state: State<N>,
+        source: Source,
+    ) -> ResultLine {
+        let position = root.with_state(state);
+        match self {
+            Event::Trying(mv) => ResultLine::trying(position, grid.to_move(state, mv)),
+            Event::Won(mv) => {
+                ResultLine::solved(position, position.turn(), Some(grid.to_move(state, mv)), source)
+            }
+            Event::Lost => ResultLine::solved(position, !position.turn(), None, source),
+        }
+    }
 }
 
 /// The result of a node, for its mover.
@@ -62,15 +76,6 @@ impl Proven {
     }
 }
 
-/// The expected result of a node, for its mover.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Outlook {
-    Win,
-    Close,
-    /// All the moves will be needed, so other threads can help.
-    Loss,
-}
-
 /// How the proof of a position ended, for its mover.
 pub enum Outcome {
     Win(PackedMove),
@@ -82,7 +87,7 @@ pub struct Prover<'a, const N: usize, C> {
     pub(super) estimator: Estimator<'a, N, C>,
     pub(super) workers: WorkerPool<'a, Scratch>,
     pub(super) guide_from: i32,
-    listener: Listener<'a, N>,
+    pub(super) listener: Listener<'a, N>,
     #[cfg(test)]
     pub(super) reached: super::tests::Reached,
 }
@@ -99,27 +104,30 @@ pub(super) struct Node<'s, const N: usize> {
 }
 
 impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
-    pub fn new(
-        estimator: Estimator<'a, N, C>,
-        control: &'a SearchControl,
-        threads: usize,
-        listener: Listener<'a, N>,
-    ) -> Self {
+    pub fn new(estimator: Estimator<'a, N, C>, control: &'a SearchControl, threads: usize) -> Self {
         Prover {
             estimator,
             workers: WorkerPool::new(control, threads, POLL_INTERVAL / N as u64),
             guide_from: estimator.guide.least_cost(),
-            listener,
+            listener: &|_, _| {},
             #[cfg(test)]
             reached: Default::default(),
         }
     }
 
+    pub fn with_listener(self, listener: Listener<'a, N>) -> Self {
+        Prover { listener, ..self }
+    }
+
+    pub fn control(&self) -> &SearchControl<'a> {
+        self.workers.control
+    }
+
     /// Whether the mover wins any position, or `None` if the proof was interrupted.
     pub fn wins(&self, state: State<N>) -> Option<bool> {
         let evaluator = self.estimator.evaluator;
-        if let Some(verdict) = self.estimator.proofs.verdict(&evaluator.grid, state) {
-            return Some(verdict.fact.mover_wins);
+        if let Some(hit) = self.estimator.proofs.probe(&evaluator.grid, state) {
+            return Some(hit.fact.mover_wins);
         }
         if evaluator.grid.in_opening(state.stones) {
             // The table has no such positions, as their moves depend on the opening rule.
@@ -139,9 +147,9 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
 
     /// As [`Prover::wins`], with the winning move.
     pub fn solve(&self, state: State<N>) -> Outcome {
-        match self.estimator.proofs.verdict(&self.estimator.evaluator.grid, state) {
-            Some(Verdict { winning_move: Some(mv), .. }) => return Outcome::Win(mv),
-            Some(Verdict { fact, .. }) if !fact.mover_wins => return Outcome::Loss,
+        match self.estimator.proofs.probe(&self.estimator.evaluator.grid, state) {
+            Some(Hit { winning_move: Some(mv), .. }) => return Outcome::Win(mv),
+            Some(Hit { fact, .. }) if !fact.mover_wins => return Outcome::Loss,
             _ => self.workers.control.add_nodes(1),
         }
         if self.estimator.proofs.get(state) == Some(false) {
@@ -252,29 +260,14 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
         {
             return Some(Proven::without_search(wins));
         }
-        // Where a win is expected, the choice of move decides the size of the proof.
-        let cheapest = i32::from(children[0].score);
-        let is_large = node.cost.min(cheapest) >= ANNOUNCE_FROM;
-        let attempt = if is_large { proofs.facts.attempt(grid, state) } else { None };
-        if (LOOK_FROM..node.cost).contains(&cheapest) && children.len() > 1 {
-            self.look_ahead(worker, node.at.frame(), children, node.split)?;
-        }
-        let resumed = attempt.and_then(|mv| children.iter().position(|child| child.mv == mv));
-        if let Some(index) = resumed {
-            children[..=index].rotate_right(1);
-        }
-        let mut outlook = Outlook::Win;
+        let plan = self.plan(worker, node, children)?;
+        let may_share = !self.workers.is_single_threaded() && node.cost >= WORTH_SHARING;
+        let mut looks_lost = false;
         for index in 0..children.len() {
             let rest = &mut children[index..];
-            if outlook != Outlook::Loss && (index > 0 || resumed.is_none()) {
-                outlook = self.outlook(node, cheapest, rest)?;
-            }
-            let can_share =
-                !self.workers.is_single_threaded() && node.cost >= WORTH_SHARING && rest.len() > 1;
-            match outlook {
-                Outlook::Loss if can_share => return self.share(worker, node, rest),
-                Outlook::Win if is_large => (self.listener)(state, Event::Trying(rest[0].mv)),
-                _ => {}
+            looks_lost = looks_lost || self.choose(plan, node, index, rest)?;
+            if looks_lost && may_share && rest.len() > 1 {
+                return self.share(worker, node, rest);
             }
             if !self.reply_wins(worker, node, rest[0])? {
                 *worker.scratch.countermoves.of(node.at.by) = rest[0].mv;
@@ -282,23 +275,6 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
             }
         }
         Some(Proven::Loss)
-    }
-
-    /// What to expect of the `moves` that are left, of which the guide may put another first. `cheapest` is the
-    /// least cost of a move before any lookahead.
-    #[inline(always)]
-    fn outlook(&self, node: Node<N>, cheapest: i32, moves: &mut [Child]) -> Option<Outlook> {
-        let win_cost = i32::from(moves[0].score);
-        let cost = node.cost.min(win_cost);
-        let looks_lost = node.cost + CLEARLY < win_cost;
-        let is_in_doubt = !looks_lost || node.cost >= DOUBT_LOSS_FROM;
-        if is_in_doubt && moves.len() > 1 && self.is_worth_guiding(cost.min(cheapest)) {
-            self.follow_guide(node.at.state, cost, moves, node.split)
-        } else if looks_lost {
-            Some(Outlook::Loss)
-        } else {
-            Some(if cheapest < node.cost { Outlook::Win } else { Outlook::Close })
-        }
     }
 
     /// All the moves are likely to be tried, so their order is not worth a rating.

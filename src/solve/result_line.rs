@@ -60,7 +60,7 @@ pub struct ResultLine {
 
 impl ResultLine {
     /// A line that says nothing yet.
-    pub fn new(position: Position, source: Source) -> ResultLine {
+    fn new(position: Position, source: Source) -> ResultLine {
         ResultLine {
             position,
             winner: None,
@@ -84,6 +84,10 @@ impl ResultLine {
     ) -> ResultLine {
         let winning = Vec::from_iter(winning_move);
         ResultLine { winner: Some(winner), winning, ..ResultLine::new(position, source) }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.proof == Some(ProofMark::Open)
     }
 
     /// Each position that the line judges, and whether its mover wins.

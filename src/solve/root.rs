@@ -75,8 +75,7 @@ impl<const N: usize, C: Cpu> Prover<'_, N, C> {
             for (index, &mv) in removals.iter().enumerate() {
                 let nodes = if index == 0 { FAVOUR * nodes } else { nodes };
                 let reply_wins = self.workers.control.within(None, nodes, |turn| {
-                    Prover::new(estimator, turn, self.workers.threads, &|_, _| {})
-                        .wins(estimator.after(state, mv))
+                    Prover::new(estimator, turn, self.workers.threads).wins(estimator.after(state, mv))
                 });
                 if reply_wins == Some(false) {
                     return Some(mv);

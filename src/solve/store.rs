@@ -9,11 +9,27 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Mutex, PoisonError, RwLock};
 
-use super::{Canonicalizer, Fact, Source};
+use super::Canonicalizer;
 use crate::parallel::lock;
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
 use crate::rules::{Opening, Size};
+
+/// Who vouches for a result. One that rests on several has the greatest of their sources.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Source {
+    /// This run, its checkpoint or the book.
+    Own,
+    /// Another run, whose result is taken on trust.
+    Trusted,
+}
+
+/// The result of a position with best play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fact {
+    pub mover_wins: bool,
+    pub source: Source,
+}
 
 /// A position and its mirror images, in either colouring.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -115,8 +131,8 @@ impl FactStore {
         if self.trust_used.load(SeqCst) { Source::Trusted } else { Source::Own }
     }
 
-    /// For when the table has been emptied.
-    pub fn reset_source(&self) {
-        self.trust_used.store(false, SeqCst);
+    /// Returns what the source was. If that is not our own, the table must be emptied.
+    pub fn reset_source(&self) -> Source {
+        if self.trust_used.swap(false, SeqCst) { Source::Trusted } else { Source::Own }
     }
 }

@@ -92,13 +92,13 @@ struct Expansion<'p, 'a, const N: usize, C> {
 impl<const N: usize, C: Cpu> Prover<'_, N, C> {
     /// The strategy from `root`, where the mover wins by `winning_move`, or else loses. It has at least the
     /// root's move, any removal, and the defences to those. After an interruption it goes on only as far as the
-    /// facts do. `on_progress` hears the count that `extent` limits.
+    /// facts do. `on_progress` hears what share of `extent` is used.
     pub fn strategy(
         &self,
         root: &Position,
         winning_move: Option<Move>,
         extent: Extent,
-        on_progress: impl Fn(usize),
+        on_progress: impl Fn(Option<f64>),
     ) -> Result<Strategy, Contradiction> {
         let (grid, state) = root.unpack::<N>();
         let winning_move =
@@ -140,8 +140,9 @@ impl<const N: usize, C: Cpu> Prover<'_, N, C> {
                     Outcome::Interrupted => {}
                 }
                 on_progress(match extent {
-                    Extent::Book(_) => strategy.moves.len(),
-                    _ => 1 + expansion.listed.len(),
+                    Extent::Natural => None,
+                    Extent::Lines(most) => Some((1 + expansion.listed.len()) as f64 / most as f64),
+                    Extent::Book(most) => Some(strategy.moves.len() as f64 / most as f64),
                 });
                 may_search &= !self.workers.control.expired();
             }
@@ -195,8 +196,8 @@ impl<const N: usize, C: Cpu> Expansion<'_, '_, N, C> {
 
     fn has_stored_move(&self, state: State<N>) -> bool {
         let estimator = &self.prover.estimator;
-        let verdict = estimator.proofs.facts.verdict(&estimator.evaluator.grid, state);
-        verdict.is_some_and(|verdict| verdict.winning_move.is_some())
+        let hit = estimator.proofs.facts.probe(&estimator.evaluator.grid, state);
+        hit.is_some_and(|hit| hit.winning_move.is_some())
     }
 
     /// The winning move that promises the fewest further lines.
@@ -211,7 +212,7 @@ impl<const N: usize, C: Cpu> Expansion<'_, '_, N, C> {
         let cheapest = children.iter().map(|child| child.score).min().unwrap_or(0);
         if self.has_stored_move(state) {
             children
-                .retain(|child| facts.verdict(grid, after(child)).is_some_and(|lost| !lost.fact.mover_wins));
+                .retain(|child| facts.probe(grid, after(child)).is_some_and(|lost| !lost.fact.mover_wins));
         } else if cheapest >= COSTLY {
             children.retain(|child| estimator.proofs.get(after(child)) == Some(false));
         } else {

@@ -187,7 +187,7 @@ fn proofs_that_are_shared_look_ahead_and_get_bad_advice_agree_with_brute_force()
         let guide = &Misguide::default();
         let (found, reached): (Vec<_>, _) = with_cpu!(tier, cpu => {
             let evaluator = &Evaluator::new(cpu, grid.clone(), &model.weights, &model.layout);
-            let prover = Prover::new(Estimator { evaluator, guide, proofs }, &control, threads, &|_, _| {});
+            let prover = Prover::new(Estimator { evaluator, guide, proofs }, &control, threads);
             let prove = || states.iter().map(|&state| prover.wins(state)).collect();
             (Threads::start(threads).unwrap().install(prove), prover.reached)
         });

@@ -144,7 +144,7 @@ impl<const N: usize, C: Cpu> Teacher<'_, N, C> {
         let nodes = self.teaching.proof_nodes;
         (nodes > 0 && self.estimator.nodes(state, 0) <= nodes).then_some(())?;
         self.control.within(None, nodes.saturating_mul(OVERRUN), |control| {
-            Prover::new(self.estimator, control, 1, &|_, _| {}).wins(state)
+            Prover::new(self.estimator, control, 1).wins(state)
         })
     }
 }

@@ -13,7 +13,7 @@ use super::flags::EngineFlags;
 use super::say;
 use konane::engine::Options;
 use konane::files::expand_home;
-use konane::notation::{LineError, Lines, Record, Records, excerpt, printable};
+use konane::notation::{Record, Records, excerpt, printable};
 use konane::rules::{Colour, Game, Position, Size};
 
 /// Lists are read whole, so that a typing error does not wait behind hours of work.
@@ -120,30 +120,6 @@ impl PositionReader {
         );
         Ok(position)
     }
-}
-
-/// Gives `read` each line that has more than blanks and a comment, which runs from `#` or `;`.
-pub fn each_line(
-    source: impl BufRead,
-    mut read: impl FnMut(&str) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    for line in Lines::new(source) {
-        let (number, line) = match line {
-            Err(LineError::NotText { number, text }) if !uncommented(&text).contains('\u{fffd}') => {
-                (number, text)
-            }
-            other => other?,
-        };
-        let text = uncommented(&line);
-        if !text.is_empty() {
-            read(text).with_context(|| format!("line {number}"))?;
-        }
-    }
-    Ok(())
-}
-
-fn uncommented(line: &str) -> &str {
-    line.split(['#', ';']).next().unwrap_or_default().trim()
 }
 
 /// Checks the path of a file that is written and later read back.

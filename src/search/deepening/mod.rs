@@ -104,31 +104,31 @@ impl<'a, 'p, const N: usize, T: Tree<N>> Deepening<'a, 'p, N, T> {
     /// Reports what an iteration has found, if that is news, and says whether it ends the search.
     fn publish(&self, iteration: &Iteration<N, T>) -> bool {
         let (shared, SearchContext { control, lines, .. }) = (&mut *lock(&self.shared), self.context);
-        let (findings, depth) = (iteration.findings(), iteration.depth);
-        let is_finished = findings.are_complete();
-        let decides = is_finished && findings.best_moves.iter().all(|best| is_decided(best.value));
+        let (ranking, depth) = (iteration.ranking(), iteration.depth);
+        let is_finished = ranking.is_complete();
+        let decides = is_finished && ranking.best_moves.iter().all(|best| is_decided(best.value));
 
         // Half an iteration counts if it has found a better move. A loss would claim too much, as a move
         // that it has not seen may win.
         let is_new_best = |best: &Scored| {
-            best.value > -DECIDED && shared.best.is_some_and(|reported| findings.prefer(best, &reported))
+            best.value > -DECIDED && shared.best.is_some_and(|reported| ranking.prefers(best, &reported))
         };
-        let is_news = is_finished || lines == 1 && findings.best_moves.first().is_some_and(is_new_best);
+        let is_news = is_finished || lines == 1 && ranking.best_moves.first().is_some_and(is_new_best);
         if !is_news || !shared.running.iter().any(|running| std::ptr::eq(&**running, iteration)) {
             return false;
         }
         if !shared.report.is_certain() && (decides || depth >= shared.report.depth) {
-            let lines = findings.best_moves.iter().map(|best| iteration.line(best)).collect();
+            let lines = ranking.best_moves.iter().map(|best| iteration.line(best)).collect();
             let depth = depth.max(shared.report.depth);
             shared.report = Report { depth, lines, ..Report::default() }.counted_by(control);
-            shared.best = findings.best_moves.first().copied();
+            shared.best = ranking.best_moves.first().copied();
             (shared.progress)(&shared.report);
         }
         if is_finished {
-            shared.order.learn(depth, &findings);
+            shared.order.learn(depth, &ranking);
             // A deeper iteration that began with another move starts again. Its work so far is in the table.
             let first =
-                findings.best_moves.first().map(|best| best.mv).filter(|_| depth == shared.report.depth);
+                ranking.best_moves.first().map(|best| best.mv).filter(|_| depth == shared.report.depth);
             let is_stale = |running: &mut Arc<Iteration<N, T>>| {
                 running.depth <= depth || first.is_some_and(|mv| mv != running.first_move())
             };

@@ -107,7 +107,7 @@ fn a_late_thread_starts_with_the_least_likely_move() {
             join();
         });
         assert_eq!(lock(&tree.helpers).get(&current().id()), context.moves.last());
-        assert!(iteration.findings().are_complete());
+        assert!(iteration.ranking().is_complete());
     });
 }
 

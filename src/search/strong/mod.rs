@@ -207,7 +207,7 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
     }
 
     /// The value of a move. If there is a `best` so far, the move is tested against that at `plies` less depth, and
-    /// searched in full only if it passes. Its rating may be so far outside the window that it stands for a search.
+    /// searched in full only if it passes.
     #[inline(always)]
     fn try_move(
         &self,
@@ -226,25 +226,36 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         }
         let raised = best.map_or(node.query, |best| node.query.raised_to(best));
         let (full, scout) = (raised.child(), raised.scout());
-        let mut query = if best.is_some() { Query { depth: scout.depth - plies, ..scout } } else { full };
-        loop {
-            let futility = self.evaluator.margins.futility(query.depth, query.beta);
-            let value = -if query.depth <= 0 {
-                rating
-            } else if query.is_scout() && rating - futility >= query.beta && !is_decided(query.beta) {
-                rating - futility
-            } else if query.is_scout() && rating + futility <= query.alpha && !is_decided(query.alpha) {
-                rating + futility
-            } else {
-                self.node(worker, Node { state: frame.state, query, ..node })?
-            };
-            query = match () {
-                () if value <= raised.alpha => return Some(Best { value, mv }),
-                () if query.depth < scout.depth => scout,
-                () if query.alpha != full.alpha && value < node.query.beta => full,
-                () => return Some(Best { value, mv }),
-            };
+        let child = |query| Node { state: frame.state, query, ..node };
+
+        // 1. The first move gets the full window. A later one is scouted, at its reduced depth.
+        let first = if best.is_some() { Query { depth: scout.depth - plies, ..scout } } else { full };
+        let mut value = self.child_value(worker, child(first), rating)?;
+        // 2. A reduced move that beats alpha is scouted again at the full depth.
+        if best.is_some() && plies > 0 && value > raised.alpha {
+            value = self.child_value(worker, child(scout), rating)?;
         }
+        // 3. One that lands inside the window is searched with all of it.
+        if best.is_some() && raised.alpha < value && value < raised.beta {
+            value = self.child_value(worker, child(full), rating)?;
+        }
+        Some(Best { value, mv })
+    }
+
+    /// The value of a child for its parent. Its `rating` may be so far outside the window that it stands for a search.
+    #[inline(always)]
+    fn child_value(&self, worker: &mut Worker<Scratch>, child: Node<N>, rating: i32) -> Option<i32> {
+        let (query, futility) =
+            (child.query, self.evaluator.margins.futility(child.query.depth, child.query.beta));
+        Some(-if query.depth <= 0 {
+            rating
+        } else if query.is_scout() && rating - futility >= query.beta && !is_decided(query.beta) {
+            rating - futility
+        } else if query.is_scout() && rating + futility <= query.alpha && !is_decided(query.alpha) {
+            rating + futility
+        } else {
+            self.node(worker, child)?
+        })
     }
 }
 

@@ -17,7 +17,7 @@ pub struct Facts<'a> {
 
 /// A fact, with the winning move if one is known.
 #[derive(Clone, Copy, Debug)]
-pub struct Verdict {
+pub struct Hit {
     pub fact: Fact,
     pub winning_move: Option<PackedMove>,
 }
@@ -44,23 +44,23 @@ impl<'a> Facts<'a> {
     }
 
     /// What is stored for the position, or follows from the positions after its moves.
-    pub fn verdict<const N: usize>(&self, grid: &Grid<N>, state: State<N>) -> Option<Verdict> {
+    pub fn probe<const N: usize>(&self, grid: &Grid<N>, state: State<N>) -> Option<Hit> {
         self.may_have(state).then_some(())?;
-        let stored = self.get(grid, state).map(|fact| Verdict { fact, winning_move: None });
+        let stored = self.get(grid, state).map(|fact| Hit { fact, winning_move: None });
         if stored.is_some_and(|stored| !stored.fact.mover_wins) {
             return stored;
         }
-        self.verdict_by_moves(grid, state).or(stored)
+        self.probe_moves(grid, state).or(stored)
     }
 
     /// A position wins if some move reaches a lost one, and loses if all reach won ones. In the opening this
     /// looks further ahead, as the book has nothing that depends on the opening rule.
-    pub fn verdict_by_moves<const N: usize>(&self, grid: &Grid<N>, state: State<N>) -> Option<Verdict> {
-        let (mut win, mut loss) = (None::<Verdict>, Some(Source::Own));
+    pub fn probe_moves<const N: usize>(&self, grid: &Grid<N>, state: State<N>) -> Option<Hit> {
+        let (mut win, mut loss) = (None::<Hit>, Some(Source::Own));
         for mv in grid.sorted_moves(state) {
             let after = grid.play(state, mv);
             let reply = if grid.in_opening(state.stones) {
-                self.verdict(grid, after).map(|verdict| verdict.fact)
+                self.probe(grid, after).map(|hit| hit.fact)
             } else {
                 self.get(grid, after)
             };
@@ -68,13 +68,13 @@ impl<'a> Facts<'a> {
                 Some(Fact { mover_wins: false, source })
                     if win.is_none_or(|win| source < win.fact.source) =>
                 {
-                    win = Some(Verdict { fact: Fact { mover_wins: true, source }, winning_move: Some(mv) });
+                    win = Some(Hit { fact: Fact { mover_wins: true, source }, winning_move: Some(mv) });
                 }
                 Some(Fact { source, .. }) => loss = loss.map(|others| others.max(source)),
                 None => loss = None,
             }
         }
-        win.or(loss.map(|source| Verdict { fact: Fact { mover_wins: false, source }, winning_move: None }))
+        win.or(loss.map(|source| Hit { fact: Fact { mover_wins: false, source }, winning_move: None }))
     }
 
     /// The move that a proof was trying here, in this run or in the one that it resumes.

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::engine::{Engine, Limits, Observer, Options, Report, Score, Stop};
+use crate::engine::{Engine, Limits, Options, Report, Score, Stop, Task};
 use crate::eval::scope::Goal;
 use crate::eval::weights::Weights;
 use crate::eval::{Evaluator, Model};
@@ -22,8 +22,8 @@ use crate::rules::{Colour, DarkCorner, Opening, Position, Size, Square};
 use crate::search::{Handover, SearchContext, StrongGuide};
 use crate::solve::tests::{engine, settled};
 use crate::solve::{
-    Book, BookBuilder, Breadth, Canonicalizer, Estimator, Extent, FactStore, Facts, KnownResults, ProofTable,
-    ResultLine, Solution, Source,
+    Book, BookBuilder, Breadth, Canonicalizer, Estimator, Extent, FactStore, Facts, KnownResults, Observer,
+    ProofTable, ResultLine, Solution, Source,
 };
 
 /// Keeps what a proof finds, and stops it at a number of nodes.
@@ -47,10 +47,14 @@ impl Witness {
         Witness { store, lines, shares, most_nodes, most_lines: usize::MAX, stop: Stop::new() }
     }
 
+    fn task(&self) -> Task<'_> {
+        Task { observer: Some(self), ..Task::new(Limits::default(), &self.stop) }
+    }
+
     fn solve(&self, position: Position) -> Solution {
         let mut engine = engine(position, 1);
         engine.set_option("Hash", "32").unwrap();
-        engine.solve_observed(None, &self.stop, Some(self)).unwrap()
+        engine.prove(self.task()).unwrap()
     }
 }
 
@@ -340,8 +344,7 @@ fn on_a_larger_board_the_winner_plays_from_the_book_at_once_and_the_loser_still_
     let (root, mut builder) = (start("7"), BookBuilder::new(start("7").size()).unwrap());
     let witness = Witness::new(root.size(), &[], u64::MAX);
     let first = witness.solve(root).winning_move;
-    let strategy =
-        engine(root, 1).strategy(first, Extent::Lines(40), None, &Stop::new(), &witness).unwrap().unwrap();
+    let strategy = engine(root, 1).strategy(first, Extent::Lines(40), witness.task()).unwrap().unwrap();
     let lines: Vec<_> = strategy.lines(Source::Own).filter(|line| !line.winning.is_empty()).collect();
     assert!(
         lines.len() > 5 && lines.iter().all(|line| builder.add_lost(&line.position.after(line.winning[0])))

@@ -1,13 +1,15 @@
 //! The file of a match's games, from which it resumes.
 
-use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, bail};
 
 use super::resumption::Resumption;
 use super::{Plan, tags};
+use konane::files;
 use konane::notation::{Record, Records};
 
 /// More than any one game of ours takes.
@@ -15,10 +17,8 @@ const TAIL_BYTES: u64 = 1 << 16;
 
 /// It is locked while it is open, and games are only ever added to it.
 pub struct Journal {
-    file: File,
+    file: files::Journal,
     path: PathBuf,
-    /// False for a device such as `/dev/null`, which can be neither read back nor synced.
-    is_regular: bool,
 }
 
 impl Journal {
@@ -38,14 +38,15 @@ impl Journal {
     }
 
     pub fn open(path: &Path) -> anyhow::Result<Journal> {
-        let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path);
-        let file = file.with_context(|| format!("cannot write {path:?}"))?;
-        let is_regular = file.metadata()?.is_file();
-        // A file system that has no locks is no reason to refuse a match.
-        if is_regular && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-            bail!("another match is writing to {path:?}");
+        match files::Journal::open(path) {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                bail!("another match is writing to {path:?}")
+            }
+            file => Ok(Journal {
+                file: file.with_context(|| format!("cannot write {path:?}"))?,
+                path: path.into(),
+            }),
         }
-        Ok(Journal { file, path: path.to_owned(), is_regular })
     }
 
     pub fn path(&self) -> &Path {
@@ -59,17 +60,12 @@ impl Journal {
         plan: &Plan,
         count: impl FnMut(&Record) -> anyhow::Result<()>,
     ) -> anyhow::Result<Resumption> {
-        match self.is_regular {
-            true => {
-                self.read_back(plan, count).with_context(|| format!("cannot resume from {:?}", self.path))
-            }
-            false => Ok(Resumption::default()),
-        }
+        self.read_back(plan, count).with_context(|| format!("cannot resume from {:?}", self.path))
     }
 
     pub fn append(&mut self, record: &Record) -> anyhow::Result<()> {
-        let written = self.file.write_all(record.to_string().as_bytes());
-        let synced = written.and_then(|()| if self.is_regular { self.file.sync_data() } else { Ok(()) });
+        let synced =
+            self.file.append(&record.to_string()).and_then(|()| self.file.sync_after(Duration::ZERO));
         synced.with_context(|| format!("cannot write {:?}", self.path))
     }
 
@@ -78,29 +74,26 @@ impl Journal {
         plan: &Plan,
         mut count: impl FnMut(&Record) -> anyhow::Result<()>,
     ) -> anyhow::Result<Resumption> {
-        let (length, mut tail, mut earlier) =
-            (self.file.metadata()?.len(), Vec::new(), Resumption::default());
-        self.file.seek(SeekFrom::Start(length.saturating_sub(TAIL_BYTES)))?;
-        self.file.read_to_end(&mut tail)?;
+        let (mut tail, mut earlier) = (Vec::new(), Resumption::default());
+        let Some(mut file) = self.file.contents() else { return Ok(earlier) };
+        let length = file.metadata()?.len();
+        file.seek(SeekFrom::Start(length.saturating_sub(TAIL_BYTES)))?;
+        file.read_to_end(&mut tail)?;
         let torn = torn_bytes(&tail, &plan.id);
         let (whole, tail) = (length - torn as u64, &tail[..tail.len() - torn]);
         if tail.contains(&0) {
             bail!("it is not UTF-8 text, so no game can be added to it");
         }
-        self.file.rewind()?;
-        for (record, number) in Records::new(BufReader::new((&self.file).take(whole))).zip(1..) {
+        file.rewind()?;
+        for (record, number) in Records::new(BufReader::new(file.take(whole))).zip(1..) {
             let record = record?;
             if earlier.add(plan, &record, number)? {
                 count(&record)?;
             }
         }
         earlier.check(plan)?;
-        self.file.set_len(whole)?;
-        self.file.seek(SeekFrom::End(0))?;
-        if !tail.is_empty() {
-            let line_ends = tail.iter().rev().take(2).take_while(|&&byte| byte == b'\n').count();
-            self.file.write_all(&b"\n\n"[line_ends..])?;
-        }
+        let line_ends = tail.iter().rev().take(2).take_while(|&&byte| byte == b'\n').count();
+        self.file.mend(whole, if tail.is_empty() { "" } else { &"\n\n"[line_ends..] })?;
         Ok(earlier)
     }
 }

@@ -1,34 +1,22 @@
 //! `konane solve`.
 
-mod attempts;
-mod book;
-mod checkpoint;
-mod compact;
-mod job;
 mod progress;
-mod proof_file;
 mod results;
-mod target;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use clap::Args;
+use konane::engine::long_run::{Breadth, LongRun, ProofFile, Trust};
+use konane::rules::Position;
 
-pub use self::book::MakeBook;
-use self::checkpoint::{Checkpoint, Unchanged};
-pub use self::compact::Compact;
-use self::job::Job;
-use self::proof_file::ProofFile;
+pub use self::results::{Compact, MakeBook};
 use super::flags::EngineFlags;
 use super::input::{self, PositionReader};
 use super::say;
-use konane::engine::Options;
-use konane::rules::Position;
-use konane::solve::{Breadth, Extent, KnownResults, Source};
 
 /// The most sequences of moves in a split, times the squares of the board: 10 million on 8×8.
 const MAX_SPLIT_SQUARES: u64 = 640_000_000;
@@ -121,16 +109,18 @@ impl Solve {
         if let Some(total) = total.filter(|_| self.proof.is_some()) {
             ensure!(total == 1, "a proof is of one position, not {total}");
         }
-        let mut job = self.job(options)?;
+        let known = results::read(&self.known, Trust::All)?;
+        let mut run = LongRun::new(options, known, self.checkpoint.as_deref())?;
+        run.time = self.time.filter(|time| !time.is_zero());
         let proof = self.proof.clone().map(ProofFile::claim).transpose()?;
 
         let (mut number, mut faults) = (0, 0);
         let mut serve = |position: &Position| {
             number += 1;
-            job.label = total.map_or(number.to_string(), |total| format!("{number}/{total}"));
-            self.serve(&mut job, position, proof.as_ref())?;
+            let label = total.map_or(number.to_string(), |total| format!("{number}/{total}"));
+            self.serve(&mut run, *position, proof.as_ref(), &label)?;
             // A pipe's next line may be long in coming.
-            if total.is_none() { job.sync() } else { Ok(()) }
+            if total.is_none() { run.sync() } else { Ok(()) }
         };
         for input in inputs {
             match input {
@@ -150,43 +140,39 @@ impl Solve {
                 }
             }
         }
-        job.sync()?;
+        run.sync()?;
         ensure!(faults == 0, "{faults} of the {} positions got no answer", number + faults);
         Ok(())
     }
 
-    /// Reads all that is known. The checkpoint is changed only if none of it is refused.
-    fn job(&self, options: Options) -> anyhow::Result<Job> {
-        let mut known = KnownResults::default();
-        for path in &self.known {
-            results::read(results::open(path)?, Source::Trusted, &mut known)
-                .with_context(|| input::name(path))?;
-        }
-        let unchanged =
-            self.checkpoint.as_ref().map(|path| Checkpoint::read(path, &mut known)).transpose()?;
-        let stores = known.into_stores(options.own_book)?;
-        let checkpoint = unchanged.map(Unchanged::resume).transpose()?;
-        Ok(Job::new(options, stores, checkpoint, self.time.filter(|time| !time.is_zero())))
-    }
-
-    fn serve(&self, job: &mut Job, position: &Position, proof: Option<&ProofFile>) -> anyhow::Result<()> {
+    fn serve(
+        &self,
+        run: &mut LongRun,
+        position: Position,
+        proof: Option<&ProofFile>,
+        label: &str,
+    ) -> anyhow::Result<()> {
         let mut out = io::stdout().lock();
         if let Some(plies) = self.split {
             let breadth = if self.every_move { Breadth::EveryMove } else { Breadth::Needed };
-            return Ok(job
+            return Ok(run
                 .split(position, plies, breadth)?
                 .iter()
-                .try_for_each(|part| writeln!(out, "{part}"))?);
+                .try_for_each(|job| writeln!(out, "{job}"))?);
         }
-        let answer = job.answer(*position, self.moves)?;
-        let printed =
-            writeln!(out, "{}", if self.json { answer.json().to_string() } else { answer.to_string() });
+        let answer = progress::shown(label, |watcher| run.answer(position, self.moves, watcher))?;
+        let printed = writeln!(out, "{}", if self.json { answer.json() } else { answer.to_string() });
         // The proof is wanted even if nobody reads the answer.
-        if let Some(proof) = proof {
-            let extent = self.proof_lines.map_or(Extent::Natural, |lines| Extent::Lines(lines.get()));
-            let (strategy, source) =
-                job.strategy(&answer, extent)?.context("the time ran out, so no proof is written")?;
-            proof.save(&strategy, source)?;
+        if let Some((file, path)) = proof.zip(self.proof.as_ref()) {
+            let most = self.proof_lines.map(NonZeroUsize::get);
+            let (lines, open) =
+                progress::shown(label, |watcher| run.write_proof(&answer, file, most, watcher))?;
+            if open > 0 {
+                say(&format!(
+                    "{} has only the upper plies: {open} of its {lines} lines are open",
+                    input::name(path)
+                ));
+            }
         }
         Ok(printed?)
     }

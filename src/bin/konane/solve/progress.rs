@@ -1,32 +1,21 @@
 //! Tells how much of a proof is done: by a bar on a terminal, and by an occasional line in the log.
 
 use std::sync::Mutex;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use indicatif::{FormattedDuration, HumanCount, HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+use konane::engine::long_run::{Pulse, Watcher};
 
-use konane::parallel::lock;
-
-const TICK_MILLISECONDS: u64 = 250;
 /// The pauses between the log's lines double up to this.
 const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 /// The proof gets this many times as long as it takes to find out how much of it is done.
 const WORK_PER_READING: u32 = 100;
 const BAR_STEPS: f64 = 1000.0;
 
-pub struct Progress {
-    label: String,
-    started: Instant,
-    /// In milliseconds from the start.
-    next_tick: AtomicU64,
-    /// Made at the first tick, so that a quick proof costs no drawing.
-    shown: Mutex<Option<Shown>>,
-}
-
-struct Shown {
+struct Progress {
     bar: ProgressBar,
+    /// The time of the latest pulse.
+    latest: Duration,
     next_line: Duration,
     next_reading: Duration,
     /// The first reading. What a resumed proof had done before says nothing of its pace.
@@ -39,51 +28,42 @@ struct Reading {
     share: f64,
 }
 
+/// Shows the progress of the proofs of `work`, after `label`. A quick proof costs no drawing.
+pub fn shown<R>(label: &str, work: impl FnOnce(Watcher) -> R) -> R {
+    let progress = Mutex::new(None::<Progress>);
+    work(&|pulse| {
+        let Ok(mut progress) = progress.try_lock() else { return };
+        // The time starts again with each proof.
+        progress.take_if(|progress| pulse.time <= progress.latest);
+        progress.get_or_insert_with(|| Progress::new(label)).show(pulse);
+    })
+}
+
 impl Progress {
-    pub fn new(label: String) -> Progress {
-        Progress {
-            label,
-            started: Instant::now(),
-            next_tick: TICK_MILLISECONDS.into(),
-            shown: Mutex::default(),
-        }
+    fn new(label: &str) -> Progress {
+        let style = ProgressStyle::with_template("{prefix} {wide_bar} {msg}").expect("the template is valid");
+        let bar = ProgressBar::new(BAR_STEPS as u64).with_style(style).with_prefix(label.to_owned());
+        let (latest, next_line, next_reading, first) = Default::default();
+        Progress { bar: bar.with_finish(ProgressFinish::AndClear), latest, next_line, next_reading, first }
     }
 
-    /// True for one caller in each tick.
-    pub fn ticks(&self) -> bool {
-        let (now, due) = (self.started.elapsed().as_millis() as u64, self.next_tick.load(Relaxed));
-        now >= due && self.next_tick.compare_exchange(due, now + TICK_MILLISECONDS, Relaxed, Relaxed).is_ok()
-    }
-
-    pub fn show(&self, nodes: u64, share_done: &dyn Fn() -> Option<f64>) {
-        let (mut shown, time) = (lock(&self.shown), self.started.elapsed());
-        let shown = shown.get_or_insert_with(|| Shown {
-            bar: self.bar(),
-            next_line: time,
-            next_reading: time,
-            first: None,
-        });
-        let logs = log::log_enabled!(log::Level::Info) && time >= shown.next_line;
-        if !logs && (shown.bar.is_hidden() || time < shown.next_reading) {
+    fn show(&mut self, &Pulse { nodes, time, share_done, .. }: &Pulse) {
+        self.latest = time;
+        let logs = log::log_enabled!(log::Level::Info) && time >= self.next_line;
+        if !logs && (self.bar.is_hidden() || time < self.next_reading) {
             return;
         }
-        let now = share_done().map(|share| Reading { time, share });
-        shown.next_reading = time + (self.started.elapsed() - time) * WORK_PER_READING;
-        shown.first = shown.first.or(now);
-        let done = shown.first.zip(now).map(|(first, now)| describe(first, now)).unwrap_or_default();
+        let (started, now) = (Instant::now(), share_done().map(|share| Reading { time, share }));
+        (self.next_reading, self.first) = (time + started.elapsed() * WORK_PER_READING, self.first.or(now));
+        let done = self.first.zip(now).map(|(first, now)| describe(first, now)).unwrap_or_default();
         let text = format!("{done}{} nodes in {}", HumanCount(nodes), FormattedDuration(time));
         if logs {
-            shown.next_line = time + time.min(LONGEST_PAUSE);
-            shown.bar.suspend(|| log::info!("{}: {text}", self.label));
+            self.next_line = time + time.min(LONGEST_PAUSE);
+            let label = self.bar.prefix();
+            self.bar.suspend(|| log::info!("{label}: {text}"));
         }
-        shown.bar.set_message(text);
-        shown.bar.set_position(now.map_or(0, |now| (now.share * BAR_STEPS) as u64));
-    }
-
-    fn bar(&self) -> ProgressBar {
-        let style = ProgressStyle::with_template("{prefix} {wide_bar} {msg}").expect("the template is valid");
-        let bar = ProgressBar::new(BAR_STEPS as u64).with_style(style).with_prefix(self.label.clone());
-        bar.with_finish(ProgressFinish::AndClear)
+        self.bar.set_message(text);
+        self.bar.set_position(now.map_or(0, |now| (now.share * BAR_STEPS) as u64));
     }
 }
 

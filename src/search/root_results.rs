@@ -10,7 +10,7 @@ use crate::rules::cpu::Cpu;
 use crate::rules::packed::PackedMove;
 use crate::solve::Estimator;
 
-pub struct Verdicts<'a, const N: usize, C> {
+pub struct RootResults<'a, const N: usize, C> {
     context: SearchContext<'a, N>,
     estimator: &'a Estimator<'a, N, C>,
     /// Whether proven wins are searched too, for an estimate that ranks them.
@@ -28,7 +28,7 @@ pub struct Verdicts<'a, const N: usize, C> {
     pub report: Report,
 }
 
-impl<'a, const N: usize, C: Cpu> Verdicts<'a, N, C> {
+impl<'a, const N: usize, C: Cpu> RootResults<'a, N, C> {
     pub fn new(
         context: SearchContext<'a, N>,
         estimator: &'a Estimator<'a, N, C>,
@@ -36,7 +36,7 @@ impl<'a, const N: usize, C: Cpu> Verdicts<'a, N, C> {
         progress: Progress<'a>,
     ) -> Self {
         let (won, lost, endings, found, report) = Default::default();
-        Verdicts {
+        RootResults {
             context,
             estimator,
             is_ranking,
@@ -83,7 +83,7 @@ impl<'a, const N: usize, C: Cpu> Verdicts<'a, N, C> {
     pub fn shown_proofs(&self) -> Vec<(PackedMove, bool)> {
         let is_uncounted = |line: &&Line| matches!(line.score, Score::Win(None) | Score::Loss(None));
         let proofs = self.report.lines.iter().filter(is_uncounted);
-        proofs.filter_map(|line| self.verdict(line.moves[0])).collect()
+        proofs.filter_map(|line| self.proof(line.moves[0])).collect()
     }
 
     /// Those, and then the wins that a deeper search may put in their place.
@@ -138,7 +138,7 @@ impl<'a, const N: usize, C: Cpu> Verdicts<'a, N, C> {
 
     /// A line of the search, with what the solver knows of its move.
     fn corrected(&self, line: &Line) -> Line {
-        let (Score::Estimate(value), Some((_, wins))) = (line.score, self.verdict(line.moves[0])) else {
+        let (Score::Estimate(value), Some((_, wins))) = (line.score, self.proof(line.moves[0])) else {
             return line.clone();
         };
         let score = if wins { Score::Win(None) } else { Score::Loss(None) };
@@ -146,7 +146,7 @@ impl<'a, const N: usize, C: Cpu> Verdicts<'a, N, C> {
         Line { estimate: self.is_ranking.then_some(value), ..Line::new(score, moves) }
     }
 
-    fn verdict(&self, wanted: Move) -> Option<(PackedMove, bool)> {
+    fn proof(&self, wanted: Move) -> Option<(PackedMove, bool)> {
         let (won, lost) = (self.won.iter().map(|&mv| (mv, true)), self.lost.iter().map(|&mv| (mv, false)));
         won.chain(lost).find(|&(mv, _)| self.to_move(mv) == wanted)
     }

@@ -7,10 +7,10 @@ use std::time::SystemTime;
 
 use anyhow::{Context, bail};
 
-use crate::input;
-use konane::files::{open_any_size, save_atomically};
+use super::{check_savable, open_any_size, save_atomically};
+use crate::notation::printable;
 
-pub struct Target {
+pub struct Replacement {
     path: PathBuf,
     /// Refuses a file that is not of our kind.
     check: fn(File) -> anyhow::Result<()>,
@@ -18,23 +18,19 @@ pub struct Target {
     checked: Option<SystemTime>,
 }
 
-impl Target {
+impl Replacement {
     /// Finds out now whether the file may be replaced, and can be.
-    pub fn claim(path: PathBuf, check: fn(File) -> anyhow::Result<()>) -> anyhow::Result<Target> {
-        let mut target = Target { path, check, checked: None };
-        target.checked = target.check().with_context(|| target.failure())?;
-        match save_atomically(&target.path, |_| Err(ErrorKind::Interrupted.into())) {
-            Err(error) if error.kind() != ErrorKind::Interrupted => Err(error).context(target.failure()),
-            _ => Ok(target),
-        }
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
+    pub fn claim(path: PathBuf, check: fn(File) -> anyhow::Result<()>) -> anyhow::Result<Replacement> {
+        let unchecked = Replacement { path, check, checked: None };
+        let checked =
+            unchecked.check().and_then(|checked| Ok(check_savable(&unchecked.path).map(|()| checked)?));
+        Ok(Replacement { checked: checked.with_context(|| cannot_write(&unchecked.path))?, ..unchecked })
     }
 
     pub fn save(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
-        self.check().and_then(|_| Ok(save_atomically(&self.path, write)?)).with_context(|| self.failure())
+        self.check()
+            .and_then(|_| Ok(save_atomically(&self.path, write)?))
+            .with_context(|| cannot_write(&self.path))
     }
 
     fn check(&self) -> anyhow::Result<Option<SystemTime>> {
@@ -52,8 +48,8 @@ impl Target {
         }
         Ok((about.len() > 0).then_some(modified))
     }
+}
 
-    fn failure(&self) -> String {
-        format!("cannot write {}", input::name(&self.path))
-    }
+pub fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", printable(&path.to_string_lossy()))
 }
