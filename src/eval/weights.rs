@@ -64,10 +64,7 @@ pub enum Weights {
 
 impl Debug for Weights {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self {
-            Weights::Patterns(weights) => write!(f, "Patterns({:?})", weights.spec),
-            Weights::Network(weights) => write!(f, "Network({:?})", weights.scope),
-        }
+        write!(f, "Weights({:?})", self.scope())
     }
 }
 
@@ -76,20 +73,6 @@ impl Weights {
         match self {
             Weights::Patterns(weights) => weights.spec.scope,
             Weights::Network(weights) => weights.scope,
-        }
-    }
-
-    pub fn margins(&self) -> Margins {
-        match self {
-            Weights::Patterns(_) => Margins::PATTERNS,
-            Weights::Network(weights) => weights.margins,
-        }
-    }
-
-    pub fn scale(&self) -> Scale {
-        match self {
-            Weights::Patterns(_) => Scale::LogOdds,
-            Weights::Network(weights) => weights.scale,
         }
     }
 

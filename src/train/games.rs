@@ -1,15 +1,17 @@
 //! Self-play, and what it teaches about each position.
 
+use std::iter::repeat_n;
+use std::sync::Arc;
+
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::learner::{Sample, Samples};
 use super::teacher::{Board, Label, Teacher, Teaching};
-use crate::eval::evaluator::Layout;
 use crate::eval::scope::Goal;
 use crate::eval::weights::Weights;
-use crate::eval::{EvalStack, Evaluator, Frame};
+use crate::eval::{EvalStack, Evaluator, Frame, Layout};
 use crate::rules::bitboard::with_words;
 use crate::rules::children::Child;
 use crate::rules::cpu::{Cpu, Tier, with_cpu};
@@ -29,52 +31,41 @@ const SLIPS: f64 = 5.6;
 /// the cost of the lines that it wins: with 10, proofs on 8×8 are half as large again.
 const FAILED_PROOF: f32 = 6.0;
 
-/// The boards that a run plays on, and how often it plays on each.
-pub struct Boards {
-    boards: Vec<Board>,
-    /// The place of each board, as often as its share of the jobs.
-    places: Vec<usize>,
+/// The boards that a run plays on, each as often as its share of the jobs.
+pub fn boards(weights: &Weights) -> Vec<Arc<Board>> {
+    let scope = weights.scope();
+    let longest = scope.sizes().map(|size| size.height()).min().unwrap_or(0).max(LONGEST_SIDE);
+    let side_share = |side: u8| match weights {
+        _ if scope.boards[0] == scope.boards[1] => 1,
+        _ if side > longest => 0,
+        // Pattern tables see all long sides alike.
+        Weights::Patterns(_) => usize::from(side <= 13 || side == longest),
+        // A job on a large board gives few positions, and even sides are the ones that people play on.
+        Weights::Network(_) if side.is_multiple_of(2) => 2 * usize::from(side),
+        Weights::Network(_) => usize::from(side <= 13 || side == longest) * usize::from(side),
+    };
+    let share = |size: Size| side_share(size.width()) * side_share(size.height());
+    let mut shares: Vec<_> = scope.sizes().map(|size| (size, share(size))).collect();
+    shares.retain(|&(_, share)| share > 0);
+    if shares.is_empty() {
+        shares.extend(scope.sizes().next().map(|size| (size, 1)));
+    }
+    shares
+        .into_iter()
+        .flat_map(|(size, share)| repeat_n(Arc::new(Board::new(weights, size)), share))
+        .collect()
 }
 
-impl Boards {
-    pub fn new(weights: &Weights) -> Boards {
-        let scope = weights.scope();
-        let longest = scope.sizes().map(|size| size.height()).min().unwrap_or(0).max(LONGEST_SIDE);
-        let side_share = |side: u8| match weights {
-            _ if scope.boards[0] == scope.boards[1] => 1,
-            _ if side > longest => 0,
-            // Pattern tables see all long sides alike.
-            Weights::Patterns(_) => usize::from(side <= 13 || side == longest),
-            // A job on a large board gives few positions, and even sides are the ones that people play on.
-            Weights::Network(_) if side.is_multiple_of(2) => 2 * usize::from(side),
-            Weights::Network(_) => usize::from(side <= 13 || side == longest) * usize::from(side),
-        };
-        let share = |size: Size| side_share(size.width()) * side_share(size.height());
-        let mut shares: Vec<_> = scope.sizes().map(|size| (size, share(size))).collect();
-        shares.retain(|&(_, share)| share > 0);
-        if shares.is_empty() {
-            shares.extend(scope.sizes().next().map(|size| (size, 1)));
-        }
-        Boards {
-            boards: shares.iter().map(|&(size, _)| Board::new(weights, size)).collect(),
-            places: shares.iter().enumerate().flat_map(|(place, &(_, share))| vec![place; share]).collect(),
-        }
-    }
-
-    pub fn choose(&self, rng: &mut Xoshiro256PlusPlus) -> &Board {
-        &self.boards[*self.places.choose(rng).expect("the scope has a size")]
-    }
-}
-
-/// Plays the games of one job. Held-out games for [`Goal::Play`] have no slips after their opening, and their
-/// targets are their results.
+/// Plays the games of one job, on one of the boards. Held-out games for [`Goal::Play`] have no slips after their
+/// opening, and their targets are their results.
 pub fn play<'b>(
     weights: &Weights,
     teaching: Teaching,
-    board: &'b Board,
+    boards: &'b [Arc<Board>],
     held_out: bool,
     rng: &mut Xoshiro256PlusPlus,
 ) -> Samples<'b> {
+    let board = boards.choose(rng).expect("the scope has a size");
     let layout = &board.layout;
     let (size, wanted) = (layout.indexes().size, JOB_INDEXES / (8 * layout.indexes().blocks()));
     with_words!(size, N => with_cpu!(Tier::detect(), cpu => {

@@ -4,9 +4,9 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::target::Target;
-use crate::eval::evaluator::{Evaluator, Layout, Model};
 use crate::eval::scope::Goal;
 use crate::eval::weights::Weights;
+use crate::eval::{Evaluator, Layout, Model};
 use crate::parallel::table::{EntryKind, Table, zeroed_words};
 use crate::parallel::{Budget, SearchControl, SearchHandle};
 use crate::platform::Instant;

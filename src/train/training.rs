@@ -13,7 +13,7 @@ use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use super::checkpoint::{self, Checkpoint};
-use super::games::{self, Boards};
+use super::games;
 use super::learner::network::NetworkLearner;
 use super::learner::patterns::PatternLearner;
 use super::learner::{Learner, Samples};
@@ -224,9 +224,16 @@ impl Training {
         progress: &mut dyn FnMut(TrainingProgress),
     ) -> anyhow::Result<Option<Weights>> {
         let (mut weights, mut saved) = (state.learner.rounded(), Instant::now());
-        let boards = Boards::new(&weights);
+        let boards = games::boards(&weights);
+        let play_round = |weights: &Weights, round: u64, held_out: bool| -> Vec<Samples> {
+            let job = |job: u64| {
+                let mut rng = rng(self.seed, (round * JOBS + job) << 1 | u64::from(held_out));
+                games::play(weights, self.teaching, &boards, held_out, &mut rng)
+            };
+            (0..JOBS).into_par_iter().map(job).collect()
+        };
         while state.positions < self.positions && !stop.is_raised() {
-            let samples = self.play_round(&weights, &boards, state.rounds, false);
+            let samples = play_round(&weights, state.rounds, false);
             let (before, new) = (state.positions, samples.iter().map(Samples::len).sum::<usize>());
             ensure!(new > 0, "games on so small a board have no jumps to learn from");
             let pace = (2.0 * (1.0 - before as f32 / self.positions as f32)).clamp(0.05, 1.0);
@@ -237,7 +244,7 @@ impl Training {
             weights = state.learner.rounded();
             let tenth = |positions: u64| u128::from(positions) * 10 / u128::from(self.positions);
             let held_out_loss = (tenth(before) != tenth(state.positions))
-                .then(|| state.learner.loss(self.target(), &self.play_round(&weights, &boards, 0, true)));
+                .then(|| state.learner.loss(self.target(), &play_round(&weights, 0, true)));
             progress(TrainingProgress { positions: state.positions, held_out_loss });
             if saved.elapsed() >= SAVE_EVERY {
                 state.save()?;
@@ -246,20 +253,6 @@ impl Training {
         }
         state.save()?;
         Ok((state.positions >= self.positions).then_some(weights))
-    }
-
-    fn play_round<'b>(
-        &self,
-        weights: &Weights,
-        boards: &'b Boards,
-        round: u64,
-        held_out: bool,
-    ) -> Vec<Samples<'b>> {
-        let job = |job: u64| {
-            let mut rng = rng(self.seed, (round * JOBS + job) << 1 | u64::from(held_out));
-            games::play(weights, self.teaching, boards.choose(&mut rng), held_out, &mut rng)
-        };
-        (0..JOBS).into_par_iter().map(job).collect()
     }
 }
 

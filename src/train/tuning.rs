@@ -65,7 +65,7 @@ impl Tuning {
         files::check_savable(file).with_context(unwritten)?;
         let pool = ThreadPoolBuilder::new().num_threads(self.threads).build().with_context(failed)?;
         let model = Model::new(Arc::new(Weights::Network(network.clone())), self.size);
-        let margins = pool.install(|| self.tune(&model, stop, &progress));
+        let margins = pool.install(|| self.tune(&model, network.margins, stop, &progress));
         network.margins = margins;
         Weights::Network(network).save(file).with_context(unwritten)?;
         Ok(format!("{margins:#?}"))
@@ -81,8 +81,8 @@ impl Tuning {
         }
     }
 
-    fn tune(&self, model: &Model, stop: &Stop, progress: &(dyn Fn() + Sync)) -> Margins {
-        let numbers: [i16; Margins::COUNT] = bytemuck::cast(model.weights.margins());
+    fn tune(&self, model: &Model, start: Margins, stop: &Stop, progress: &(dyn Fn() + Sync)) -> Margins {
+        let numbers: [i16; Margins::COUNT] = bytemuck::cast(start);
         let (centre, played) = (Mutex::new(numbers.map(f64::from)), AtomicU64::new(0));
         let rounded =
             |numbers: [f64; Margins::COUNT]| -> Margins { bytemuck::cast(numbers.map(|n| n.round() as i16)) };

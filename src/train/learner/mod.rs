@@ -8,7 +8,7 @@ use std::ops::Range;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::target::Target;
-use crate::eval::evaluator::Layout;
+use crate::eval::Layout;
 use crate::eval::indexes::Block;
 use crate::eval::weights::Weights;
 

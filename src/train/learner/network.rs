@@ -12,7 +12,7 @@ use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{Learner, Sample, Samples, to_byte};
-use crate::eval::evaluator::Layout;
+use crate::eval::Layout;
 use crate::eval::indexes::Block;
 use crate::eval::margins::Margins;
 use crate::eval::network::NetworkWeights;

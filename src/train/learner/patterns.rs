@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{Learner, Sample, Samples, to_byte};
-use crate::eval::evaluator::Layout;
+use crate::eval::Layout;
 use crate::eval::indexes::Block;
 use crate::eval::pattern::PatternWeights;
 use crate::eval::pattern::layout::{PatternSpec, STAGES, weight_count};
