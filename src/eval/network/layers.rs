@@ -1,5 +1,8 @@
 //! The network's arithmetic. The plain code defines it, and the AVX2 code gives the same integers.
 
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::__m256i;
+
 use bytemuck::{Pod, Zeroable, cast};
 
 use crate::eval::indexes::Block;
@@ -72,7 +75,7 @@ pub fn unit(cpu: impl Cpu, rows: &[Row], mut indexes: Block) -> UnitOutput {
 
     #[cfg(target_arch = "x86_64")]
     if let Some(cpu) = cpu.avx2() {
-        return avx2::unit(cpu, row);
+        return avx2_unit(cpu, row);
     }
     let _ = cpu;
     let mut sums: [i8; 2 * GATES] = cast(*row(0));
@@ -121,7 +124,7 @@ pub fn head(cpu: impl Cpu, head: &Head, pooled: &Pooled, side: usize) -> i32 {
 
     #[cfg(target_arch = "x86_64")]
     if let Some(cpu) = cpu.avx2() {
-        return in_hundredths(avx2::head(cpu, head, inputs));
+        return in_hundredths(avx2_head(cpu, head, inputs));
     }
     let _ = cpu;
     let mut sums = head.biases;
@@ -164,47 +167,37 @@ fn add_products(sums: &mut [i32; HEAD], inputs: [i16; 2], weights: &[[i16; 2]; H
 }
 
 #[cfg(target_arch = "x86_64")]
-mod avx2 {
-    use std::arch::x86_64::__m256i;
-
-    use super::*;
-
-    #[inline(always)]
-    pub fn unit<'a>(
-        Avx2 { avx, avx2, sse4_1, ssse3, .. }: Avx2,
-        row: impl Fn(usize) -> &'a Row,
-    ) -> UnitOutput {
-        let mut sums = cast(row(0).0);
-        for lane in 1..8 {
-            sums = avx2._mm256_adds_epi8(sums, cast(row(lane).0));
-        }
-        let gates = sse4_1._mm_max_epi8(avx._mm256_castsi256_si128(sums), cast([0i8; GATES]));
-        let products = ssse3._mm_maddubs_epi16(gates, avx2._mm256_extracti128_si256::<1>(sums));
-        cast(ssse3._mm_mulhrs_epi16(products, cast([1i16 << 15 - PRODUCT_SHIFT; OUTPUTS])))
+#[inline(always)]
+fn avx2_unit<'a>(Avx2 { avx, avx2, sse4_1, ssse3, .. }: Avx2, row: impl Fn(usize) -> &'a Row) -> UnitOutput {
+    let mut sums = cast(row(0).0);
+    for lane in 1..8 {
+        sums = avx2._mm256_adds_epi8(sums, cast(row(lane).0));
     }
+    let gates = sse4_1._mm_max_epi8(avx._mm256_castsi256_si128(sums), cast([0i8; GATES]));
+    let products = ssse3._mm_maddubs_epi16(gates, avx2._mm256_extracti128_si256::<1>(sums));
+    cast(ssse3._mm_mulhrs_epi16(products, cast([1i16 << 15 - PRODUCT_SHIFT; OUTPUTS])))
+}
 
-    #[inline(always)]
-    pub fn head(Avx2 { avx, avx2, sse2, .. }: Avx2, head: &Head, inputs: [&UnitOutput; 2]) -> i32 {
-        let mut sums: [__m256i; 2] = cast(head.biases);
-        for colour in 0..2 {
-            for pair in 0..OUTPUTS / 2 {
-                let both =
-                    avx._mm256_set1_epi32(cast([inputs[colour][2 * pair], inputs[colour][2 * pair + 1]]));
-                let weights: [__m256i; 2] = cast(head.weights[colour][pair]);
-                for half in 0..2 {
-                    sums[half] =
-                        avx2._mm256_add_epi32(sums[half], avx2._mm256_madd_epi16(both, weights[half]));
-                }
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn avx2_head(Avx2 { avx, avx2, sse2, .. }: Avx2, head: &Head, inputs: [&UnitOutput; 2]) -> i32 {
+    let mut sums: [__m256i; 2] = cast(head.biases);
+    for colour in 0..2 {
+        for pair in 0..OUTPUTS / 2 {
+            let both = avx._mm256_set1_epi32(cast([inputs[colour][2 * pair], inputs[colour][2 * pair + 1]]));
+            let weights: [__m256i; 2] = cast(head.weights[colour][pair]);
+            for half in 0..2 {
+                sums[half] = avx2._mm256_add_epi32(sums[half], avx2._mm256_madd_epi16(both, weights[half]));
             }
         }
-        let mut narrow = [sse2._mm_setzero_si128(); 2];
-        for half in 0..2 {
-            let sums = avx2._mm256_srai_epi32::<{ HEAD_SHIFT as i32 }>(sums[half]);
-            narrow[half] = sse2
-                ._mm_packs_epi32(avx._mm256_castsi256_si128(sums), avx2._mm256_extracti128_si256::<1>(sums));
-        }
-        let gates = sse2._mm_max_epi16(narrow[0], sse2._mm_setzero_si128());
-        let gates = sse2._mm_min_epi16(gates, sse2._mm_set1_epi16(MAX_HEAD_GATE << HEAD_PLACES));
-        cast::<_, [i32; 4]>(sse2._mm_madd_epi16(gates, narrow[1])).iter().sum()
     }
+    let mut narrow = [sse2._mm_setzero_si128(); 2];
+    for half in 0..2 {
+        let sums = avx2._mm256_srai_epi32::<{ HEAD_SHIFT as i32 }>(sums[half]);
+        narrow[half] =
+            sse2._mm_packs_epi32(avx._mm256_castsi256_si128(sums), avx2._mm256_extracti128_si256::<1>(sums));
+    }
+    let gates = sse2._mm_max_epi16(narrow[0], sse2._mm_setzero_si128());
+    let gates = sse2._mm_min_epi16(gates, sse2._mm_set1_epi16(MAX_HEAD_GATE << HEAD_PLACES));
+    cast::<_, [i32; 4]>(sse2._mm_madd_epi16(gates, narrow[1])).iter().sum()
 }
