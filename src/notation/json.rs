@@ -14,7 +14,7 @@ pub fn line(value: &impl Serialize) -> serde_json::Result<String> {
     Ok(line)
 }
 
-/// Moves or squares, as strings.
+/// Moves or squares as a list of strings, which is how JSON has them.
 pub fn names(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
     items.into_iter().map(|item| item.to_string()).collect()
 }

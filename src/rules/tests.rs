@@ -138,3 +138,18 @@ fn undo_walks_back_to_the_start() {
     assert_eq!(game.expect_turn(Colour::Dark), Err(IllegalMove::GameOver(Colour::Dark)));
     assert_eq!((game.undo(), game.undo(), game.position()), (Some(played), None, &start));
 }
+
+proptest! {
+    #![proptest_config(config(100))]
+
+    #[test]
+    fn every_image_of_a_position_plays_alike(position in positions(sizes())) {
+        let images: Vec<_> = position.images().collect();
+        let is_square = position.size().width() == position.size().height();
+        prop_assert_eq!((images[0], images.len()), (position, if is_square { 8 } else { 4 }));
+        for image in images {
+            prop_assert_eq!(image.legal_moves().len(), position.legal_moves().len());
+            prop_assert!(image.images().any(|back| back == position));
+        }
+    }
+}
