@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use super::{CoachError, Result, Verdict};
+use crate::engine::solving::Task;
 use crate::engine::{
-    Engine, Limits, Line, Options, Score, SearchHandle, SearchRequest, Solution, Stop, Style, Task,
+    Engine, Limits, Line, Options, Score, SearchHandle, SearchRequest, Solution, Stop, Style,
 };
 use crate::rules::{Colour, Game, Move, Position, Size};
 use crate::search::Level;

@@ -16,13 +16,12 @@ mod options;
 mod resources;
 mod searching;
 mod size_cache;
-mod solving;
+pub(crate) mod solving;
 mod tables;
 
 pub use self::options::{OptionError, OptionInfo, OptionKind, Options, Style};
 pub use self::resources::ResourceError;
 use self::resources::Resources;
-pub(crate) use self::solving::Task;
 pub use crate::parallel::{SearchHandle, Stop};
 use crate::rules::cpu::Tier;
 use crate::rules::{Game, Position};

@@ -1,80 +1,11 @@
 //! Reading and writing files so that nothing is lost, and nothing waits for ever.
 
 mod journal;
-mod replacement;
-#[cfg(not(target_family = "wasm"))]
+mod open;
 mod save;
 
-use std::fs::File;
-use std::io::{self, ErrorKind, Read};
-use std::path::{Path, PathBuf};
-
-pub use self::journal::Journal;
-pub(crate) use self::replacement::{Replacement, cannot_write};
-#[cfg(not(target_family = "wasm"))]
-pub use self::save::save_atomically;
-
-/// A browser has no files.
-#[cfg(target_family = "wasm")]
-pub fn save_atomically(
-    _: impl AsRef<Path>,
-    _: impl FnOnce(&mut dyn io::Write) -> io::Result<()>,
-) -> io::Result<()> {
-    Err(ErrorKind::Unsupported.into())
-}
-
-/// Fails now if [`save_atomically`] could not start later, after long work. It changes nothing.
-pub fn check_savable(path: &Path) -> io::Result<()> {
-    let given_up = save_atomically(path, |_| Err(ErrorKind::Interrupted.into()));
-    given_up.or_else(|error| if error.kind() == ErrorKind::Interrupted { Ok(()) } else { Err(error) })
-}
-
-/// The limit for games, weights and checkpoints.
-pub(crate) const SIZE_LIMIT: SizeLimit = SizeLimit { bytes: 1 << 30, name: "1 GiB" };
-
-pub(crate) struct SizeLimit {
-    pub bytes: u64,
-    pub name: &'static str,
-}
-
-impl SizeLimit {
-    /// The error is of the kind `FileTooLarge`.
-    pub fn check(&self, bytes: u64) -> io::Result<()> {
-        let reason = || format!("it is larger than the limit of {}", self.name);
-        if bytes > self.bytes { Err(io::Error::new(ErrorKind::FileTooLarge, reason())) } else { Ok(()) }
-    }
-
-    /// All the bytes of a source whose size is known only once it is read, such as a pipe.
-    pub fn read(&self, source: impl Read) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        source.take(self.bytes + 1).read_to_end(&mut bytes)?;
-        self.check(bytes.len() as u64).map(|()| bytes)
-    }
-}
-
-/// The path with a leading `~` as the home folder, for paths that no shell has seen.
-pub fn expand_home(path: impl AsRef<Path>) -> PathBuf {
-    let home = || std::env::home_dir()?.into_os_string().into_string().ok();
-    let path = path.as_ref();
-    path.to_str().map_or(path.into(), |text| shellexpand::tilde_with_context(text, home).as_ref().into())
-}
-
-/// Opens a regular file that is within [`SIZE_LIMIT`].
-pub(crate) fn open(path: impl AsRef<Path>) -> io::Result<File> {
-    let file = open_any_size(path.as_ref())?;
-    SIZE_LIMIT.check(file.metadata()?.len()).map(|()| file)
-}
-
-/// Whether something at `path` would be lost if it were replaced.
-pub fn has_contents(path: &Path) -> bool {
-    path.metadata().is_ok_and(|about| about.len() > 0)
-}
-
-/// Opens only a regular file, as a pipe or a terminal could keep the caller waiting for ever.
-pub fn open_any_size(path: &Path) -> io::Result<File> {
-    check_regular(&path.metadata()?).and_then(|()| File::open(path))
-}
-
-fn check_regular(about: &std::fs::Metadata) -> io::Result<()> {
-    if about.is_file() { Ok(()) } else { Err(io::Error::other("it is not a regular file")) }
-}
+pub use journal::Journal;
+pub(crate) use open::{SIZE_LIMIT, SizeLimit, open};
+pub use open::{expand_home, has_contents, open_any_size};
+pub(crate) use save::{Replacement, cannot_write};
+pub use save::{check_savable, save_atomically};

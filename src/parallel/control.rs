@@ -2,10 +2,9 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::lock;
 use crate::platform::Instant;
 
 /// Ends searches from another thread. Clones share one signal, which stays raised.
@@ -158,4 +157,9 @@ impl<'a> SearchControl<'a> {
         }
         self.expired.load(Relaxed)
     }
+}
+
+/// Ignores poisoning: the panic that caused it reaches the caller of the search anyway.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -10,14 +10,11 @@ pub mod web;
 
 pub use asset::Asset;
 pub(crate) use asset::asset;
-pub use threads::Threads;
+pub use threads::{HAS_THREADS, Threads};
 #[cfg(target_family = "wasm")]
 pub use web::{Instant, Memory, is_stopped_by_host};
 #[cfg(not(target_family = "wasm"))]
 pub use {memory::Memory, std::time::Instant};
-
-/// Whether a second thread can be started, or waited for.
-pub const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 
 /// Only WebAssembly has a host.
 #[cfg(not(target_family = "wasm"))]

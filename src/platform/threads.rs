@@ -6,6 +6,9 @@ use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 /// that is used takes memory.
 const STACK_BYTES: usize = 64 << 20;
 
+/// Whether a second thread can be started, or waited for.
+pub const HAS_THREADS: bool = !cfg!(target_family = "wasm");
+
 pub struct Threads(Option<ThreadPool>);
 
 impl Threads {
@@ -20,7 +23,7 @@ impl Threads {
 
     pub fn start(count: usize) -> Result<Threads, ThreadPoolBuildError> {
         let pool = || ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build();
-        (super::HAS_THREADS && count > 1).then(pool).transpose().map(Threads)
+        (HAS_THREADS && count > 1).then(pool).transpose().map(Threads)
     }
 
     pub fn count(&self) -> usize {

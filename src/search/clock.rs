@@ -6,31 +6,6 @@ use super::Limits;
 use crate::parallel::Budget;
 use crate::rules::Position;
 
-/// The clock of the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Clock {
-    /// The time left.
-    pub remaining: Duration,
-    /// The time that each move adds.
-    pub increment: Duration,
-    /// The moves, this one included, after which the clock is refilled, as in byo-yomi.
-    pub moves_to_go: Option<u32>,
-}
-
-impl Clock {
-    /// A clock that has to last the game.
-    pub fn new(remaining: Duration, increment: Duration) -> Clock {
-        Clock { remaining, increment, moves_to_go: None }
-    }
-
-    /// The same clock, refilled after `moves` more moves.
-    #[must_use]
-    pub fn with_moves_to_go(self, moves: u32) -> Clock {
-        Clock { moves_to_go: Some(moves), ..self }
-    }
-}
-
 /// The time for one move. `overhead` is what the runner may add to each move's time.
 pub fn budget(limits: &Limits, position: &Position, overhead: Duration) -> Budget {
     let Some(clock) = limits.clock else { return Budget { soft: None, hard: limits.time } };
@@ -70,6 +45,7 @@ fn most_moves(position: &Position) -> u32 {
 mod tests {
     use super::*;
     use crate::rules::{DarkCorner, Opening, Square};
+    use crate::search::Clock;
 
     const OVERHEAD: Duration = Duration::from_millis(10);
 

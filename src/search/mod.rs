@@ -21,7 +21,7 @@ mod tests;
 mod tree;
 
 pub use classic::Classic;
-pub use clock::{Clock, budget};
+pub use clock::budget;
 #[cfg(feature = "train")]
 pub use fixed_depth::FixedDepth;
 pub use guide::StrongGuide;
@@ -29,7 +29,7 @@ pub use handover::Handover;
 pub use level::Level;
 pub use report::{Line, Report, Score};
 pub use reporter::{Progress, Reporter};
-pub use request::{Limits, SearchRequest};
+pub use request::{Clock, Limits, SearchRequest};
 pub use root::root_moves;
 pub use strong::Strong;
 pub use tree::SearchContext;

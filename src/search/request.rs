@@ -2,8 +2,32 @@
 
 use std::time::Duration;
 
-use super::Clock;
 use crate::rules::Move;
+
+/// The clock of the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Clock {
+    /// The time left.
+    pub remaining: Duration,
+    /// The time that each move adds.
+    pub increment: Duration,
+    /// The moves, this one included, after which the clock is refilled, as in byo-yomi.
+    pub moves_to_go: Option<u32>,
+}
+
+impl Clock {
+    /// A clock that has to last the game.
+    pub fn new(remaining: Duration, increment: Duration) -> Clock {
+        Clock { remaining, increment, moves_to_go: None }
+    }
+
+    /// The same clock, refilled after `moves` more moves.
+    #[must_use]
+    pub fn with_moves_to_go(self, moves: u32) -> Clock {
+        Clock { moves_to_go: Some(moves), ..self }
+    }
+}
 
 /// The limits of a search. The first to be reached ends it. With none, it runs until it is stopped or the
 /// result is certain.

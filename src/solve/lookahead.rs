@@ -49,7 +49,7 @@ impl<const N: usize, C: Cpu> Prover<'_, N, C> {
         split: &SplitPoint,
     ) -> Option<()> {
         #[cfg(test)]
-        self.reached.lookahead.store(true, std::sync::atomic::Ordering::Relaxed);
+        self.reached[0].store(true, std::sync::atomic::Ordering::Relaxed);
         let cheapest = i32::from(children[0].score);
         let rounds = if cheapest < TWO_ROUNDS_FROM { 1 } else { 2 };
         let horizon = Horizon { rounds, least_cost: cheapest - NEGLIGIBLE, slack: SLACK, split };

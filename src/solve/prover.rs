@@ -88,8 +88,9 @@ pub struct Prover<'a, const N: usize, C> {
     pub(super) workers: WorkerPool<'a, Scratch>,
     pub(super) guide_from: i32,
     pub(super) listener: Listener<'a, N>,
+    /// Whether the proof has been large enough to look ahead, and to be shared.
     #[cfg(test)]
-    pub(super) reached: super::tests::Reached,
+    pub(super) reached: [std::sync::atomic::AtomicBool; 2],
 }
 
 /// A position past the opening.
@@ -313,7 +314,7 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
     #[inline(never)]
     fn share(&self, worker: &mut Worker<Scratch>, node: Node<N>, children: &[Child]) -> Option<Proven> {
         #[cfg(test)]
-        self.reached.sharing.store(true, std::sync::atomic::Ordering::Relaxed);
+        self.reached[1].store(true, std::sync::atomic::Ordering::Relaxed);
         let (split, won) = (SplitPoint::below(node.split), OnceLock::new());
         let finished = self.workers.share(worker, &split, children, |worker, &child| {
             // A helper comes from another line.

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
@@ -19,13 +19,6 @@ use crate::rules::cpu::{Tier, with_cpu};
 use crate::rules::grid::{Grid, State};
 use crate::rules::testing::{config, play_randomly, positions, sizes, tiers};
 use crate::rules::{Colour, Game, Position, Size};
-
-/// The parts of the prover that only large proofs use, and whether one has.
-#[derive(Default)]
-pub struct Reached {
-    pub sharing: AtomicBool,
-    pub lookahead: AtomicBool,
-}
 
 /// Whether the mover loses, by a plain search with a memory.
 pub fn loses<const N: usize>(grid: &Grid<N>, state: State<N>, known: &mut HashMap<State<N>, bool>) -> bool {
@@ -192,7 +185,7 @@ fn proofs_that_are_shared_look_ahead_and_get_bad_advice_agree_with_brute_force()
             (Threads::start(threads).unwrap().install(prove), prover.reached)
         });
         assert_eq!(found, expected);
-        assert_eq!((reached.lookahead.into_inner(), reached.sharing.into_inner()), (true, threads > 1));
+        assert_eq!(reached.map(|part| part.into_inner()), [true, threads > 1]);
         assert!(guide.0.load(Relaxed) > 1);
     }
 }

@@ -1,7 +1,7 @@
 //! A user's program, made of what the examples of released documentation show. If it has to change, so do theirs,
 //! and `docs/changelog.md` needs an upgrade step.
 
-use konane::engine::{Engine, Limits, OptionError, Options, Score, Stop};
+use konane::engine::{Engine, Limits, OptionError, Options, Score, SearchHandle, SearchRequest, Stop};
 use konane::notation::{Diagram, ParseError, Record, RecordError, Records};
 use konane::rules::{Colour, DarkCorner, Game, Opening, Path, Position, Size};
 
@@ -46,6 +46,18 @@ fn options() -> Result<(), OptionError> {
     let mut options = Options::default();
     options.set("size", "13x20")?;
     assert_eq!(options.size.area(), 260);
+    Ok(())
+}
+
+#[test]
+fn a_steered_search() -> Outcome {
+    let (mut engine, handle) = (Engine::new(Options::default()), SearchHandle::default());
+    let mut request = SearchRequest::new(Limits::default());
+    request.root_moves = engine.game().position().legal_moves()[..1].to_vec();
+    request.use_solver = false;
+    let report =
+        engine.search(&request, &handle, |_| handle.set_deadline(Some(std::time::Instant::now())))?;
+    assert_eq!(report.best_move(), Some(request.root_moves[0]));
     Ok(())
 }
 

@@ -8,7 +8,7 @@ use std::path::Path;
 const LAYERS: &str = "rules notation files platform parallel eval solve search engine train coach protocol";
 
 /// The folders that still have a circle. The list may only shrink.
-const TANGLED: &str = "coach engine files parallel platform protocol search solve";
+const TANGLED: &str = "coach protocol";
 
 /// The modules of a crate, each by its path from `crate`, with its code. Tests may import anything, and are left out.
 struct Crate(BTreeMap<String, String>);

@@ -8,7 +8,8 @@ use proptest::prelude::*;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::engine::{Engine, Limits, Options, Report, Score, Stop, Task};
+use crate::engine::solving::Task;
+use crate::engine::{Engine, Limits, Options, Report, Score, Stop};
 use crate::eval::scope::Goal;
 use crate::eval::weights::Weights;
 use crate::eval::{Evaluator, Model};
