@@ -1,11 +1,11 @@
-//! The proofs and searches that the coach asks for.
+//! The proofs and searches that the coach asks for, and what they say of a position.
 
+use std::fmt;
 use std::time::Duration;
 
-use super::{CoachError, Result, Verdict};
 use crate::engine::solving::Task;
 use crate::engine::{
-    Engine, Limits, Line, Options, Score, SearchHandle, SearchRequest, Solution, Stop, Style,
+    Engine, Limits, Line, Options, ResourceError, Score, SearchHandle, SearchRequest, Solution, Stop, Style,
 };
 use crate::rules::{Colour, Game, Move, Position, Size};
 use crate::search::Level;
@@ -14,14 +14,83 @@ use crate::solve::is_always_solved;
 /// Enough to see the end of a game that is nearly over, and to make a fair move in any other.
 const GLANCE: u8 = 6;
 
-/// What one position may cost.
+/// Why the coach has no answer.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum CoachError {
+    /// The system refused the memory or the threads.
+    #[error("cannot search: {0}")]
+    Resources(#[from] ResourceError),
+    /// Its [`Stop`] was raised.
+    #[error("stopped: the coach has not finished")]
+    Stopped,
+    /// The board is too small for a puzzle, or for one of that grade. The text says what was tried.
+    #[error("no puzzle: {0}")]
+    NoPuzzle(String),
+}
+
+pub type Result<T> = std::result::Result<T, CoachError>;
+
+/// Who stands to win a position. It prints as `dark wins` or `light 73%`.
+#[derive(Clone, Copy, Debug)]
+pub enum Assessment {
+    /// The winner with best play.
+    Proven(Colour),
+    /// Dark's chance of winning, which is never 0 or 1.
+    Estimated(f64),
+}
+
+impl Assessment {
+    /// The assessment after a move of `side` that `strong` has searched.
+    pub(super) fn of(line: &Line, side: Colour) -> Assessment {
+        match line.score {
+            Score::Win(_) => Assessment::Proven(side),
+            Score::Loss(_) => Assessment::Proven(!side),
+            Score::Estimate(_) => {
+                let chance = line.win_probability.expect("`strong` gives every line a chance");
+                let for_dark = if side == Colour::Dark { chance } else { 1.0 - chance };
+                Assessment::Estimated((for_dark * 1e3).round().clamp(1.0, 999.0) / 1e3)
+            }
+        }
+    }
+
+    /// The winner with best play, if that is proven.
+    pub fn winner(self) -> Option<Colour> {
+        match self {
+            Assessment::Proven(winner) => Some(winner),
+            Assessment::Estimated(_) => None,
+        }
+    }
+
+    /// The chance that `side` wins, from 0 to 1.
+    pub fn chance(self, side: Colour) -> f64 {
+        match self {
+            Assessment::Proven(winner) => f64::from(winner == side),
+            Assessment::Estimated(for_dark) if side == Colour::Dark => for_dark,
+            Assessment::Estimated(for_dark) => 1.0 - for_dark,
+        }
+    }
+}
+
+impl fmt::Display for Assessment {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let favourite = if self.chance(Colour::Dark) >= 0.5 { Colour::Dark } else { Colour::Light };
+        match self.winner() {
+            Some(winner) => write!(f, "{winner} wins"),
+            None => write!(f, "{favourite} {:.0}%", (100.0 * self.chance(favourite)).min(99.0)),
+        }
+    }
+}
+
+/// What one position may cost. A board of up to 36 squares is proven whatever that takes.
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {
-    pub proof: Limits,
-    pub search: Limits,
+    pub(super) proof: Limits,
+    pub(super) search: Limits,
 }
 
 impl Effort {
+    /// This long for a proof, and as long for a search if that fails.
     pub fn of_time(time: Duration) -> Effort {
         let limits = Limits::default().with_time(time);
         Effort { proof: limits, search: limits }
@@ -36,7 +105,7 @@ impl Effort {
 
 pub struct Analyst<'a> {
     engine: Engine,
-    stop: &'a Stop,
+    pub stop: &'a Stop,
 }
 
 impl<'a> Analyst<'a> {
@@ -44,10 +113,6 @@ impl<'a> Analyst<'a> {
         // Only this style knows chances of winning.
         options.style = Style::Strong;
         Analyst { engine: Engine::new(options), stop }
-    }
-
-    pub fn stop(&self) -> &'a Stop {
-        self.stop
     }
 
     /// A proof within `limits`, whatever the board.
@@ -77,7 +142,7 @@ impl<'a> Analyst<'a> {
             SearchRequest { root_moves, lines: 2, use_solver: false, ..SearchRequest::new(*limits) };
         let lines = self.engine.search(&request, &SearchHandle::new(self.stop), |_| {})?.lines;
         let signed = |line: &Line| {
-            Verdict::of(line, side).chance(side) * if line.moves[0] == one { 1.0 } else { -1.0 }
+            Assessment::of(line, side).chance(side) * if line.moves[0] == one { 1.0 } else { -1.0 }
         };
         Ok(lines.iter().map(signed).sum())
     }
@@ -85,7 +150,7 @@ impl<'a> Analyst<'a> {
     /// The mover's chance as it looks one ply ahead. The weights learned it from players who err.
     pub fn apparent_chance(&mut self, position: &Position) -> Result<f64> {
         let (lines, side) = (self.search(position, &Limits::default().with_depth(1), 1)?, position.turn());
-        Ok(lines.first().map_or(0.0, |best| Verdict::of(best, side).chance(side)))
+        Ok(lines.first().map_or(0.0, |best| Assessment::of(best, side).chance(side)))
     }
 
     /// The moves that `level` may play, and the chance of each.

@@ -1,34 +1,31 @@
 //! What a teacher would say: why a move is good or bad, where a game turned, and puzzles.
 //!
-//! `analyst` proves and searches, `judge` weighs one move against the others, `reasons` reads from the board what
-//! it does, and `wording` puts that into sentences.
+//! ```
+//! use konane::coach::{Coach, Effort, Judgement};
+//! use konane::engine::{Options, Stop};
+//! use konane::notation::Records;
+//!
+//! let text = r#"[FEN "xo.o. x"] a1-c1 d1-b1 0-1"#;
+//! let record = Records::new(text.as_bytes()).next().expect("there is a game")?;
+//! let (effort, stop) = (Effort::usual(record.game().start().size()), Stop::new());
+//! let review = Coach::new(Options::default(), effort, &stop).review(&record, || {})?;
+//! assert_eq!((review.losing, review.moves[0].judgement), (Some(0), Judgement::Mistake));
+//! assert!(review.text(0).starts_with("a1-c1 lets the win slip. The chain stops too soon"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod analyst;
-pub mod json;
+pub(crate) mod json;
 mod judge;
+mod opponent;
 mod puzzle;
 mod reasons;
 mod review;
 mod tries;
-mod verdict;
 mod wording;
 
-pub use self::analyst::Effort;
-pub use self::judge::Coach;
+pub use self::analyst::{Assessment, CoachError, Effort};
+pub use self::judge::{Coach, JudgedMove, Judgement};
+pub(crate) use self::opponent::Opponent;
 pub use self::puzzle::{Grade, Puzzle};
 pub use self::review::Review;
-pub use self::verdict::Verdict;
-use crate::engine::ResourceError;
-use crate::rules::Size;
-
-#[derive(Debug, thiserror::Error)]
-pub enum CoachError {
-    #[error("cannot search: {0}")]
-    Resources(#[from] ResourceError),
-    #[error("stopped: the coach has not finished")]
-    Stopped,
-    #[error("no puzzle: {games} games on {size} had none{}", .grade.map_or(String::new(), |grade| format!(" of grade {grade}")))]
-    NoPuzzle { size: Size, grade: Option<Grade>, games: usize },
-}
-
-type Result<T> = std::result::Result<T, CoachError>;

@@ -6,8 +6,7 @@ use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_xoshiro::SplitMix64;
 
-use super::analyst::Analyst;
-use super::{CoachError, Result};
+use super::analyst::{Analyst, CoachError, Result};
 use crate::engine::{Engine, Limits, Options, Report, Score, Solution, Stop, Style};
 use crate::notation::excerpt;
 use crate::rules::{Move, Opening, Position};
@@ -45,10 +44,14 @@ impl std::fmt::Display for Grade {
     }
 }
 
+/// A position in which exactly one move wins.
 #[derive(Clone, Copy, Debug)]
 pub struct Puzzle {
+    /// Every move in it is proven.
     pub position: Position,
+    /// The move that wins.
     pub solution: Move,
+    /// How hard that is to see.
     pub grade: Grade,
 }
 
@@ -65,6 +68,7 @@ impl Puzzle {
         let (mut analyst, mut rng) =
             (Analyst::new(plain_options(), stop), SplitMix64::seed_from_u64(options.seed));
         let nodes = GRADES[grade.map_or(GRADES.len(), |grade| grade.0.into()) - 1].1;
+        let proof = Limits::default().with_nodes(nodes);
         let games = MOST_SQUARES / start.size().area().max(36);
         for _ in 0..games {
             let mut found = Vec::new();
@@ -72,9 +76,7 @@ impl Puzzle {
                 if position.is_removal_turn() || position.legal_moves().len() < FEWEST_MOVES {
                     continue;
                 }
-                match wins(&position, |next| {
-                    analyst.prove_within(next, &Limits::default().with_nodes(nodes))
-                })? {
+                match wins(&position, |next| analyst.prove_within(next, &proof))? {
                     Wins::One(solution) => found.push((position, solution)),
                     Wins::NoneOrSeveral => {}
                     Wins::Unproven => break,
@@ -88,7 +90,8 @@ impl Puzzle {
                 }
             }
         }
-        Err(CoachError::NoPuzzle { size: start.size(), grade, games })
+        let wanted = grade.map_or(String::new(), |grade| format!(" of grade {grade}"));
+        Err(CoachError::NoPuzzle(format!("{games} games on {} had none{wanted}", start.size())))
     }
 
     /// The position as a puzzle, if it is proven to be one.
@@ -102,7 +105,7 @@ impl Puzzle {
             return Ok(None);
         }
         match wins(position, |next| analyst.prove(next, proof))? {
-            Wins::One(solution) => Puzzle::graded(*position, solution, analyst.stop()).map(Some),
+            Wins::One(solution) => Puzzle::graded(*position, solution, analyst.stop).map(Some),
             Wins::NoneOrSeveral | Wins::Unproven => Ok(None),
         }
     }

@@ -1,41 +1,48 @@
 //! A whole game: where it was lost, and which of its moves a player can learn most from.
 
-use super::judge::{JudgedMove, Judgement};
-use super::{Verdict, wording};
+use super::analyst::{Assessment, Result};
+use super::judge::{Coach, JudgedMove, Judgement};
+use super::wording::{self, capital};
+use crate::notation::Record;
 use crate::rules::Colour;
 
 /// The faults that are pointed out to each side. A learner takes in only a few.
 const MOST_FAULTS: usize = 3;
 
+/// What the coach has found in a game.
 pub struct Review {
+    /// Every move, in order.
     pub moves: Vec<JudgedMove>,
-    /// The verdict on the last position.
-    pub end: Verdict,
+    /// Who stands to win the last position.
+    pub end: Assessment,
     /// The index of the move that lost the game, if one did.
     pub losing: Option<usize>,
+    /// As the record has it.
+    loser: Option<Colour>,
+}
+
+impl Coach<'_> {
+    /// Judges a whole game. `progress` hears of each move.
+    pub fn review(&mut self, record: &Record, progress: impl FnMut()) -> Result<Review> {
+        let (mut moves, end) = self.judge_game(record.game(), progress)?;
+        let loser = record.winner().map(|winner| !winner);
+        // A side that resigns or forfeits while it is ahead has not lost by any move.
+        let losing =
+            loser.filter(|&loser| end.chance(loser) < 0.5).and_then(|loser| losing_move(&moves, loser));
+        losing.inspect(|&index| moves[index].judgement = Judgement::Mistake);
+        Ok(Review { moves, end, losing, loser })
+    }
 }
 
 impl Review {
-    pub(super) fn new(mut moves: Vec<JudgedMove>, end: Verdict, winner: Option<Colour>) -> Review {
-        // A side that resigns or forfeits while it is ahead has not lost by any move.
-        let loser = winner.map(|winner| !winner).filter(|&loser| end.chance(loser) < 0.5);
-        let losing = loser.and_then(|loser| losing_move(&moves, loser));
-        losing.inspect(|&index| moves[index].judgement = Judgement::Mistake);
-        Review { moves, end, losing }
-    }
-
-    pub fn is_mistake(&self, index: usize) -> bool {
-        self.moves[index].judgement == Judgement::Mistake
-    }
-
-    /// What the coach says of a move.
+    /// What the coach says of the move at `index`.
     pub fn text(&self, index: usize) -> String {
         wording::text(&self.moves[index], self.slip_before(index))
     }
 
     /// The indices of the moves that are worth going back to, in order: for each side its worst faults, and its
-    /// best moment.
-    pub fn advice(&self) -> Vec<usize> {
+    /// best moment. A `player` gets only their own, unless only the other side has any.
+    pub fn advice(&self, player: Option<Colour>) -> Vec<usize> {
         let mut chosen = Vec::new();
         for side in [Colour::Dark, Colour::Light] {
             let own = || (0..self.moves.len()).filter(|&index| self.moves[index].side() == side);
@@ -47,7 +54,56 @@ impl Review {
             chosen.extend(faults.into_iter().take(MOST_FAULTS).chain(best).map(|(index, _)| index));
         }
         chosen.sort_unstable();
-        chosen
+        let own: Vec<_> =
+            chosen.iter().copied().filter(|&index| Some(self.moves[index].side()) == player).collect();
+        if own.is_empty() { chosen } else { own }
+    }
+
+    /// The index of the move that `player` can learn most from.
+    pub(super) fn focus(&self, player: Option<Colour>) -> Option<usize> {
+        let rank = |&index: &usize| (self.losing != Some(index), self.moves[index].advice().is_none());
+        self.advice(player).into_iter().min_by_key(rank)
+    }
+
+    /// How the game went, in few words. It calls the `player` "you".
+    pub(super) fn summary(&self, player: Option<Colour>) -> String {
+        let name = |side| if Some(side) == player { "You".into() } else { capital(side) };
+        let Some(last) = self.moves.last() else { return "There is no move to review.".into() };
+        let kept_win = |winner: &Colour| self.moves.iter().all(|mv| mv.after.winner() == Some(*winner));
+        if let Some(index) = self.losing {
+            let mv = &self.moves[index];
+            format!("{} lost the game with move {}, {}.", name(mv.side()), index / 2 + 1, mv.played)
+        } else if last.reached().winner().is_none() {
+            let standing =
+                if self.end.chance(player.unwrap_or(Colour::Dark)) > 0.5 { "ahead" } else { "behind" };
+            format!("The game stops early, with {} {standing}.", player.map_or("dark", |_| "you"))
+        } else if let Some(winner) = self.moves[0].before.winner().filter(kept_win) {
+            let was_easy = Some(winner) != player && self.moves.iter().any(|mv| mv.better_try().is_some());
+            let remark = if was_easy { ", but could have been tested more" } else { "" };
+            format!("{} never let the win slip{remark}.", name(winner))
+        } else {
+            "No single move lost this game.".into()
+        }
+    }
+
+    /// A sentence that names the move that lost and a better one, or says why there is none.
+    pub fn conclusion(&self) -> String {
+        let Some(loser) = self.loser else { return format!("With best play from here: {}.", self.end) };
+        match self.losing.and_then(|index| Some((index + 1, &self.moves[index], self.moves[index].better()?)))
+        {
+            Some((ply, mv, better)) => {
+                let (lost, merit) =
+                    if mv.is_proven() { ("lost", "would have won") } else { ("probably lost", "was better") };
+                format!("The move that {lost}: {loser}'s {} at ply {ply}, where {better} {merit}.", mv.played)
+            }
+            None if self.end.chance(loser) >= 0.5 => {
+                format!("No move lost the game: {loser} resigned or forfeited, at '{}'.", self.end)
+            }
+            None if self.moves.iter().all(|mv| mv.before.winner() == Some(!loser)) => {
+                format!("No move lost the game: {loser} never had a win against best play.")
+            }
+            None => format!("No one move lost the game: {loser} made no clear mistake while it fell behind."),
+        }
     }
 
     /// The other side's move, if it has just turned its win into a loss.
@@ -73,7 +129,7 @@ impl Review {
     }
 }
 
-/// The costliest move since the loser last stood even or better. Among exact verdicts, that is the last one
+/// The costliest move since the loser last stood even or better. Among exact assessments, that is the last one
 /// that turned a win into a loss.
 fn losing_move(moves: &[JudgedMove], loser: Colour) -> Option<usize> {
     let last_even = moves.iter().rposition(|mv| mv.before.chance(loser) >= 0.5).unwrap_or(0);

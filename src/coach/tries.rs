@@ -1,7 +1,6 @@
 //! Ranks the moves of a lost position by their chances against an opponent who can err.
 
-use super::Result;
-use super::analyst::Analyst;
+use super::analyst::{Analyst, Result};
 use crate::engine::Limits;
 use crate::rules::{Move, Position};
 use crate::search::Level;

@@ -10,7 +10,29 @@ use crate::rules::{Colour, Move, Position};
 /// The plies of a refutation that a player can follow.
 const SOON: usize = 5;
 
-/// The verdict on a move, its weightiest reasons, the answer to it and a better move. `slip` is the other side's
+impl JudgedMove {
+    /// What the coach says of the move.
+    pub fn text(&self) -> String {
+        text(self, None)
+    }
+
+    /// What it says in a puzzle, where the usual text of a mistake would give the solution away.
+    pub(crate) fn puzzle_text(&self) -> String {
+        if self.judgement != Judgement::Mistake {
+            return self.text();
+        }
+        let mut sentences = vec![format!("{} does not win.", self.played)];
+        if let Some(answer) = self.refutation.first() {
+            let reasons = reasons::of(&self.position, self.played, None);
+            let fault = reasons.iter().find(|reason| !reason.kind.is_good() && reason.moves.contains(answer));
+            sentences.extend(fault.map(|fault| sentence(fault, self.side())));
+            sentences.push(format!("{} wins with {answer}.", capital(!self.side())));
+        }
+        sentences.join(" ")
+    }
+}
+
+/// The judgement of a move, its weightiest reasons, the answer to it and a better move. `slip` is the other side's
 /// last move, if that gave the win away.
 pub fn text(mv: &JudgedMove, slip: Option<&JudgedMove>) -> String {
     let mut sentences = Vec::new();
@@ -18,7 +40,7 @@ pub fn text(mv: &JudgedMove, slip: Option<&JudgedMove>) -> String {
         let (side, erring) = (mv.side(), capital(slip.side()));
         sentences.push(format!("{erring}'s {} was a mistake that gave {side} a way to win", slip.played));
     }
-    sentences.push(verdict(mv));
+    sentences.push(judgement(mv));
     match mv.advice() {
         Some(better) => sentences.extend(criticism(mv, better)),
         None if mv.reached().winner().is_some() => {}
@@ -31,9 +53,9 @@ pub fn sentence(reason: &Reason, side: Colour) -> String {
     capital(clause(reason, side)) + "."
 }
 
-fn verdict(mv: &JudgedMove) -> String {
+fn judgement(mv: &JudgedMove) -> String {
     let (played, side, other) = (mv.played, mv.side(), !mv.side());
-    let [before, after] = [mv.before, mv.after].map(|verdict| percent(verdict.chance(side)));
+    let [before, after] = [mv.before, mv.after].map(|assessment| percent(assessment.chance(side)));
     let fall = format!("{side}'s chance falls from {before} to {after}");
     match (mv.judgement, mv.tries) {
         _ if mv.reached().winner().is_some() => format!("{played} wins the game: {other} has no move left"),
@@ -183,7 +205,7 @@ fn list(items: &[impl Display]) -> String {
     }
 }
 
-fn capital(text: impl Display) -> String {
+pub fn capital(text: impl Display) -> String {
     let mut text = text.to_string();
     text[..1].make_ascii_uppercase();
     text

@@ -5,7 +5,7 @@ use std::io;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::input::{Line, Message};
+use super::line::Line;
 use crate::engine::Stop;
 use crate::notation::excerpt;
 use crate::parallel::lock;
@@ -14,78 +14,73 @@ use crate::platform::HAS_THREADS;
 /// The bytes that may wait. Reading pauses there, which keeps memory flat under a script of any length.
 const READ_AHEAD: usize = 4 << 20;
 
-/// How a message bears on searches.
+/// How a line bears on searches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Plain,
-    /// As soon as it is read, it ends the searches of all earlier messages.
+    /// As soon as it is read, it ends the searches of all earlier lines.
     Stop,
     /// A search with no end of its own, which also ends when no `Stop` can come any more.
     Endless,
-    /// A search that the next message ends, whatever that is.
+    /// A search that the next line ends, whatever that is.
     Live,
 }
 
-/// What ends the search of one message.
+/// A dialect's reading of a line. `None` is one that asks for nothing.
+pub type RoleOf = fn(&Line) -> Option<Role>;
+
+/// What ends the search of one line.
 #[derive(Clone)]
 pub struct Signals {
     /// Raised by a later `Role::Stop`.
     pub stop: Stop,
-    /// Raised by all that the message's role names.
+    /// Raised by all that the line's role names.
     pub interrupt: Stop,
 }
 
-/// Answers messages during a search. It is told whether each is next in turn, and returns whether it answered.
-type Responder<M> = Box<dyn Fn(&M, bool) -> bool + Send>;
+/// Answers lines during a search. It is told whether each is next in turn, and returns whether it answered.
+type Responder = Box<dyn Fn(&Line, bool) -> bool + Send>;
 
-struct Entry<M> {
-    message: M,
+struct Entry {
+    line: Line,
     role: Role,
     signals: Signals,
     bytes: usize,
 }
 
-pub struct Inbox<M> {
-    state: Mutex<State<M>>,
+/// Where a session's lines wait. Any thread may add them, so that `stop` is heard during a search.
+pub struct Inbox {
+    role_of: RoleOf,
+    state: Mutex<State>,
     changed: Condvar,
 }
 
-struct State<M> {
+#[derive(Default)]
+struct State {
     /// Entries that the responder did not answer. Keeping them apart offers each entry only once.
-    declined: VecDeque<Entry<M>>,
-    incoming: VecDeque<Entry<M>>,
+    declined: VecDeque<Entry>,
+    incoming: VecDeque<Entry>,
     bytes: usize,
-    /// The signal of the messages since the last `Role::Stop`, so a stop never reaches a later search.
+    /// The signal of the lines since the last `Role::Stop`, so a stop never reaches a later search.
     stop: Stop,
     endless_stop: Stop,
-    /// The signal that the next message raises, if anything waits for that.
+    /// The signal that the next line raises, if anything waits for that.
     live_stop: Option<Stop>,
-    responder: Option<Responder<M>>,
+    responder: Option<Responder>,
     /// How the input ended, once it has.
     end: Option<io::Result<()>>,
     abandoned: bool,
 }
 
-/// The driver's end of an inbox.
-pub trait Input: Send + Sync {
-    /// Adds a line, and returns whether it asks for anything. Waits afterwards if the inbox is full.
-    fn push(&self, line: Line) -> bool;
-
-    /// The input has ended. What was read is still served.
-    fn close(&self, outcome: io::Result<()>);
-
-    /// Nobody reads the replies, so searches end and nothing more is served.
-    fn abandon(&self);
-}
-
-impl<M: Message> Input for Inbox<M> {
-    fn push(&self, line: Line) -> bool {
+impl Inbox {
+    /// Adds a line, and returns whether it asks for anything. Waits afterwards if 4 MiB of lines wait.
+    pub fn push(&self, line: Line) -> bool {
         log::debug!("line {}: {}", line.number, excerpt(&line.text));
-        let bytes = line.text.len();
-        M::parse(line).map(|message| self.enqueue(message, bytes)).is_some()
+        (self.role_of)(&line).map(|role| self.enqueue(line, role)).is_some()
     }
 
-    fn close(&self, outcome: io::Result<()>) {
+    /// The input has ended. What was read is still served.
+    pub fn close(&self, outcome: io::Result<()>) {
         let mut state = lock(&self.state);
         state.end = Some(outcome);
         state.endless_stop.raise();
@@ -93,34 +88,21 @@ impl<M: Message> Input for Inbox<M> {
         self.changed.notify_all();
     }
 
-    fn abandon(&self) {
+    /// Nobody reads the replies, so searches end and nothing more is served.
+    pub fn abandon(&self) {
         let mut state = lock(&self.state);
         state.abandoned = true;
         state.stop_all();
         state.end_live_search();
         self.changed.notify_all();
     }
-}
 
-impl<M: Message> Inbox<M> {
-    pub fn new() -> Inbox<M> {
-        let state = State {
-            declined: VecDeque::new(),
-            incoming: VecDeque::new(),
-            bytes: 0,
-            stop: Stop::new(),
-            endless_stop: Stop::new(),
-            live_stop: None,
-            responder: None,
-            end: None,
-            abandoned: false,
-        };
-        Inbox { state: Mutex::new(state), changed: Condvar::new() }
+    pub(super) fn new(role_of: RoleOf) -> Inbox {
+        Inbox { role_of, state: Mutex::default(), changed: Condvar::new() }
     }
 
-    /// Adds a message that was `bytes` long as text. Waits afterwards if the inbox is full.
-    pub fn enqueue(&self, message: M, bytes: usize) {
-        let (role, mut state) = (message.role(), lock(&self.state));
+    pub(super) fn enqueue(&self, line: Line, role: Role) {
+        let mut state = lock(&self.state);
         let wake = state.end_live_search() || state.bytes == 0 || role == Role::Stop;
         if role == Role::Stop {
             state.stop_all();
@@ -131,9 +113,9 @@ impl<M: Message> Inbox<M> {
             Role::Live => state.live_stop.insert(Stop::new()).clone(),
         };
         let signals = Signals { stop: state.stop.clone(), interrupt };
-        let bytes = bytes + size_of::<Entry<M>>();
+        let bytes = line.text.len() + size_of::<Entry>();
         state.bytes += bytes;
-        state.incoming.push_back(Entry { message, role, signals, bytes });
+        state.incoming.push_back(Entry { line, role, signals, bytes });
         let wake = state.offer_to_responder() || wake;
         if state.bytes > READ_AHEAD {
             std::mem::take(&mut state.endless_stop).raise();
@@ -145,8 +127,8 @@ impl<M: Message> Inbox<M> {
         }
     }
 
-    /// Waits for the next message, and returns it with the signals for its search, or `None` at the end.
-    pub fn next(&self) -> io::Result<Option<(M, Signals)>> {
+    /// Waits for the next line, and returns it with the signals for its search, or `None` at the end.
+    pub(super) fn next(&self) -> io::Result<Option<(Line, Signals)>> {
         let mut state =
             self.wait(lock(&self.state), |state| state.bytes > 0 || state.end.is_some() || state.abandoned);
         if state.abandoned {
@@ -160,19 +142,19 @@ impl<M: Message> Inbox<M> {
         if was_full && state.bytes <= READ_AHEAD / 2 {
             self.changed.notify_all();
         }
-        Ok(Some((entry.message, entry.signals)))
+        Ok(Some((entry.line, entry.signals)))
     }
 
-    /// Runs `search`, and meanwhile lets `responder` answer messages out of turn, up to the next stop.
-    pub fn with_responder<T>(
+    /// Runs `search`, and meanwhile lets `responder` answer lines out of turn, up to the next stop.
+    pub(super) fn with_responder<T>(
         &self,
-        responder: impl Fn(&M, bool) -> bool + Send + 'static,
+        responder: impl Fn(&Line, bool) -> bool + Send + 'static,
         search: impl FnOnce() -> T,
     ) -> T {
         let mut state = lock(&self.state);
         let was_full = state.bytes > READ_AHEAD / 2;
         // What an earlier search declined may be meant for this one, such as its `ponderhit`.
-        while state.declined.front().is_some_and(|entry| responder(&entry.message, true))
+        while state.declined.front().is_some_and(|entry| responder(&entry.line, true))
             && let Some(entry) = state.declined.pop_front()
         {
             state.bytes -= entry.bytes;
@@ -188,8 +170,8 @@ impl<M: Message> Inbox<M> {
         result
     }
 
-    /// A signal that the next message raises, unless one waits already or none can come.
-    pub fn idle_signal(&self) -> Option<Stop> {
+    /// A signal that the next line raises, unless one waits already or none can come.
+    pub(super) fn idle_signal(&self) -> Option<Stop> {
         let mut state = lock(&self.state);
         let is_idle = state.bytes == 0 && state.end.is_none() && !state.abandoned;
         is_idle.then(|| state.live_stop.insert(Stop::new()).clone())
@@ -197,7 +179,7 @@ impl<M: Message> Inbox<M> {
 
     /// Waits up to `timeout` for something that a signal or the responder brings about. Returns whether it came.
     /// With one thread nothing else can happen, so the wait is over.
-    pub fn wait_for(&self, event: impl Fn() -> bool, timeout: Duration) -> bool {
+    pub(super) fn wait_for(&self, event: impl Fn() -> bool, timeout: Duration) -> bool {
         event() || !HAS_THREADS || {
             drop(self.changed.wait_timeout_while(lock(&self.state), timeout, |_| !event()));
             event()
@@ -206,14 +188,14 @@ impl<M: Message> Inbox<M> {
 
     fn wait<'a>(
         &self,
-        state: MutexGuard<'a, State<M>>,
-        until: impl Fn(&State<M>) -> bool,
-    ) -> MutexGuard<'a, State<M>> {
+        state: MutexGuard<'a, State>,
+        until: impl Fn(&State) -> bool,
+    ) -> MutexGuard<'a, State> {
         self.changed.wait_while(state, |state| !until(state)).unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl<M> State<M> {
+impl State {
     fn stop_all(&mut self) {
         std::mem::take(&mut self.stop).raise();
         std::mem::take(&mut self.endless_stop).raise();
@@ -231,7 +213,7 @@ impl<M> State<M> {
         while self.incoming.front().is_some_and(|entry| entry.role != Role::Stop)
             && let Some(entry) = self.incoming.pop_front()
         {
-            if responder(&entry.message, self.declined.is_empty()) {
+            if responder(&entry.line, self.declined.is_empty()) {
                 self.bytes -= entry.bytes;
             } else {
                 self.declined.push_back(entry);

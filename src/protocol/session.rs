@@ -1,70 +1,71 @@
-//! A dialect joined to its client. It owns no thread and no stream: a driver brings those.
+//! A dialect joined to its client.
 
 use std::io;
-use std::ops::ControlFlow;
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
-use super::inbox::{Inbox, Input, Signals};
-use super::input::Message;
+use super::inbox::{Inbox, RoleOf, Signals};
+use super::line::{Line, read_lines};
 use crate::engine::Stop;
 
-/// Takes one or more whole lines, without the last line ending. Any thread may call it.
-pub type Output = Arc<dyn Fn(String) -> io::Result<()> + Send + Sync>;
-
-/// Whether the session goes on after a request.
-pub type Answered = anyhow::Result<ControlFlow<()>>;
+/// Whether the session goes on after a line.
+pub type Answered = io::Result<ControlFlow<()>>;
 
 /// The client, as a dialect sees it.
-pub struct Connection<M> {
-    pub inbox: Arc<Inbox<M>>,
-    pub send: Output,
+pub struct Connection {
+    pub inbox: Arc<Inbox>,
+    pub send: Arc<dyn Fn(String) -> io::Result<()> + Send + Sync>,
 }
 
-impl<M: Message> Connection<M> {
-    pub fn new(send: Output) -> Connection<M> {
-        Connection { inbox: Arc::new(Inbox::new()), send }
-    }
-}
+pub trait Dialect: Send + 'static {
+    /// Carries out one line and sends its reply.
+    fn answer(&mut self, line: Line, signals: &Signals, client: &Connection) -> Answered;
 
-pub trait Dialect: 'static {
-    type Request: Message;
-
-    /// Carries out one request and sends its reply.
-    fn answer(
-        &mut self,
-        request: Self::Request,
-        signals: &Signals,
-        client: &Connection<Self::Request>,
-    ) -> Answered;
-
-    /// May use the time until the next request, which raises the signal.
+    /// May use the time until the next line, which raises the signal.
     fn idle(&mut self, _: &Stop) {}
 }
 
-/// A session in any dialect, as a driver sees it.
+/// An engine that speaks one dialect. It owns no stream, and starts no thread but those of its searches.
+///
+/// Its `output` is given one or more whole lines at a time, without the last line ending, from any thread.
 pub struct Session {
-    /// Where the client's lines go. Another thread may add them while a request is being answered.
-    pub input: Arc<dyn Input>,
-    answer_next: Box<dyn FnMut() -> Answered>,
+    dialect: Box<dyn Dialect>,
+    client: Connection,
+    lines_answered: usize,
 }
 
 impl Session {
-    pub(super) fn new<D: Dialect>(mut dialect: D, client: Connection<D::Request>) -> Session {
-        let input = Arc::clone(&client.inbox);
-        let answer_next = move || {
-            client.inbox.idle_signal().inspect(|signal| dialect.idle(signal));
-            match client.inbox.next()? {
-                Some((request, signals)) => dialect.answer(request, &signals, &client),
-                None => Ok(ControlFlow::Break(())),
-            }
-        };
-        Session { input, answer_next: Box::new(answer_next) }
+    pub(super) fn new(
+        dialect: impl Dialect,
+        role_of: RoleOf,
+        output: impl Fn(String) -> io::Result<()> + Send + Sync + 'static,
+    ) -> Session {
+        let client = Connection { inbox: Arc::new(Inbox::new(role_of)), send: Arc::new(output) };
+        Session { dialect: Box::new(dialect), client, lines_answered: 0 }
     }
 
-    /// Answers one request, and waits for it if none has come. So a driver with one thread calls this once
-    /// for each line that [`Input::push`] took. A search with no end returns only once the line that ends it
-    /// has been pushed.
-    pub fn answer_next(&mut self) -> Answered {
-        (self.answer_next)()
+    /// Answers each line of `text`, and breaks once the session is over. A search with no end, such as
+    /// `analyze-live`, returns only when another thread gives [`Session::inbox`] a line that ends it.
+    pub fn answer(&mut self, text: impl AsRef<[u8]>) -> io::Result<ControlFlow<()>> {
+        for line in read_lines(text.as_ref()) {
+            self.lines_answered += 1;
+            let line = Line { number: self.lines_answered, ..line? };
+            if self.client.inbox.push(line) && self.answer_next()?.is_break() {
+                return Ok(Break(()));
+            }
+        }
+        Ok(Continue(()))
+    }
+
+    /// For a thread that reads the client's lines, while this one loops over [`Session::answer_next`].
+    pub fn inbox(&self) -> Arc<Inbox> {
+        Arc::clone(&self.client.inbox)
+    }
+
+    /// Answers one line, and waits for it if none has come. It breaks once the session is over.
+    pub fn answer_next(&mut self) -> io::Result<ControlFlow<()>> {
+        self.client.inbox.idle_signal().inspect(|signal| self.dialect.idle(signal));
+        let Some((line, signals)) = self.client.inbox.next()? else { return Ok(Break(())) };
+        self.dialect.answer(line, &signals, &self.client)
     }
 }

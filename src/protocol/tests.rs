@@ -1,12 +1,13 @@
 //! Sessions driven on the test's own thread, with no stream.
 
+use std::io;
 use std::sync::{Arc, Mutex};
 
-use super::{Line, Output, Session, course, open};
+use super::{Session, read_lines};
 use crate::engine::{Limits, Options};
 use crate::rules::Colour;
 
-/// A driver that pushes one line and has it answered at once.
+/// A driver that has each line answered at once.
 #[derive(Default)]
 struct Driver {
     session: Option<Session>,
@@ -19,31 +20,38 @@ fn options() -> Options {
 }
 
 impl Driver {
-    fn output(&self) -> Output {
+    fn output(&self) -> impl Fn(String) -> io::Result<()> + use<> {
         let (sent, own_thread) = (Arc::clone(&self.sent), std::thread::current().id());
-        Arc::new(move |text| {
+        move |text| {
             assert_eq!(std::thread::current().id(), own_thread);
             sent.lock().unwrap().push(text);
             Ok(())
-        })
+        }
     }
 
     fn say(&mut self, text: &str) -> String {
-        let line = Line { number: 1, text: text.into(), fault: None };
-        self.session = self.session.take().or_else(|| open(&options(), &line, self.output()));
-        let asks = self.session.as_ref().is_some_and(|session| session.input.push(line));
-        if asks { self.answer() } else { String::new() }
+        self.is_over = self.session.as_mut().unwrap().answer(text).unwrap().is_break();
+        self.heard()
     }
 
-    fn answer(&mut self) -> String {
-        self.is_over = self.session.as_mut().unwrap().answer_next().unwrap().is_break();
+    fn heard(&mut self) -> String {
         std::mem::take(&mut *self.sent.lock().unwrap()).join("\n")
     }
 }
 
 #[test]
+fn only_a_greeting_asks_for_ugi() {
+    let lines = read_lines(&b"ugi\n UCI # why\n# ugi\nuginewgame"[..]);
+    assert_eq!(
+        lines.map(|line| line.unwrap().asks_for_ugi()).collect::<Vec<_>>(),
+        [true, true, false, false]
+    );
+}
+
+#[test]
 fn a_native_session_needs_no_thread() {
     let mut driver = Driver::default();
+    driver.session = Some(Session::native(options(), driver.output()));
     for (line, reply) in [
         ("# ugi", ""),
         ("7 setboard xo.o. x", "=7\n"),
@@ -61,9 +69,11 @@ fn a_native_session_needs_no_thread() {
 #[test]
 fn a_ugi_session_needs_no_thread() {
     let mut driver = Driver::default();
-    assert_eq!(driver.say("# a comment chooses no dialect"), "");
+    driver.session = Some(Session::ugi(options(), driver.output()));
+    assert_eq!(driver.say("# a comment"), "");
     assert!(driver.say("ugi").ends_with("\nugiok"));
     assert_eq!(driver.say("isready"), "readyok");
+    assert!(driver.say("what").starts_with("info string error in line 4: unknown command"));
     assert_eq!(driver.say("position fen xo.o. x"), "");
     let searched = driver.say("go depth 2");
     assert!(searched.starts_with("info depth ") && searched.ends_with("\nbestmove a1-c1-e1"), "{searched}");
@@ -79,8 +89,9 @@ fn a_course_session_moves_first_and_needs_no_thread() {
     let limits = Limits::default().with_depth(1);
     let warn = |reason: &str| assert!(reason.starts_with("error in line 1: illegal move"), "{reason}");
     driver.session =
-        course::open(options, board.path(), None, Colour::Dark, limits, driver.output(), warn).ok();
-    assert_eq!(driver.answer(), "A1-C1");
+        Session::course(options, board.path(), None, Colour::Dark, limits, driver.output(), warn).ok();
+    assert!(driver.session.as_mut().unwrap().answer_next().unwrap().is_continue());
+    assert_eq!(driver.heard(), "A1-C1");
     assert_eq!((driver.say("H1-D1").as_str(), driver.is_over), ("", false));
     assert_eq!((driver.say("H1-F1").as_str(), driver.is_over), ("You won", true));
 }

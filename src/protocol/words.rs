@@ -51,23 +51,26 @@ pub fn explain(error: nom::Err<Syntax>, usage: &str) -> String {
     }
 }
 
-/// A command's form, which starts with its name, and the parser of its arguments.
-pub struct Spec<C>(pub &'static str, pub fn(&str) -> Parsed<'_, C>);
+/// Parses all that follows the name in a command of the shape `usage`.
+pub fn parse<'a, T>(
+    parser: impl Parser<&'a str, Output = T, Error = Syntax>,
+    arguments: &'a str,
+    usage: &str,
+) -> Result<T, String> {
+    terminated(parser, end).parse(arguments).map(|(_, parsed)| parsed).map_err(|error| explain(error, usage))
+}
 
-impl<C> Spec<C> {
+/// A command's form, which starts with its name, and the function that takes its arguments.
+pub struct Spec<F>(pub &'static str, pub F);
+
+impl<F> Spec<F> {
     pub fn name(&self) -> &'static str {
         self.0.split_once(' ').map_or(self.0, |(name, _)| name)
-    }
-
-    /// Parses all that follows the name.
-    pub fn parse(&self, arguments: &str) -> Result<C, String> {
-        let parsed = terminated(self.1, end).parse(arguments);
-        parsed.map(|(_, command)| command).map_err(|error| explain(error, self.0))
     }
 }
 
 /// The spec of the command `name`, in any case.
-pub fn find<'a, C>(specs: &'a [Spec<C>], name: &str) -> Option<&'a Spec<C>> {
+pub fn find<'a, F>(specs: &'a [Spec<F>], name: &str) -> Option<&'a Spec<F>> {
     specs.iter().find(|spec| spec.name().eq_ignore_ascii_case(name))
 }
 

@@ -20,6 +20,11 @@ fn moves_are_made_by_clicks() {
 }
 
 #[test]
+fn a_front_end_gets_its_opponents_puzzles_and_summaries() {
+    transcript::run(include_str!("transcripts/front_end.txt"));
+}
+
+#[test]
 fn nothing_is_printed_unasked_and_nothing_is_served_after_quit() {
     assert_eq!(script(&[], "\n# interrupt\n  # a comment\n"), "");
     assert_eq!(script(&["--size", "2"], "solve\nquit\nname\n"), "= light\n\n=\n\n");

@@ -102,6 +102,24 @@ fn a_large_board_gets_chances_early_and_proofs_late() {
     assert!(text.text().contains('%') && text.text().lines().all(|line| line.len() <= 100), "{}", text.out);
 }
 
+#[test]
+fn the_book_of_8x8_ranks_tries_and_faults_no_move_for_leaving_it() {
+    let game = "a1 a2 c1-a1 b3-b1 c3-c1 a4-a2 c5-c3 a6-a4 e5-c5 e2-c2";
+    // With no time the searches end at their first look at the clock, so they are the same on any machine.
+    let review = review(game, "--size 8 --time 0 --json").json();
+    let moves = review["moves"].as_array().unwrap();
+    for found in moves.iter().skip(4).step_by(2) {
+        assert_eq!(found["before"], proven(Colour::Light));
+        let is_try = found["judgement"] == "good-try" || found["judgement"] == "poor-try";
+        assert!(is_try && found["practical_chance"].is_f64(), "{found}");
+    }
+    // Against the book's sure win, this estimate would be a loss of over 5 points.
+    let last = &moves[9];
+    assert_eq!(last["before"], proven(Colour::Light));
+    assert!(last["after"]["winner"].is_null() && last["after"]["dark_win_probability"].as_f64() > Some(0.05));
+    assert_eq!(last["judgement"], "good");
+}
+
 /// Dark wins by taking both stones, and loses by stopping after one.
 const SLIP: &str = "[Dark \"A\\nB\"] [FEN \"xo.o. x\"] a1-c1 d1-b1 0-1";
 

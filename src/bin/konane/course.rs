@@ -1,7 +1,6 @@
 //! `konane course`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
@@ -9,7 +8,7 @@ use clap::Args;
 use super::flags::EngineFlags;
 use super::{say, stdio};
 use konane::engine::{Limits, Options};
-use konane::protocol::course;
+use konane::protocol::Session;
 use konane::rules::{Colour, Opening, Size};
 
 /// Play as the agent of a course referee: moves in turn on stdout and stdin
@@ -40,7 +39,7 @@ impl Course {
         (limits.time, limits.depth) = (time, self.depth);
         let options = flags.over(defaults)?;
         let size = flags.has("Size").then_some(options.size);
-        let session = course::open(options, &self.file, size, self.side, limits, Arc::new(stdio::send), say)?;
+        let session = Session::course(options, &self.file, size, self.side, limits, stdio::send, say)?;
         stdio::serve(session, stdio::lines())
     }
 }

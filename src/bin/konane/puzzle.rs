@@ -7,9 +7,8 @@ use clap::Args;
 
 use super::flags::EngineFlags;
 use super::input;
-use konane::coach::{Coach, Effort, Grade, Puzzle, json};
+use konane::coach::{Coach, Effort, Grade, Puzzle};
 use konane::engine::Stop;
-use konane::notation;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,7 +58,7 @@ impl Puzzles {
         let (Puzzle { position, solution, grade }, mut out) = (puzzle, io::stdout());
         match self.json {
             _ if self.grade.is_some_and(|wanted| wanted != *grade) => {}
-            true => writeln!(out, "{}", notation::json::line(&json::puzzle(puzzle))?)?,
+            true => writeln!(out, "{}", puzzle.to_json())?,
             false => writeln!(out, "{position} solution {solution} grade {grade}")?,
         }
         Ok(())

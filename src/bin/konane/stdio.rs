@@ -1,10 +1,10 @@
 //! Runs a protocol session on stdin and stdout. A thread reads all the while, so `stop` is heard in a search.
 
 use std::io::{self, BufReader, Write};
-use std::sync::Arc;
 use std::thread;
 
 use super::flags::EngineFlags;
+use konane::engine::Options;
 use konane::protocol::{self, Line, Session};
 
 /// Answers commands until the input ends, in the dialect of the first one.
@@ -12,8 +12,11 @@ pub fn speak(flags: &EngineFlags) -> anyhow::Result<()> {
     let mut lines = lines();
     let is_blank = |line: &io::Result<Line>| line.as_ref().is_ok_and(Line::is_blank);
     let Some(first) = lines.find(|line| !is_blank(line)).transpose()? else { return Ok(()) };
-    let options = flags.over(protocol::default_options(&first))?;
-    let session = protocol::open(&options, &first, Arc::new(send)).expect("the line is not blank");
+    let (is_ugi, mut defaults) = (first.asks_for_ugi(), Options::default());
+    // UGI asks for `OwnBook` to start false.
+    defaults.own_book = !is_ugi;
+    let options = flags.over(defaults)?;
+    let session = if is_ugi { Session::ugi(options, send) } else { Session::native(options, send) };
     serve(session, std::iter::once(Ok(first)).chain(lines))
 }
 
@@ -22,14 +25,14 @@ pub fn serve(
     mut session: Session,
     mut lines: impl Iterator<Item = io::Result<Line>> + Send + 'static,
 ) -> anyhow::Result<()> {
-    let input = Arc::clone(&session.input);
-    let read = move || input.close(lines.try_for_each(|line| line.map(|line| _ = input.push(line))));
+    let inbox = session.inbox();
+    let read = move || inbox.close(lines.try_for_each(|line| line.map(|line| _ = inbox.push(line))));
     thread::Builder::new().name("stdin".into()).spawn(read)?;
     // A silent search would never find out that its reader has gone. Elsewhere than on Unix, the next write does.
     #[cfg(unix)]
     {
-        let input = Arc::clone(&session.input);
-        thread::Builder::new().name("stdout".into()).spawn(move || when_unread(|| input.abandon()))?;
+        let inbox = session.inbox();
+        thread::Builder::new().name("stdout".into()).spawn(move || when_unread(|| inbox.abandon()))?;
     }
     while session.answer_next()?.is_continue() {}
     Ok(())

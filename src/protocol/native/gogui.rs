@@ -1,59 +1,38 @@
 //! GoGui's rules extension: its questions about the board, and its names for squares.
 
+use std::collections::BTreeSet;
+
 use super::failure::Failure;
 use crate::protocol::text::joined;
-use crate::rules::{Colour, Position, Size, Square};
+use crate::rules::{Colour, Move, Position, Size, Square};
 
 /// GoGui's files.
 const FILES: &[u8; 25] = b"ABCDEFGHJKLMNOPQRSTUVWXYZ";
 const LANDING_COLOUR: &str = "#40c040";
 /// The entries of GoGui's analysis window, as `kind/label/command`.
-const ANALYZE_COMMANDS: &str = "string/Hint/hint
+pub const ANALYZE_COMMANDS: &str = "string/Hint/hint
 string/Score every move/analyze all
 string/Solve, for up to 10 s/solve 10000
 string/Last search/lastsearch
 string/Position as FEN/getboard";
 
-#[derive(Clone, Copy, Debug)]
-pub enum Query {
-    Interrupt,
-    AnalyzeCommands,
-    GameId,
-    BoardSize,
-    Board,
-    Marks,
-    SideToMove,
-    Clickable,
-    FinalResult,
+/// The selected stone and its landings.
+pub fn marks(position: &Position, selected: Option<Square>) -> String {
+    let Some(stone) = selected else { return "CLEAR".into() };
+    let jumps = position.legal_moves().into_iter().filter(|jump| jump.from() == stone);
+    let landings = joined(jumps.map(|jump| vertex(jump.to())), " ");
+    format!("COLOR {LANDING_COLOUR} {landings}\nSQUARE {}", vertex(stone))
 }
 
-pub fn answer(query: Query, position: &Position, selected: Option<Square>) -> String {
-    match query {
-        Query::Interrupt => String::new(),
-        Query::AnalyzeCommands => ANALYZE_COMMANDS.into(),
-        Query::GameId => "Konane".into(),
-        Query::BoardSize => longer_side(position.size()).to_string(),
-        Query::Board => board(position),
-        Query::Marks => selected.map_or("CLEAR".into(), |stone| {
-            let jumps = position.legal_moves().into_iter().filter(|jump| jump.from() == stone);
-            let landings = joined(jumps.map(|jump| vertex(jump.to())), " ");
-            format!("COLOR {LANDING_COLOUR} {landings}\nSQUARE {}", vertex(stone))
-        }),
-        Query::SideToMove => name(position.turn()).to_ascii_lowercase(),
-        Query::Clickable => {
-            let moves = position.legal_moves().into_iter();
-            let mut squares: Vec<_> = moves
-                .map(|legal| if Some(legal.from()) == selected { legal.to() } else { legal.from() })
-                .collect();
-            squares.sort_unstable();
-            squares.dedup();
-            joined(squares.into_iter().map(vertex), " ")
-        }
-        Query::FinalResult => match position.winner() {
-            Some(winner) => format!("{} wins: {} has no move.", name(winner), name(!winner)),
-            None => "The game is not over.".into(),
-        },
-    }
+pub fn clickable(position: &Position, selected: Option<Square>) -> String {
+    let click = |legal: Move| if Some(legal.from()) == selected { legal.to() } else { legal.from() };
+    let squares: BTreeSet<_> = position.legal_moves().into_iter().map(click).collect();
+    joined(squares.into_iter().map(vertex), " ")
+}
+
+pub fn result(position: &Position) -> String {
+    let ending = |winner| format!("{} wins: {} has no move.", name(winner), name(!winner));
+    position.winner().map_or("The game is not over.".into(), ending)
 }
 
 /// The side of the square board that GoGui draws.
@@ -79,14 +58,14 @@ pub fn position(size: Size, stones: &[(Colour, Square)]) -> Result<Position, Fai
     Position::new(size, &stones, Colour::Dark).map_err(|cause| Failure::Syntax(cause.to_string()))
 }
 
-fn name(side: Colour) -> &'static str {
+pub fn name(side: Colour) -> &'static str {
     match side {
         Colour::Dark => "Black",
         Colour::Light => "White",
     }
 }
 
-fn board(position: &Position) -> String {
+pub fn board(position: &Position) -> String {
     let side = longer_side(position.size());
     let point = |square| match position.stone(square) {
         Some(Colour::Dark) => 'X',

@@ -2,34 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::clocks::Clocks;
 use super::scoresheet::TERMINATION;
+use crate::coach::json::{line, object};
 use crate::engine::{OptionInfo, OptionKind, Options};
 use crate::notation::Record;
-use crate::notation::json::{self, names};
+use crate::notation::json::names;
 use crate::protocol::text::option_type;
 use crate::rules::{Colour, Game, Move};
-
-/// The keys are in the order of the manual.
-#[derive(Serialize)]
-struct State<'a> {
-    fen: String,
-    turn: String,
-    winner: Option<String>,
-    legal: Vec<String>,
-    captures: BTreeMap<String, Vec<String>>,
-    move_counts: Value,
-    start: String,
-    moves: Vec<String>,
-    ply: usize,
-    last_captures: Vec<String>,
-    result: Option<Value>,
-    clocks: Value,
-    tags: BTreeMap<&'a str, &'a str>,
-}
 
 /// All that a GUI draws. `game` is `record`'s up to the current ply.
 pub fn state(game: &Game, record: &Record, clocks: &Clocks) -> String {
@@ -39,26 +21,24 @@ pub fn state(game: &Game, record: &Record, clocks: &Clocks) -> String {
     let clock =
         |side| clocks.left(side).map(|left| json!({"seconds": left.time.as_secs_f64(), "moves": left.moves}));
     let termination = record.game().position().winner().map(|_| "normal").or(record.tag(TERMINATION));
-    line(&State {
+    line(&object! {
         fen: position.to_string(),
         turn: position.turn().to_string(),
         winner: position.winner().map(|winner| winner.to_string()),
         legal: names(&legal),
-        captures: legal.iter().map(|legal| (legal.to_string(), captures(legal))).collect(),
+        captures: legal.iter().map(|legal| (legal.to_string(), captures(legal))).collect::<BTreeMap<_, _>>(),
         move_counts: json!({"dark": count(Colour::Dark), "light": count(Colour::Light)}),
         start: game.start().to_string(),
         moves: names(record.game().moves()),
         ply: game.moves().len(),
         last_captures: game.moves().last().map(captures).unwrap_or_default(),
-        result: record
-            .winner()
-            .map(|winner| json!({"winner": winner.to_string(), "termination": termination})),
+        result: record.winner().map(|winner| json!({"winner": winner.to_string(), "termination": termination})),
         clocks: json!({
             "dark": clock(Colour::Dark),
             "light": clock(Colour::Light),
             "increment": clocks.increment.as_secs_f64(),
         }),
-        tags: record.tags().collect(),
+        tags: record.tags().collect::<BTreeMap<_, _>>(),
     })
 }
 
@@ -78,8 +58,4 @@ pub fn options(options: &Options) -> String {
         option
     };
     line(&options.list().into_iter().zip(Options::default().list()).map(describe).collect::<Vec<_>>())
-}
-
-pub fn line(value: &impl Serialize) -> String {
-    json::line(value).expect("every key is a string")
 }

@@ -7,14 +7,6 @@ use crate::rules::{Colour, Game, IllegalMove, Move};
 /// The tag that says how a game ended.
 pub const TERMINATION: &str = "Termination";
 
-/// Why a side that still has a move loses.
-#[derive(Clone, Copy, Debug, strum::IntoStaticStr)]
-#[strum(serialize_all = "lowercase")]
-pub enum Concession {
-    Resignation,
-    Time,
-}
-
 #[derive(Default)]
 pub struct Scoresheet {
     /// Those after the current ply too.
@@ -23,7 +15,8 @@ pub struct Scoresheet {
     source: Option<Record>,
     /// The tags that the client has set.
     tags: Vec<(String, String)>,
-    loser: Option<(Colour, Concession)>,
+    /// A side that has lost while it had a move, and the termination.
+    loser: Option<(Colour, &'static str)>,
 }
 
 impl Scoresheet {
@@ -66,7 +59,7 @@ impl Scoresheet {
     }
 
     /// Ends the game at the current ply of `game`.
-    pub fn concede(&mut self, game: &Game, loser: Colour, reason: Concession) -> Result<(), Failure> {
+    pub fn concede(&mut self, game: &Game, loser: Colour, reason: &'static str) -> Result<(), Failure> {
         game.position().winner().map_or(Ok(()), |winner| Err(IllegalMove::GameOver(winner)))?;
         self.end_at(game);
         self.loser = Some((loser, reason));
@@ -89,7 +82,7 @@ impl Scoresheet {
             None => Record::new(whole),
         };
         let tags = self.tags.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        for (name, value) in tags.chain(self.loser.map(|(_, reason)| (TERMINATION, reason.into()))) {
+        for (name, value) in tags.chain(self.loser.map(|(_, reason)| (TERMINATION, reason))) {
             // Only a record with all the tags that it can hold refuses one.
             record.set_tag(name, value).ok();
         }

@@ -1,97 +1,129 @@
-//! The searches of a native session: their limits, what the latest one found, and pondering.
+//! The searches of a native session: its own moves, their limits, and pondering.
 
-use super::clocks::Clocks;
+use std::fmt::{self, Display, Formatter};
+
 use super::failure::Failure;
-use super::findings;
-use crate::engine::{Engine, Limits, Report, SearchHandle, SearchRequest, Stop};
-use crate::protocol::analysis::{self, BRIEF_RANKING};
-use crate::protocol::{move_limits, or_default_time};
-use crate::rules::{Move, Position};
+use super::session::Native;
+use super::{gogui, info};
+use crate::engine::{Limits, Report, SearchHandle, SearchRequest, Stop};
+use crate::platform::Instant;
+use crate::protocol::limits::move_limits;
+use crate::rules::{Colour, Move, Square};
 
-#[derive(Default)]
-pub struct Thinking {
-    /// What `setdepth` and `settime` have set.
-    pub limits: Limits,
-    pub clocks: Clocks,
-    /// The reply to `lastsearch`.
-    pub last_search: Option<String>,
-    /// The position after the engine's latest choice, and the reply that it expects there.
-    expected: Option<(Position, Move)>,
+/// What `genmove` does. It prints as the reply.
+#[derive(Clone, Copy)]
+pub enum Step {
+    Pass,
+    Resign,
+    Play(Move),
+    /// The first click of this jump.
+    Select(Move),
+    /// A removal, or the second click of a jump.
+    Click(Square),
 }
 
-impl Thinking {
-    pub fn choose(&mut self, engine: &mut Engine, stop: &Stop) -> Result<Option<Move>, Failure> {
-        let report = self.search(engine, &self.move_request(engine), stop, |_| {})?;
+impl Display for Step {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Step::Pass => f.write_str("pass"),
+            Step::Resign => f.write_str("resign"),
+            Step::Play(best) => best.fmt(f),
+            Step::Select(jump) => f.write_str(&gogui::vertex(jump.from())),
+            Step::Click(square) => f.write_str(&gogui::vertex(*square)),
+        }
+    }
+}
+
+impl Native {
+    pub fn generate(&mut self, side: Option<Colour>, stop: &Stop) -> Result<Step, Failure> {
+        let (mover, started) = (self.position().turn(), Instant::now());
+        let step = self.next_step(side, stop)?;
+        // A client counts every reply as a move of its byo-yomi, a click and a pass too, and its clock also
+        // runs while the reply is on its way.
+        let time = started.elapsed() + self.engine.options().move_overhead;
+        self.clocks.spend(side.unwrap_or(mover), time);
+        match step {
+            Step::Pass | Step::Resign => {}
+            Step::Play(best) => self.play(side, &best.into())?,
+            Step::Select(jump) => self.clicks.get_or_insert_default().begin(self.engine.game(), jump),
+            Step::Click(square) => self.click(side, square)?,
+        }
+        if self.position().turn() != mover {
+            self.clocks.add_increment(mover);
+        }
+        Ok(step)
+    }
+
+    pub fn next_step(&mut self, side: Option<Colour>, stop: &Stop) -> Result<Step, Failure> {
+        if self.must_wait(side) {
+            return Ok(Step::Pass);
+        }
+        self.expect_turn(side)?;
+        if let Some(landing) = self.clicks.as_ref().and_then(|clicks| clicks.planned(self.engine.game())) {
+            return Ok(Step::Click(landing));
+        }
+        let selected = self.selected();
+        let best = match selected.map(|stone| self.moves_of(stone)) {
+            None => self.choose(stop)?,
+            // It finishes the jump that the client began.
+            Some(jumps) if jumps.len() == 1 => Some(jumps[0]),
+            Some(root_moves) => {
+                let request = SearchRequest { root_moves, lines: 1, ..self.move_request() };
+                self.search(&request, stop, |_| {})?.best_move()
+            }
+        };
+        Ok(match best {
+            None => Step::Resign,
+            Some(best) if self.clicks.is_none() => Step::Play(best),
+            Some(best) if selected.is_none() && !best.is_removal() => Step::Select(best),
+            Some(best) => Step::Click(best.to()),
+        })
+    }
+
+    pub fn choose(&mut self, stop: &Stop) -> Result<Option<Move>, Failure> {
+        let report = self.search(&self.move_request(), stop, |_| {})?;
         self.expected = match report.lines.first().map(|line| &line.moves[..]) {
-            Some(&[best, reply, ..]) => Some((engine.game().position().after(best), reply)),
+            Some(&[best, reply, ..]) => Some((self.position().after(best), reply)),
             _ => None,
         };
         Ok(report.best_move())
     }
 
-    pub fn choose_among(
-        &mut self,
-        engine: &mut Engine,
-        root_moves: Vec<Move>,
-        stop: &Stop,
-    ) -> Result<Option<Move>, Failure> {
-        if let [only] = root_moves[..] {
-            return Ok(Some(only));
-        }
-        let request = SearchRequest { root_moves, lines: 1, ..self.move_request(engine) };
-        Ok(self.search(engine, &request, stop, |_| {})?.best_move())
-    }
-
-    pub fn analyse(&mut self, engine: &mut Engine, lines: usize, stop: &Stop) -> Result<Report, Failure> {
-        let request = SearchRequest::of_lines(or_default_time(self.all_limits(engine)), lines);
-        self.search(engine, &SearchRequest { ranking_nodes: BRIEF_RANKING, ..request }, stop, |_| {})
-    }
-
-    /// Heeds none of the limits, which are for the engine's own moves.
-    pub fn analyse_live(
-        &mut self,
-        engine: &mut Engine,
-        lines: usize,
-        stop: &Stop,
-        progress: impl FnMut(&Report) + Send,
-    ) -> Result<Report, Failure> {
-        self.search(engine, &analysis::endless(Limits::default(), lines), stop, progress)
-    }
-
     /// Searches the position after the expected reply, if that is due. Only the table keeps what it finds.
-    pub fn ponder(&mut self, engine: &mut Engine, stop: &Stop) {
-        let is_due = |(position, _): &(Position, Move)| {
-            engine.options().ponder && position == engine.game().position()
-        };
-        let Some((_, reply)) = self.expected.filter(is_due) else { return };
-        if engine.game_mut().play(&reply.into()).is_ok() {
+    pub fn ponder(&mut self, stop: &Stop) {
+        let due =
+            self.expected.filter(|(position, _)| self.engine.options().ponder && position == self.position());
+        let Some((_, reply)) = due else { return };
+        if self.engine.game_mut().play(&reply.into()).is_ok() {
             // If the memory cannot be had, the next search says so.
-            engine.choose(&Limits { time: None, ..self.limits }, stop, |_| {}).ok();
-            engine.game_mut().undo();
+            self.engine.choose(&Limits { time: None, ..self.limits }, stop, |_| {}).ok();
+            self.engine.game_mut().undo();
         }
         if !stop.is_raised() {
             self.expected = None;
         }
     }
 
-    fn search(
+    pub fn search(
         &mut self,
-        engine: &mut Engine,
         request: &SearchRequest,
         stop: &Stop,
         progress: impl FnMut(&Report) + Send,
     ) -> Result<Report, Failure> {
-        let report = engine.search(request, &SearchHandle::new(stop), progress)?;
-        self.last_search = findings::search_summary(&report).or(self.last_search.take());
+        let report = self.engine.search(request, &SearchHandle::new(stop), progress)?;
+        self.note(&report);
         Ok(report)
     }
 
-    fn move_request(&self, engine: &Engine) -> SearchRequest {
-        engine.move_request(&move_limits(self.all_limits(engine), engine.options()))
+    pub fn note(&mut self, report: &Report) {
+        self.last_search = info::search_summary(report).or(self.last_search.take());
     }
 
-    fn all_limits(&self, engine: &Engine) -> Limits {
-        let clock = self.clocks.clock(engine.game().position().turn());
-        Limits { clock, ..self.limits }
+    fn move_request(&self) -> SearchRequest {
+        self.engine.move_request(&move_limits(self.all_limits(), self.engine.options()))
+    }
+
+    pub fn all_limits(&self) -> Limits {
+        Limits { clock: self.clocks.clock(self.position().turn()), ..self.limits }
     }
 }

@@ -1,10 +1,9 @@
 //! The lines that UGI sends.
 
-use super::command::{Flavour, Query};
+use super::command::Flavour;
 use crate::engine::{Line, OptionInfo, OptionKind, Options, Report, Score};
 use crate::notation::is_steering;
 use crate::protocol::text::{joined, option_type};
-use crate::rules::{Colour, Position};
 
 /// Stands for a proof that did not count its plies. No estimate comes near it.
 const PROVEN: i32 = 20_000;
@@ -29,19 +28,6 @@ fn option(OptionInfo { name, value, kind, .. }: OptionInfo) -> String {
     let kind = option_type(&kind);
     // A path from the command line may hold anything.
     format!("option name {name} type {kind} default {}{values}", value.replace(is_steering, "?"))
-}
-
-pub fn response(query: Query, position: &Position) -> String {
-    let answer = match (query, position.winner()) {
-        (Query::P1Turn, _) => (position.turn() == Colour::Dark).to_string(),
-        (Query::GameOver, winner) => winner.is_some().to_string(),
-        (Query::Result, Some(Colour::Dark)) => "p1win".into(),
-        (Query::Result, Some(Colour::Light)) => "p2win".into(),
-        (Query::Result, None) | (Query::Legal, Some(_)) => "none".into(),
-        (Query::Legal, None) => joined(position.legal_moves(), " "),
-        (Query::Fen, _) => position.to_string(),
-    };
-    format!("response {answer}")
 }
 
 /// Most commands have no reply, so an error says which line it is about.

@@ -3,13 +3,13 @@
 use std::io;
 use std::sync::Arc;
 
-use super::command::{Command, Flavour, Request};
-use super::go::Go;
+use super::command::{self, Command, Flavour, Go};
 use super::replies;
 use crate::engine::{Engine, Limits, Report, ResourceError, SearchHandle, SearchRequest, Stop};
 use crate::platform::Instant;
-use crate::protocol::analysis::{self, BRIEF_RANKING, UPDATE_INTERVAL};
 use crate::protocol::inbox::Signals;
+use crate::protocol::limits::{BRIEF_RANKING, UPDATE_INTERVAL, endless};
+use crate::protocol::line::Line;
 use crate::protocol::session::Connection;
 use crate::rules::Position;
 
@@ -19,7 +19,7 @@ pub struct Search<'a> {
     /// The number of its line in the input.
     pub line: usize,
     pub signals: &'a Signals,
-    pub client: &'a Connection<Request>,
+    pub client: &'a Connection,
 }
 
 /// Lets `ponderhit` end the search on the opponent's time.
@@ -62,20 +62,20 @@ impl Search<'_> {
         let (limits, lines) = (self.go.limits(engine), engine.options().multi_pv);
         let ranking_nodes = if lines > 1 { BRIEF_RANKING } else { 0 };
         match self.go.infinite {
-            true => analysis::endless(limits, lines),
+            true => endless(limits, lines),
             false => SearchRequest { ranking_nodes, ..engine.move_request(&limits) },
         }
     }
 
     /// A write that fails here fails again at `bestmove`, which reports it.
-    fn responder(&self, position: Position, pondering: Pondering) -> impl Fn(&Request, bool) -> bool + use<> {
+    fn responder(&self, position: Position, pondering: Pondering) -> impl Fn(&Line, bool) -> bool + use<> {
         let (send, &Go { infinite, ponder, .. }) = (Arc::clone(&self.client.send), self.go);
-        move |request, is_next| {
+        move |line, is_next| {
             let is_endless = infinite || ponder && !pondering.hit.is_raised();
-            match request.command {
+            match command::parse(line) {
                 Ok(Command::IsReady) => drop(send("readyok".into())),
                 Ok(Command::Query(query)) if is_endless && is_next => {
-                    drop(send(replies::response(query, &position)))
+                    drop(send(format!("response {}", query(&position))))
                 }
                 Ok(Command::PonderHit) if ponder && !pondering.hit.is_raised() => {
                     pondering.hit.raise();

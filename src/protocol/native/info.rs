@@ -1,4 +1,4 @@
-//! What searches and proofs found, as key-value text.
+//! Search info: the scores and lines of searches and proofs, as key-value text.
 
 use crate::engine::{Line, Report, Score, Solution};
 use crate::protocol::text::joined;
@@ -21,7 +21,7 @@ pub fn proof_summary(solution: &Solution, mover: Colour) -> String {
 }
 
 /// The reply to `solve`.
-pub fn verdict(solution: &Solution) -> String {
+pub fn solution(solution: &Solution) -> String {
     match (solution.winner, solution.winning_move) {
         (Some(winner), Some(winning)) => format!("{winner} {winning}"),
         (Some(winner), None) => winner.to_string(),
@@ -31,7 +31,7 @@ pub fn verdict(solution: &Solution) -> String {
 
 /// The reply to `analyze`.
 pub fn analysis(report: &Report) -> String {
-    let row = |scored: &Line| format!("{} {}", judgement(scored, report.depth), line(&scored.moves));
+    let row = |scored: &Line| format!("{} {}", scored_move(scored, report.depth), line(&scored.moves));
     joined(report.lines.iter().map(row), "\n")
 }
 
@@ -40,12 +40,12 @@ pub fn update(report: &Report, position: &Position, ply: usize) -> String {
     let (count, nodes, time) = (report.lines.len(), report.nodes, report.time.as_millis());
     let shared = format!("of {count} nodes {nodes} time {time} ply {ply} fen {position}");
     let row = |(scored, rank): (&Line, usize)| {
-        format!("info {} rank {rank} {shared} {}", judgement(scored, report.depth), line(&scored.moves))
+        format!("info {} rank {rank} {shared} {}", scored_move(scored, report.depth), line(&scored.moves))
     };
     joined(report.lines.iter().zip(1..).map(row), "\n")
 }
 
-fn judgement(scored: &Line, depth: u8) -> String {
+fn scored_move(scored: &Line, depth: u8) -> String {
     let chance = scored.win_probability.map_or(String::new(), |chance| format!(" winprob {chance:.3}"));
     let estimate = scored.estimate.map_or(String::new(), |value| format!(" estimate {value}"));
     format!("move {} score {}{chance} depth {depth}{estimate}", scored.moves[0], score(scored.score))

@@ -2,18 +2,18 @@
 
 use std::io::{self, BufRead};
 
-use super::inbox::Role;
 use super::words;
 use crate::notation::{BAD_BYTES, LineError, Lines};
 
 /// One line of input.
+#[derive(Default)]
 pub struct Line {
     /// Counted from 1.
-    pub number: usize,
+    pub(super) number: usize,
     /// The line, or as much as is readable if it has a fault.
-    pub text: String,
+    pub(super) text: String,
     /// Why the line must be refused.
-    pub fault: Option<String>,
+    pub(super) fault: Option<String>,
 }
 
 impl Line {
@@ -21,22 +21,20 @@ impl Line {
     pub fn is_blank(&self) -> bool {
         self.fault.is_none() && words::end(&self.text).is_ok()
     }
+
+    /// Whether it is `ugi` or `uci`, which as the first command choose that dialect.
+    pub fn asks_for_ugi(&self) -> bool {
+        words::word(&self.text).is_ok_and(|(_, name)| ["ugi", "uci"].contains(&&*name.to_ascii_lowercase()))
+    }
 }
 
-/// What a dialect makes of a line.
-pub trait Message: Sized + Send + 'static {
-    /// `None` is a line that asks for nothing.
-    fn parse(line: Line) -> Option<Self>;
-
-    fn role(&self) -> Role;
-}
-
+/// Reads lines of UTF-8 or UTF-16. One that is too long or is not text is passed on, for the session to refuse.
 pub fn read_lines(source: impl BufRead) -> impl Iterator<Item = io::Result<Line>> {
     Lines::of_commands(source).map(line)
 }
 
 /// A fault inside a comment, such as a name in Latin-1, does no harm to the command before it.
-pub fn line(read: Result<(usize, String), LineError>) -> io::Result<Line> {
+fn line(read: Result<(usize, String), LineError>) -> io::Result<Line> {
     let error = match read {
         Ok((number, text)) => return Ok(Line { number, text, fault: None }),
         Err(error) => error,

@@ -1,0 +1,270 @@
+//! Every native command: its form, and what it does. One that fails changes nothing.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::combinator::{map_opt, not, opt, value, verify};
+use nom::multi::many1;
+use nom::sequence::preceded;
+
+use super::arguments::{file, game_number, lines, mover, moves, opponent, setting, text, time_limit};
+use super::call::Call;
+use super::clocks::Period;
+use super::failure::Failure;
+use super::session::Native;
+use super::{files, gogui, info, json};
+use crate::coach::json::{explanation, line};
+use crate::coach::{Coach, Effort, Puzzle};
+use crate::engine::{Limits, Options, SearchRequest};
+use crate::notation::{Diagram, excerpt};
+use crate::protocol::limits::{BRIEF_RANKING, UPDATE_INTERVAL, endless, or_default_time};
+use crate::protocol::text::{self as reply, joined};
+use crate::protocol::words::{self, Spec, keyword, number, phrase, phrase_as, seconds, word, word_as};
+use crate::rules::{Colour, IllegalMove, Path, Square};
+
+/// The MiB of the coach's tables.
+const COACH_HASH: usize = 16;
+
+type Done = Result<(), Failure>;
+type Action = fn(&mut Native, &mut Call) -> Done;
+
+static COMMANDS: &[Spec<Action>] = &[
+    Spec("newgame [SIZE]", |native, call| native.new_game(call.read(opt(phrase_as))?)),
+    Spec("remove [COLOUR] SQUARE", |native, call| {
+        let (side, square) = call.read((mover, phrase_as))?;
+        native.play(side, &Path::new(square, []))
+    }),
+    Spec("play [COLOUR] MOVE", |native, call| {
+        let (side, path) = call.read((mover, alt((value(None, keyword("pass")), phrase_as.map(Some)))))?;
+        native.enter(side, path)
+    }),
+    Spec("genmove [COLOUR]", |native, call| {
+        call.reply(native.generate(call.read(opt(word_as))?, call.stop)?)
+    }),
+    Spec("undo", |native, _| native.undo()),
+    Spec("setboard FEN", |native, call| call.read(phrase_as).map(|position| native.set_board(position))),
+    Spec("getboard", |native, call| call.reply(native.position())),
+    Spec("showboard", |native, call| call.reply(format!("\n{}", Diagram(native.position())))),
+    Spec("legal [SQUARE|COLOUR]", legal),
+    Spec("winner", |native, call| {
+        call.reply(native.position().winner().map_or("none".into(), |w| w.to_string()))
+    }),
+    Spec("perft N", |native, call| {
+        let count = native.position().perft_until(call.read(number(0..=1000))?, &|| call.stop.is_raised());
+        call.reply(count.ok_or(Failure::Stopped)?)
+    }),
+    Spec("state", |native, call| {
+        call.reply(json::state(native.engine.game(), &native.record()?, &native.clocks))
+    }),
+    Spec("goto PLY", |native, call| native.go_to(call.read(moves)? as usize)),
+    Spec("resign [COLOUR] [time]", |native, call| {
+        let (side, time) = call.read((opt(preceded(not(keyword("time")), word_as)), opt(keyword("time"))))?;
+        let (side, reason) =
+            (side.unwrap_or(native.position().turn()), time.map_or("resignation", |_| "time"));
+        native.sheet.concede(native.engine.game(), side, reason)
+    }),
+    Spec("hint [depth N|level N]", hint),
+    Spec("analyze [N|all]", |native, call| {
+        let lines = call.read(lines)?.unwrap_or(native.engine.options().multi_pv);
+        let request = SearchRequest::of_lines(or_default_time(native.all_limits()), lines);
+        let request = SearchRequest { ranking_nodes: BRIEF_RANKING, ..request };
+        call.reply(info::analysis(&native.search(&request, call.stop, |_| {})?))
+    }),
+    Spec("analyze-live [N|all]", analyse_live),
+    Spec("solve [MS]", |native, call| {
+        let time = call.read(opt(time_limit))?.flatten();
+        let solution = native.engine.solve(time, call.stop)?;
+        native.last_search = Some(info::proof_summary(&solution, native.position().turn()));
+        call.reply(info::solution(&solution))
+    }),
+    Spec("explain [MOVE]", explain),
+    Spec("review [COLOUR] [MS]", review),
+    Spec("puzzle [GRADE]", |native, call| {
+        let puzzle = Puzzle::from_seed(native.engine.options(), call.read(opt(word_as))?, call.stop)?;
+        native.set_board(puzzle.position);
+        call.reply(puzzle.to_json())
+    }),
+    Spec("attempt MOVE", |native, call| {
+        let played = native.position().check(&call.read(phrase_as)?)?;
+        let judged = coach(native, call, None).attempt(native.position(), played)?;
+        call.reply(line(&explanation(native.ply() + 1, &judged, judged.puzzle_text())))
+    }),
+    Spec("lastsearch", |native, call| call.reply(native.last_search.as_ref().ok_or(Failure::NoSearch)?)),
+    // The inbox has stopped the searches.
+    Spec("stop", |_, _| Ok(())),
+    Spec("setdepth N", |native, call| {
+        call.read(number(0..=255)).map(|depth| native.limits.depth = (depth > 0).then_some(depth))
+    }),
+    Spec("settime MS", |native, call| call.read(time_limit).map(|time| native.limits.time = time)),
+    Spec("setoption NAME VALUE", |native, call| native.set_option(call.read(setting)?)),
+    Spec("getoption NAME", |native, call| {
+        let option = reply::option(native.engine.options(), call.read(phrase)?).map_err(Failure::Option)?;
+        call.reply(words::as_argument(&option.value))
+    }),
+    Spec("options", |native, call| call.reply(json::options(native.engine.options()))),
+    Spec("save FILE", |native, call| {
+        files::save(call.read(file)?, &native.record()?, native.engine.options())
+    }),
+    Spec("load FILE [N]", |native, call| {
+        let (path, number) = call.read((file, game_number))?;
+        call.reply(native.load(files::load(path, number, native.engine.options())?))
+    }),
+    Spec("getrecord", |native, call| call.reply(line(&native.record()?.to_string()))),
+    Spec("setrecord TEXT [N]", |native, call| {
+        let (text, number) = call.read((text, game_number))?;
+        call.reply(native.load(files::parse(&text, number, native.engine.options())?))
+    }),
+    Spec("settag NAME TEXT", |native, call| {
+        let (name, value) = call.read((word, text))?;
+        native.sheet.set_tag(native.engine.game(), name.into(), value)
+    }),
+    Spec("help", |_, call| call.reply(joined(COMMANDS.iter().map(|spec| spec.0), "\n"))),
+    Spec("quit", |_, _| Ok(())),
+    Spec("protocol_version", |_, call| call.reply(2)),
+    Spec("name", |_, call| call.reply(env!("CARGO_PKG_NAME"))),
+    Spec("version", |_, call| call.reply(env!("CARGO_PKG_VERSION"))),
+    Spec("known_command NAME", |_, call| call.reply(words::find(COMMANDS, call.read(word)?).is_some())),
+    Spec("list_commands", |_, call| call.reply(joined(COMMANDS.iter().map(Spec::name), "\n"))),
+    Spec("boardsize SIZE", |native, call| {
+        let size = call.read(phrase_as)?;
+        let is_one_number = call.read(phrase)?.bytes().all(|byte| byte.is_ascii_digit());
+        native.new_game(Some(if is_one_number { native.meant_by(size) } else { size }))
+    }),
+    Spec("clear_board", |native, _| native.new_game(None)),
+    Spec("komi NUMBER", |_, call| {
+        call.read(verify(word, |text: &str| text.parse::<f64>().is_ok())).map(drop)
+    }),
+    Spec("final_score", |native, call| match native.position().winner().ok_or(Failure::NotOver)? {
+        Colour::Dark => call.reply("B+1"),
+        Colour::Light => call.reply("W+1"),
+    }),
+    Spec("time_settings MAIN PERIOD MOVES", |native, call| {
+        let settings = call.read((seconds, seconds, moves));
+        settings.map(|(main, time, moves)| native.clocks.set(main, Period { time, moves }))
+    }),
+    Spec("time_left COLOUR SECONDS MOVES", |native, call| {
+        let reading = call.read((word_as, words::time_left(seconds), moves));
+        reading.map(|(side, time, moves)| native.clocks.set_left(side, Period { time, moves }))
+    }),
+    Spec("time_increment SECONDS", |native, call| {
+        call.read(seconds).map(|time| native.clocks.increment = time)
+    }),
+    Spec("reg_genmove [COLOUR]", |native, call| {
+        call.reply(native.next_step(call.read(opt(word_as))?, call.stop)?)
+    }),
+    Spec("loadsgf FILE [MOVE]", |native, call| {
+        let (path, before) = call.read((file, opt(number(1..=u32::MAX.into()))))?;
+        call.reply(native.load_up_to(path, before.unwrap_or(usize::MAX) - 1)?)
+    }),
+    Spec("gogui-setup COLOUR POINT...", set_up),
+    Spec("gogui-setup_player COLOUR", |native, call| {
+        call.read(word_as).map(|side| native.set_board(native.position().with_turn(side)))
+    }),
+    Spec("gogui-rules_setup COLOUR POINT...", set_up),
+    Spec("gogui-interrupt", |_, _| Ok(())),
+    Spec("gogui-analyze_commands", |_, call| call.reply(gogui::ANALYZE_COMMANDS)),
+    Spec("gogui-rules_game_id", |_, call| call.reply("Konane")),
+    Spec("gogui-rules_board_size", |native, call| call.reply(gogui::longer_side(native.position().size()))),
+    Spec("gogui-rules_board", |native, call| call.reply(gogui::board(native.position()))),
+    Spec("gogui-rules_board_gfx", |native, call| {
+        call.reply(gogui::marks(native.position(), native.selected()))
+    }),
+    Spec("gogui-rules_side_to_move", |native, call| {
+        call.reply(gogui::name(native.position().turn()).to_lowercase())
+    }),
+    Spec("gogui-rules_legal_moves", |native, call| {
+        call.reply(gogui::clickable(native.position(), native.selected()))
+    }),
+    Spec("gogui-rules_final_result", |native, call| call.reply(gogui::result(native.position()))),
+];
+
+/// Carries out the command in `text`.
+pub fn run<'a>(native: &mut Native, text: &'a str, call: &mut Call<'a>) -> Done {
+    let (arguments, name) = word(text).map_err(|_| Failure::Syntax("no command follows the id".into()))?;
+    let &Spec(form, action) = words::find(COMMANDS, name).ok_or_else(|| unknown(name, text))?;
+    (call.form, call.arguments) = (form, arguments);
+    if !form.contains(' ') {
+        call.read(words::end)?;
+    }
+    action(native, call)?;
+    if form.starts_with("gogui-") {
+        native.clicks.get_or_insert_default();
+    }
+    Ok(())
+}
+
+fn unknown(name: &str, line: &str) -> Failure {
+    if phrase_as::<Path>(line).is_ok() {
+        return Failure::Unknown(format!("'{}' (put play before a move)", excerpt(name)));
+    }
+    Failure::Unknown(match name.to_ascii_lowercase().as_str() {
+        greeting @ ("ugi" | "uci") => format!("{greeting} works only as the first command"),
+        _ => reply::unknown(name, COMMANDS.iter().map(Spec::name)),
+    })
+}
+
+fn legal(native: &mut Native, call: &mut Call) -> Done {
+    let position = *native.position();
+    // Every square has a digit, and no colour has.
+    let moves = if word(call.arguments).is_ok_and(|(_, text)| text.contains(|c: char| c.is_ascii_digit())) {
+        let square: Square = call.read(word_as)?;
+        position.size().contains(square).then_some(()).ok_or(Failure::OffBoard(square, position.size()))?;
+        native.moves_of(square)
+    } else {
+        call.read(opt(word_as))?.map_or(position, |side| position.with_turn(side)).legal_moves()
+    };
+    call.reply(joined(moves, " "))
+}
+
+fn hint(native: &mut Native, call: &mut Call) -> Done {
+    let (best, reached) = match call.read(opt(opponent))? {
+        None => (native.choose(call.stop)?, String::new()),
+        Some(opponent) => {
+            let (report, fell_short) = opponent.search(&mut native.engine, call.stop)?;
+            native.note(&report);
+            (report.best_move(), if fell_short { format!(" depth {}", report.depth) } else { String::new() })
+        }
+    };
+    call.reply(best.map_or("resign".into(), |best| format!("{best}{reached}")))
+}
+
+/// Streams updates until the next command, and repeats the last if there is no more to find. It heeds none of
+/// the limits, which are for the engine's own moves.
+fn analyse_live(native: &mut Native, call: &mut Call) -> Done {
+    let (position, ply) = (*native.position(), native.ply());
+    let request = endless(Limits::default(), call.read(lines)?.unwrap_or(native.engine.options().multi_pv));
+    let show = |report: &_| call.stream(info::update(report, &position, ply));
+    let report = native.search(&request, call.stop, show)?;
+    show(&report);
+    while !call.client.inbox.wait_for(|| call.stop.is_raised(), UPDATE_INTERVAL) {
+        show(&report);
+    }
+    Ok(())
+}
+
+fn explain(native: &mut Native, call: &mut Call) -> Done {
+    let (position, mut coach) = (native.position(), coach(native, call, None));
+    let judged = match call.read(opt(phrase_as))? {
+        Some(path) => coach.explain(position, position.check(&path)?)?,
+        None => coach.hint(position)?.ok_or(IllegalMove::GameOver(!position.turn()))?,
+    };
+    call.reply(line(&explanation(native.ply() + 1, &judged, judged.text())))
+}
+
+fn review(native: &mut Native, call: &mut Call) -> Done {
+    let (player, time) =
+        call.read((opt(map_opt(word, |text| text.parse().ok())), opt(words::milliseconds)))?;
+    let record = native.record()?;
+    let review = coach(native, call, time.map(Effort::of_time)).review(&record, || {})?;
+    call.reply(review.to_json(1, &record, player))
+}
+
+/// It thinks on an engine of its own, so neither the session's level and limits nor its tables change what it says.
+fn coach<'a>(native: &Native, call: &Call<'a>, effort: Option<Effort>) -> Coach<'a> {
+    let options = Options { threads: 1, hash: COACH_HASH, ..native.engine.options().clone() };
+    Coach::new(options, effort.unwrap_or(Effort::usual(native.position().size())), call.stop)
+}
+
+fn set_up(native: &mut Native, call: &mut Call) -> Done {
+    let stones = call.read(many1((word_as, word_as)))?;
+    gogui::position(native.position().size(), &stones).map(|position| native.set_board(position))
+}
