@@ -155,11 +155,13 @@ class Explanation:
 
 @dataclass(frozen=True)
 class Review:
-    """`advice` has the plies that are worth going back to."""
+    """`advice` has the plies that are worth going back to, and `focus` the one to begin with."""
 
     moves: list[Explanation]
     losing_ply: int | None
     advice: list[int]
+    focus: int | None
+    summary: str
 
 
 class Engine:
@@ -167,7 +169,12 @@ class Engine:
 
     def __init__(self, *flags: str, program: str | os.PathLike[str] | None = None, stderr: int | None = None) -> None:
         """Starts `program`, or else `find_engine()`, with flags such as `--size=8`. `stderr` is as for `Popen`."""
-        self._process = launch(os.fspath(program or find_engine()), *flags, stderr=stderr)
+        command, pipe = [os.fspath(program or find_engine()), *flags], subprocess.PIPE
+        try:
+            # A session of its own, so that Ctrl-C and Ctrl-Z reach only us.
+            self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=stderr, start_new_session=True)
+        except OSError as error:
+            raise StartError(f"cannot run the engine {command[0]}: {error.strerror}") from error
         assert self._process.stdin and self._process.stdout
         self._commands, self._replies = self._process.stdin, self._process.stdout
         self._end = weakref.finalize(self, _end, self._process)
@@ -318,9 +325,14 @@ class Engine:
         """Judges a legal move without playing it. With no move it is a hint."""
         return _explanation(json.loads(self.ask(f"explain {move}")))
 
-    def review(self, time_ms: int | None = None) -> Review:
-        reply = json.loads(self.ask("review" if time_ms is None else f"review {time_ms}"))
-        return Review(list(map(_explanation, reply["moves"])), reply["losing_ply"], reply["advice"])
+    def attempt(self, move: str) -> Explanation:
+        """As `explain`, for a move in a puzzle. The text of a mistake keeps the solution back."""
+        return _explanation(json.loads(self.ask(f"attempt {move}")))
+
+    def review(self, time_ms: int | None = None, player: Colour | None = None) -> Review:
+        reply = json.loads(self.ask(f"review {player or ''} {'' if time_ms is None else time_ms}"))
+        reply["moves"] = list(map(_explanation, reply["moves"]))
+        return Review(**_known(Review, reply))
 
     def puzzle(self, grade: int | None = None) -> Puzzle:
         """Sets up the puzzle of the `Seed` and `Size` options."""
@@ -393,15 +405,6 @@ def _line(row: str) -> Line:
     moves, winprob, estimate = row.partition(" line ")[2].split(), _after(row, "winprob"), _after(row, "estimate")
     depth = int(_after(row, "depth"))
     return Line(moves, score, depth, float(winprob) if winprob else None, int(estimate) if estimate else None)
-
-
-def launch(program: str, *arguments: str, stderr: int | None = None) -> subprocess.Popen[bytes]:
-    """Starts the engine on pipes, in a session of its own so that Ctrl-C and Ctrl-Z reach only us."""
-    pipe = subprocess.PIPE
-    try:
-        return subprocess.Popen([program, *arguments], stdin=pipe, stdout=pipe, stderr=stderr, start_new_session=True)
-    except OSError as error:
-        raise StartError(f"cannot run the engine {program}: {error.strerror}") from error
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:

@@ -17,10 +17,10 @@ from .errors import FatalError, printable
 from .lines import read_lines
 from .notation import Colour
 from .options import ALL, LATEST, MINE, parse_options
-from .plain import coach, puzzles
+from .plain import coach
 from .plain.console import Console, say, warn
 from .plain.game import PlainGame
-from .puzzles import OwnMistakes, Seeded, Source
+from .puzzles import OwnMistakes, Seeded
 from .session import OvertakenError, Request, Session, new_seed
 from .state import Ladder, Mode, Seat
 from .store import Store
@@ -115,27 +115,24 @@ def _review(options: argparse.Namespace, store: Store, engine: Engine, console: 
     except RefusedError as reason:
         raise FatalError(str(reason)) from reason
     if console:
-        coach.run(console, engine, record)
+        coach.review_game(console, engine, record)
         return
     from .screen import app
-    from .screen.coach import CoachPage
+    from .screen.coach import review_page
 
-    app.run(store, lambda desk, _: CoachPage(desk, engine, record))
+    app.run(store, lambda desk, _: review_page(desk, engine, record))
 
 
 def _solve_puzzles(options: argparse.Namespace, store: Store, engine: Engine, console: Console | None) -> None:
-    source: Source
-    if options.puzzles == MINE:
-        source = OwnMistakes(store.records(), options.size)
-    else:
-        source = Seeded(options.size, new_seed() if options.seed is None else options.seed, options.puzzles)
+    seed = new_seed() if options.seed is None else options.seed
+    is_own = options.puzzles == MINE
+    series = OwnMistakes(store.records(), options.size) if is_own else Seeded(options.size, seed, options.puzzles)
     if console:
-        puzzles.run(console, engine, source)
+        coach.solve_puzzles(console, engine, series)
         return
-    from .screen import app
-    from .screen.puzzles import PuzzlePage
+    from .screen import app, puzzles
 
-    app.run(store, lambda desk, _: PuzzlePage(desk, engine, source))
+    app.run(store, lambda desk, _: puzzles.next_page(desk, engine, series))
 
 
 def _console() -> Console:

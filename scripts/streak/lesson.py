@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
-from konane_client import Explanation, Review, Verdict
+from konane_client import Explanation, Review
 
 from . import words
 from .engine import Engine, Line, Position, Record
@@ -13,15 +11,12 @@ from .notation import Colour, Move
 
 
 class Variation:
-    """Moves that were not played, of which the first `shown` are on the board."""
+    """A move that fails and its refutation, of which the first `shown` moves are on the board."""
 
-    def __init__(self, engine: Engine, before: Line, moves: Sequence[Move]) -> None:
-        self.engine, self.before, self.moves = engine, before, tuple(moves)
+    def __init__(self, engine: Engine, before: Line, explanation: Explanation) -> None:
+        self.engine, self.before = engine, before
+        self.moves = tuple(map(Move.parse, [explanation.move, *explanation.refutation]))
         self.go_to(1)
-
-    @staticmethod
-    def refuting(engine: Engine, before: Line, explanation: Explanation) -> Variation:
-        return Variation(engine, before, [*map(Move.parse, [explanation.move, *explanation.refutation])])
 
     def go_to(self, shown: int) -> None:
         self.shown = max(0, min(shown, len(self.moves)))
@@ -47,13 +42,8 @@ class Lesson:
     def __init__(self, engine: Engine, record: Record, review: Review) -> None:
         self.engine, self.record, self.review = engine, record, review
         self.moves = tuple(Move.parse(step.move) for step in review.moves)
-        self.losing_index = review.losing_ply - 1 if review.losing_ply else None
-        # The player's own, unless only the other side has any.
-        advice = [ply - 1 for ply in review.advice]
-        self.moments = [index for index in advice if self.is_players(index)] or advice
-        faults = [index for index in self.moments if self.alternative(index)]
-        first = [index for index in faults if index == self.losing_index] or faults or self.moments or [0]
-        self.go_to(first[0])
+        self.moments = [ply - 1 for ply in review.advice]
+        self.go_to((review.focus or 1) - 1)
 
     def go_to(self, index: int) -> None:
         self.index = max(0, min(index, len(self.moves) - 1))
@@ -72,42 +62,24 @@ class Lesson:
         return printable(self.step.text)
 
     @property
-    def viewer(self) -> Colour:
-        """The side whose chances are shown."""
-        return self.record.player or Colour.DARK
+    def is_players(self) -> bool:
+        return self.record.player in (None, Colour(self.step.side))
 
-    def is_players(self, index: int) -> bool:
-        return self.record.player in (None, Colour(self.review.moves[index].side))
-
-    def alternative(self, index: int) -> Move | None:
-        step = self.review.moves[index]
-        better = step.better or step.better_try
+    @property
+    def alternative(self) -> Move | None:
+        better = self.step.better or self.step.better_try
         return Move.parse(better) if better else None
 
     def refutation(self) -> Variation | None:
-        return Variation.refuting(self.engine, self.line, self.step) if self.step.refutation else None
+        return Variation(self.engine, self.line, self.step) if self.step.refutation else None
 
-    def chance(self, verdict: Verdict) -> float:
-        return verdict.dark_win_probability if self.viewer is Colour.DARK else 1 - verdict.dark_win_probability
+    def chances(self) -> list[float]:
+        """The player's after each move, or else dark's."""
+        for_dark = [step.after.dark_win_probability for step in self.review.moves]
+        return [1 - chance for chance in for_dark] if self.record.player is Colour.LIGHT else for_dark
 
     def headline(self) -> str:
-        remark = ", which lost the game" if self.index == self.losing_index else ", a mistake" * self.step.mistake
-        return f"{self.index // 2 + 1}. {self._name(self.index)} {words.deed(self.moves[self.index])}{remark}."
-
-    def summary(self) -> str:
-        steps, losing = self.review.moves, self.losing_index
-        if losing is not None:
-            return f"{self._name(losing)} lost the game with move {losing // 2 + 1}, {self.moves[losing]}."
-        if steps[-1].opponent_moves_after:
-            chance, viewer = self.chance(steps[-1].after), "you" if self.record.player else "dark"
-            return f"The game stops early, with {viewer} {'ahead' if chance > 0.5 else 'behind'}."
-        winner = steps[0].before.winner
-        if not (winner and all(step.after.winner == winner for step in steps)):
-            return "No single move lost this game."
-        was_easy = any(step.better_try for step in steps) and Colour(winner) is not self.record.player
-        name = "You" if Colour(winner) is self.record.player else winner.capitalize()
-        return f"{name} never let the win slip{', but could have been tested more' * was_easy}."
-
-    def _name(self, index: int) -> str:
-        side = Colour(self.review.moves[index].side)
-        return "You" if side is self.record.player else str(side).capitalize()
+        step = self.step
+        name = "You" if Colour(step.side) is self.record.player else step.side.capitalize()
+        remark = ", which lost the game" if step.ply == self.review.losing_ply else ", a mistake" * step.mistake
+        return f"{self.index // 2 + 1}. {name} {words.deed(self.moves[self.index])}{remark}."

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from konane_client import Puzzle, RefusedError
 
@@ -28,19 +29,36 @@ class NoPuzzleError(Exception):
     """There are no more. The message is for the player."""
 
 
-class Source(Protocol):
-    def following(self, engine: Engine, solved: bool | None) -> Posed:
-        """The next puzzle. `solved` says how the last one went, if the player tried it."""
+class Series(ABC):
+    """Puzzles, one after another, and the player's score."""
+
+    def __init__(self) -> None:
+        self.attempts: list[Attempt] = []
+
+    @abstractmethod
+    def following(self, engine: Engine) -> Posed: ...
+
+    def begin(self, engine: Engine, posed: Posed) -> Attempt:
+        self.attempts.append(Attempt(engine, posed))
+        return self.attempts[-1]
+
+    @property
+    def results(self) -> list[bool]:
+        return [attempt.solved for attempt in self.attempts if attempt.solved is not None]
+
+    def score(self) -> str:
+        return f"Solved {sum(self.results)} of {len(self.results)}"
 
 
-class Seeded:
+class Seeded(Series):
     """Without a `grade`, it goes up after a puzzle that was solved, and down after one that was missed."""
 
     def __init__(self, size: Size, seed: int, grade: int | None) -> None:
+        super().__init__()
         self.size, self.seed, self.grade, self.adapts = size, seed, grade or 1, grade is None
 
-    def following(self, engine: Engine, solved: bool | None) -> Posed:
-        if self.adapts and solved is not None:
+    def following(self, engine: Engine) -> Posed:
+        if self.adapts and self.attempts and (solved := self.attempts[-1].solved) is not None:
             self.grade = max(1, min(self.grade + (1 if solved else -1), HARDEST))
         seed, self.seed = self.seed, (self.seed + 1) % (LARGEST_SEED + 1)
         try:
@@ -49,15 +67,16 @@ class Seeded:
             raise NoPuzzleError(f"The engine found no puzzle of grade {self.grade} on {self.size}.") from error
 
 
-class OwnMistakes:
+class OwnMistakes(Series):
     """The positions of these records in which the player missed the only win."""
 
     def __init__(self, records: Sequence[Path], size: Size) -> None:
+        super().__init__()
         self.records, self.size = iter(records), size
         self.found: Iterator[Posed] = iter(())
         self.seen: set[str] = set()
 
-    def following(self, engine: Engine, solved: bool | None) -> Posed:
+    def following(self, engine: Engine) -> Posed:
         while True:
             for posed in self.found:
                 if posed.puzzle.fen not in self.seen:
@@ -99,19 +118,13 @@ class Attempt:
 
     def play(self, move: Move) -> str:
         """Plays a legal move unless it loses, and returns what the coach says."""
-        explanation, is_first = self.engine.explain(self.line, move), not self.line.moves
-        right = str(move) == self.posed.puzzle.solution if is_first else not explanation.mistake
-        self.solved = right if self.solved is None else self.solved
-        self.refutation = None if right else Variation.refuting(self.engine, self.line, explanation)
-        if right:
-            self._move_to(self.line.then(move))
-            return f"Right! {printable(explanation.text)}" if is_first else f"{move} keeps the win."
-        # The coach's full text would give the solution away.
-        answer = explanation.refutation[:1]
-        faults = [reason for reason in explanation.reasons if not reason.good and not reason.kind.startswith("chain")]
-        telling = [reason.text for reason in faults if set(answer) & set(reason.moves)]
-        refuted = [f"{str(self.colour.other).capitalize()} wins with {move}." for move in answer]
-        return printable(" ".join([f"{move} does not win.", *telling[:1], *refuted]))
+        explanation, is_first = self.engine.attempt(self.line, move), not self.line.moves
+        self.solved = not explanation.mistake if self.solved is None else self.solved
+        self.refutation = Variation(self.engine, self.line, explanation) if explanation.mistake else None
+        if self.refutation:
+            return printable(explanation.text)
+        self._move_to(self.line.then(move))
+        return f"Right! {printable(explanation.text)}" if is_first else f"{move} keeps the win."
 
     def defend(self) -> Move:
         move = self.engine.hint(self.line).move
@@ -125,18 +138,3 @@ class Attempt:
     def _move_to(self, line: Line) -> None:
         self.line = line
         self.position: Position = self.engine.position(line)
-
-
-class Score:
-    def __init__(self) -> None:
-        self.results: list[bool] = []
-
-    def count(self, attempt: Attempt | None) -> bool | None:
-        """Notes how an attempt went, and returns that."""
-        solved = attempt.solved if attempt else None
-        self.results += [] if solved is None else [solved]
-        return solved
-
-    def text(self, current: Attempt | None = None) -> str:
-        results = self.results + ([] if current is None or current.solved is None else [current.solved])
-        return f"Solved {sum(results)} of {len(results)}"

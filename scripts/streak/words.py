@@ -12,6 +12,7 @@ TOP_DEPTH = 13
 TOPPED_LADDER = Ladder(Size(6, 6), Colour.DARK)
 WARNING_RUNGS = 4
 NEXT_SIZE = Size(8, 8)
+TOP_NOTICE = f"Light wins 6x6 with perfect play, so this ladder ends near depth {TOP_DEPTH}."
 
 RULES = (
     "Dark removes one of its stones from a corner or the centre. Light removes one of its own next to the gap.",
@@ -33,9 +34,6 @@ PRACTICE_QUESTION = "ends your streak, and makes this a practice game. Go on?"
 def nears_top(session: Session) -> bool:
     is_topped = session.game.ladder == TOPPED_LADDER and not session.game.names
     return is_topped and session.standing.next_depth >= TOP_DEPTH - WARNING_RUNGS
-
-
-TOP_NOTICE = f"Light wins 6x6 with perfect play, so this ladder ends near depth {TOP_DEPTH}."
 
 
 def task(position: Position) -> str:

@@ -1,7 +1,7 @@
 """The real engine, with faults on demand. Usage: proxy.py FOLDER ENGINE
 
 It logs each command in FOLDER/commands. A search waits while FOLDER/hold exists, and dies once for
-FOLDER/die. With FOLDER/hurry, any time cap becomes 1 ms. With FOLDER/no-review, `review` fails.
+FOLDER/die. With FOLDER/no-review, `review` fails.
 With FOLDER/old, `state` is unknown.
 """
 
@@ -28,6 +28,5 @@ with subprocess.Popen(engine, stdin=subprocess.PIPE, text=True) as process:
             line = "no-state\n"
         if line.startswith("review") and (folder / "no-review").exists():
             line = "no-review\n"
-        hurried = line.startswith("settime") and line.split()[1] != "0" and (folder / "hurry").exists()
-        process.stdin.write("settime 1\n" if hurried else line)
+        process.stdin.write(line)
         process.stdin.flush()

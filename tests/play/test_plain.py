@@ -147,7 +147,7 @@ def test_practice_has_its_own_depth_and_its_own_game(player, referee):
     assert player.saved_moves() == ["c3", "d3"]
     player.use_proxy()
     assert "full strength" in player.run(["a1"], "--practice", "--size", "4")
-    assert "setoption Style strong" in player.commands()
+    assert "hint level 0" in player.commands()
 
 
 def test_each_game_has_a_fresh_seed(player):
@@ -159,8 +159,6 @@ def test_each_game_has_a_fresh_seed(player):
 
 
 def test_a_large_board_caps_the_time_and_tells_the_depth_reached(player):
-    player.use_proxy()
-    (player.home / "hurry").touch()
     assert " of 60." in player.run(["a1"], "--size", "12", "--practice", "60").partition("ran out at depth")[2]
 
 

@@ -6,13 +6,11 @@ from collections.abc import Callable
 
 from ..session import OvertakenError
 from ..store import Store
-from .canvas import Area, Canvas
-from .keys import Click, Event
+from .canvas import Area, Canvas, Theme
+from .keys import Click
 from .layout import TooSmallError
-from .page import Desk, Page
-from .reading import ReadingPage
+from .page import Desk, Page, ReadingPage
 from .terminal import Terminal
-from .theme import Theme
 
 
 def run(store: Store, first_page: Callable[[Desk, str], Page], news: str = "") -> None:
@@ -21,11 +19,10 @@ def run(store: Store, first_page: Callable[[Desk, str], Page], news: str = "") -
     with Terminal(unicode=theme.unicode) as terminal:
         desk = Desk(theme, terminal.wake)
         desk.open(first_page(desk, news))
-        app = App(terminal, desk, store)
         try:
             while desk.pages:
                 try:
-                    app.step()
+                    _step(terminal, desk, store)
                 except OvertakenError as overtaken:
                     desk.clear()
                     desk.open(first_page(desk, str(overtaken)))
@@ -33,37 +30,31 @@ def run(store: Store, first_page: Callable[[Desk, str], Page], news: str = "") -
             desk.clear()
 
 
-class App:
-    def __init__(self, terminal: Terminal, desk: Desk, store: Store) -> None:
-        self.terminal, self.desk, self.store = terminal, desk, store
-        self.too_small = False
-
-    def step(self) -> None:
-        seconds = self.desk.pages[-1].advance()
-        if warnings := self.store.take_warnings():
-            self.desk.open(ReadingPage(self.desk, {"Please note": warnings}))
-        self.terminal.show(self.draw())
-        for event in self.terminal.wait(seconds):
-            if self.desk.pages:
-                self.obey(event)
-
-    def obey(self, event: Event) -> None:
-        if self.too_small:
+def _step(terminal: Terminal, desk: Desk, store: Store) -> None:
+    seconds = desk.pages[-1].advance()
+    if warnings := store.take_warnings():
+        desk.open(ReadingPage(desk, {"Please note": warnings}))
+    canvas, fits = _draw(terminal, desk)
+    terminal.show(canvas)
+    for event in terminal.wait(seconds):
+        if not (desk.pages and fits):
             # Nothing else, lest a move be made unseen.
             if event in ("q", "Q"):
-                self.desk.clear()
+                desk.clear()
         elif isinstance(event, Click):
             # Drawn afresh, as the event before this one may have moved the buttons.
-            self.draw().click(*event)
+            canvas, fits = _draw(terminal, desk)
+            canvas.click(*event)
         else:
-            self.desk.pages[-1].press(event)
+            desk.pages[-1].press(event)
 
-    def draw(self) -> Canvas:
-        canvas = self.terminal.new_canvas()
-        try:
-            self.desk.pages[-1].draw(canvas)
-            self.too_small = False
-        except TooSmallError as advice:
-            canvas.paragraph(Area(0, 0, canvas.width, canvas.height), str(advice))
-            self.too_small = True
-        return canvas
+
+def _draw(terminal: Terminal, desk: Desk) -> tuple[Canvas, bool]:
+    """The frame, and whether the page fits in it."""
+    canvas = terminal.new_canvas()
+    try:
+        desk.pages[-1].draw(canvas)
+    except TooSmallError as advice:
+        canvas.paragraph(Area(0, 0, canvas.width, canvas.height), str(advice))
+        return canvas, False
+    return canvas, True

@@ -10,9 +10,8 @@ from functools import partial
 
 from ..engine import Board
 from ..notation import Colour, Move, Square, file_letter
-from .canvas import Area, Canvas, Style
+from .canvas import EIGHTHS, Area, Canvas, Style, Theme
 from .layout import LARGE, MEDIUM, Layout
-from .theme import EIGHTHS, Theme
 
 
 class Mark(Enum):

@@ -1,11 +1,37 @@
-"""One frame: a grid of styled characters, and the places where a click does something."""
+"""What the terminal can show, and one frame: a grid of styled characters, and the places that take a click."""
 
 from __future__ import annotations
 
 import itertools
+import os
+import sys
 import textwrap
 from collections.abc import Callable
 from typing import NamedTuple
+
+# In an ASCII locale Python turns on its UTF-8 mode, and sets LC_CTYPE to one of these for itself.
+COERCED_LOCALES = ("C.UTF-8", "C.utf8", "UTF-8")
+EIGHTHS = " ▁▂▃▄▅▆▇█"
+
+
+class Theme(NamedTuple):
+    colour: bool
+    unicode: bool
+
+    @staticmethod
+    def detect() -> Theme:
+        setting = os.environ.get
+        ctype = setting("LC_CTYPE", "")
+        if sys.flags.utf8_mode and ctype in COERCED_LOCALES:
+            ctype = ""
+        locale = setting("LC_ALL") or ctype or setting("LANG", "")
+        return Theme(
+            colour=not (setting("NO_COLOR") or setting("TERM", "").startswith("vt")),
+            unicode="utf8" in locale.lower().replace("-", ""),
+        )
+
+    def choose(self, unicode: str, ascii_only: str) -> str:
+        return unicode if self.unicode else ascii_only
 
 
 class Style(NamedTuple):

@@ -7,20 +7,26 @@ from functools import partial
 from typing import NamedTuple
 
 from .. import words
-from ..engine import Choice, Engine, Line, Position
+from ..engine import Choice, Engine
 from ..notation import Move
 from ..puzzles import Seeded
 from ..session import Session, new_seed
 from ..state import HIGHEST_LEVEL
 from .canvas import Area, Canvas
-from .coach import CoachPage, Retry
-from .job import Job
+from .coach import Retry, review_page
 from .keys import Key
 from .moving import MovingPage
-from .page import Button, Desk
+from .page import Button, Desk, Job, ReadingPage
 from .panel import draw_panel
-from .puzzles import PuzzlePage
-from .reading import HELP, ReadingPage
+from .puzzles import next_page
+
+CONTROLS = (
+    "Click a stone, then a lit square (*). The engine's last move stays marked.",
+    "Or use the arrows, or Tab, with Enter. Or type a move, such as a3-a5.",
+    "A win adds one to the engine's depth, and a loss starts the ladder again.",
+    "A hint or an undo ends the streak. Quit at any time: it is saved.",
+)
+HELP = {"Rules": words.RULES, "Tips": words.TIPS, "Playing": CONTROLS}
 
 
 class Question(NamedTuple):
@@ -35,24 +41,13 @@ def _greeting(session: Session) -> str:
 
 
 class GamePage(MovingPage):
+    # The engine's move on its turn, and a hint on the player's.
+    job: Job[Choice] | None
+
     def __init__(self, desk: Desk, session: Session, news: str = "") -> None:
-        super().__init__(desk, session.engine)
+        super().__init__(desk, session)
         self.session = session
-        # The engine's move on its turn, and a hint on the player's.
-        self.search: Job[Choice] | None = None
         self.reset(news or _greeting(session))
-
-    @property
-    def line(self) -> Line:
-        return self.session.line
-
-    @property
-    def position(self) -> Position:
-        return self.session.position
-
-    @property
-    def players_turn(self) -> bool:
-        return self.session.players_turn
 
     @property
     def takes_input(self) -> bool:
@@ -65,35 +60,30 @@ class GamePage(MovingPage):
         self.cut_at: int | None = None
         self.start(news)
 
-    def close(self) -> None:
-        if self.search:
-            self.search.cancel()
-        self.search = None
-
     # The course of the game
 
     def advance(self) -> float | None:
         session = self.session
         self.replay.advance()
-        if not (session.result or session.players_turn or self.search):
+        if not (session.result or session.players_turn or self.job):
             self.start_search(partial(Engine.reply, game=session.game))
-        if self.search and self.search.done and not (self.replay.picture or self.replay.seconds_left or self.question):
-            choice, self.search = self.search.result(), None
+        if self.job and self.job.done and not (self.replay.picture or self.replay.seconds_left or self.question):
+            choice, self.job = self.job.result(), None
             if session.players_turn:
                 self.news = f"Hint: {choice.reasons}"
                 self.point_out(choice.move)
             else:
                 self.cut_at = choice.cut_at
                 self.play(choice.move)
-        waiting = self.replay.picture or (self.search and self.search.done and not self.question)
+        waiting = self.replay.picture or (self.job and self.job.done and not self.question)
         return self.replay.seconds_left if waiting else None
 
     def start_search(self, ask: Callable[[Engine], Choice]) -> None:
-        self.search = Job(self.engine.program, ask, self.desk.wake)
+        self.job = Job(self.session.engine.program, ask, self.desk.wake)
 
     def play(self, move: Move) -> None:
         self.close()
-        before, own = self.position, self.players_turn
+        before, own = self.position, self.session.players_turn
         self.session.play(move)
         self.show_move(before, move, own=own)
         self.news = f"{words.name(self.session, before.board.turn)} {words.deed(move)}."
@@ -142,9 +132,9 @@ class GamePage(MovingPage):
     def hint(self) -> None:
         def seek() -> None:
             self.session.make_practice()
-            self.start_search(partial(Engine.hint, line=self.line))
+            self.start_search(partial(Engine.hint, line=self.session.line))
 
-        if self.players_turn and not self.search:
+        if self.session.players_turn and not self.job:
             self.as_practice("A hint", seek)
 
     def undo(self) -> None:
@@ -186,12 +176,12 @@ class GamePage(MovingPage):
         result = self.session.result
         assert result
         # A game that ended on the board has no move after its last.
-        retry = Retry(play_on, len(self.line.moves) - (not result.resigned))
-        self.desk.open(CoachPage(self.desk, self.engine, result.record, retry))
+        retry = Retry(play_on, len(self.session.line.moves) - (not result.resigned))
+        self.desk.open(review_page(self.desk, self.session.engine, result.record, retry))
 
     def puzzles(self) -> None:
-        source = Seeded(self.position.board.size, self.session.request.seed or new_seed(), None)
-        self.desk.open(PuzzlePage(self.desk, self.engine, source))
+        series = Seeded(self.position.board.size, self.session.request.seed or new_seed(), None)
+        self.desk.open(next_page(self.desk, self.session.engine, series))
 
     # Drawing
 
@@ -199,7 +189,7 @@ class GamePage(MovingPage):
         draw_panel(canvas, area, self.desk.theme, self.session, self.cut_at)
 
     def all_news(self) -> str:
-        if words.nears_top(self.session) and (self.session.result or len(self.line.moves) < 2):
+        if words.nears_top(self.session) and (self.session.result or len(self.session.line.moves) < 2):
             return f"{self.news} {words.TOP_NOTICE} Press + to try {words.NEXT_SIZE}.".strip()
         return self.news
 
@@ -213,6 +203,6 @@ class GamePage(MovingPage):
             return words.outcome(session, session.result)
         if not session.players_turn:
             return "The engine is thinking..."
-        if self.search:
+        if self.job:
             return "Looking for a hint..."
         return self.move_prompt(words.turn(session) + " Pick a stone, or type a move." * (not self.position.is_opening))

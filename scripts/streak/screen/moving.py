@@ -2,42 +2,74 @@
 
 from __future__ import annotations
 
+import time
 from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
 
 from konane_client import RefusedError
 
 from .. import words
-from ..engine import Engine, Line, Position
+from ..engine import Board, Position
 from ..notation import Move, Square, squares_in
+from ..puzzles import Attempt
+from ..session import Session
 from .board import Picture, draw_board, trail
 from .canvas import BOLD, REVERSE, Area, Canvas, whole_sentences, wrap
 from .keys import Key, Press
 from .layout import Layout
 from .page import Button, Desk, Page, draw_buttons, press_button
 from .picker import STEPS, Picker
-from .replay import Replay
 
 LONGEST_TYPED = 80
+HOP_SECONDS = 0.22
+
+
+class Replay:
+    """The pictures of a move, hop by hop. None is skipped, however slow the machine."""
+
+    def __init__(self) -> None:
+        self._pictures: list[Picture] = []
+        self._due = 0.0
+
+    @property
+    def picture(self) -> Picture | None:
+        return self._pictures[0] if self._pictures else None
+
+    @property
+    def seconds_left(self) -> float:
+        """Until the next picture. The position that follows the last one gets its moment too."""
+        return max(0.0, self._due - time.monotonic())
+
+    def start(self, before: Board, move: Move, taken: Sequence[Square], *, first_stop: int) -> None:
+        stops = range(first_stop + 1, len(move.stops))
+        self._pictures = [_part_way(before, Move(move.stops[:count]), taken[: count - 1]) for count in stops]
+        self._due = time.monotonic() + HOP_SECONDS
+
+    def advance(self) -> None:
+        if self._pictures and not self.seconds_left:
+            del self._pictures[0]
+            self._due = time.monotonic() + HOP_SECONDS
+
+    def skip(self) -> None:
+        self._pictures = []
+
+
+def _part_way(before: Board, part: Move, taken: Sequence[Square]) -> Picture:
+    stones = {square: stone for square, stone in before.stones.items() if square not in (part.start, *taken)}
+    return Picture(replace(before, stones=stones | {part.end: before.turn}), trail(part, taken))
 
 
 class MovingPage(Page):
     # The rows below the board that it would like for its text.
     text_rows = 3
 
-    def __init__(self, desk: Desk, engine: Engine) -> None:
-        self.desk, self.engine = desk, engine
+    def __init__(self, desk: Desk, game: Session | Attempt) -> None:
+        self.desk, self.game = desk, game
 
     @property
-    @abstractmethod
-    def line(self) -> Line: ...
-
-    @property
-    @abstractmethod
-    def position(self) -> Position: ...
-
-    @property
-    @abstractmethod
-    def players_turn(self) -> bool: ...
+    def position(self) -> Position:
+        return self.game.position
 
     @property
     @abstractmethod
@@ -64,7 +96,7 @@ class MovingPage(Page):
         self.offer_moves()
 
     def offer_moves(self) -> None:
-        self.picker.offer(self.position.legal if self.players_turn else ())
+        self.picker.offer(self.position.legal if self.game.players_turn else ())
 
     def show_move(self, before: Position, move: Move, *, own: bool) -> None:
         # The player has already seen their own stone on its first square.
@@ -101,7 +133,7 @@ class MovingPage(Page):
             self.point(square)
 
     def point(self, square: Square) -> None:
-        if not self.players_turn:
+        if not self.game.players_turn:
             return
         self.replay.skip()
         selected, board = self.picker.selected, self.position.board
@@ -121,13 +153,13 @@ class MovingPage(Page):
     def try_text(self, text: str) -> None:
         """Plays a move, or has the engine say why it is illegal."""
         try:
-            self.play(self.engine.read_move(self.line, text))
+            self.play(self.game.engine.read_move(self.game.line, text))
         except RefusedError as reason:
             self.news = words.sentence(str(reason))
 
     def enter_text(self) -> None:
         text, command = self.typed.strip().lower(), self.typed_command()
-        if not (command or self.players_turn):
+        if not (command or self.game.players_turn):
             # The text stays, ready for when the turn comes.
             return
         self.typed, squares = "", squares_in(text)
@@ -158,7 +190,7 @@ class MovingPage(Page):
             canvas.put(x + 1, layout.buttons.top, advice)
 
     def picture(self) -> Picture:
-        moves = self.line.moves
+        moves = self.game.line.moves
         marks = (trail(moves[-1], self.position.taken) if moves else {}) | self.picker.marks()
         return Picture(self.position.board, marks, self.picker.cursor if self.picker.legal else None)
 

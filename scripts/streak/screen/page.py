@@ -1,18 +1,57 @@
-"""What every page has in common: its place on the desk, and a row of buttons."""
+"""What pages have in common: the desk, buttons and work in the background. The pages of plain text are here too."""
 
 from __future__ import annotations
 
+import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
+from contextlib import closing
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from .canvas import BOLD, REVERSE, Area, Canvas
+from ..engine import Engine
+from .canvas import BOLD, PLAIN, REVERSE, Area, Canvas, Theme, wrap
 from .keys import Key, Press
-from .theme import Theme
+
+WIDEST_LINE = 78
+
+T = TypeVar("T")
+
+
+class Job(Generic[T]):
+    """Runs `work` on a thread and then calls `finished`. It has an engine of its own, so the page's stays free."""
+
+    def __init__(self, program: str, work: Callable[[Engine], T], finished: Callable[[], None]) -> None:
+        self._engine = Engine(program)
+        self._outcome: Future[T] = Future()
+        threading.Thread(target=self._run, args=(work, finished), daemon=True).start()
+
+    @property
+    def done(self) -> bool:
+        return self._outcome.done()
+
+    def result(self) -> T:
+        """What the work returned. Raises what it raised."""
+        return self._outcome.result()
+
+    def cancel(self) -> None:
+        self._engine.abandon()
+
+    def _run(self, work: Callable[[Engine], T], finished: Callable[[], None]) -> None:
+        try:
+            with closing(self._engine):
+                outcome = work(self._engine)
+            self._outcome.set_result(outcome)
+        except Exception as error:
+            self._outcome.set_exception(error)
+        finished()
 
 
 class Page(ABC):
+    # Its work in the background.
+    job: Job[Any] | None = None
+
     @abstractmethod
     def draw(self, canvas: Canvas) -> None: ...
 
@@ -23,8 +62,10 @@ class Page(ABC):
         """Does what has fallen due. Returns the seconds until more will, if the clock decides that."""
         return None
 
-    def close(self) -> None:  # noqa: B027
-        """Ends any work in the background."""
+    def close(self) -> None:
+        if self.job:
+            self.job.cancel()
+        self.job = None
 
 
 @dataclass
@@ -59,8 +100,8 @@ class Button(NamedTuple):
     keys: tuple[Press, ...] = ()
 
 
-class WaitingPage(Page):
-    """A sentence in place of a page that is not ready, or that has nothing to show."""
+class SentencePage(Page):
+    """A sentence in place of a page that has nothing to show."""
 
     def __init__(self, desk: Desk, text: str) -> None:
         self.desk, self.text = desk, text
@@ -74,6 +115,48 @@ class WaitingPage(Page):
 
     def press(self, key: Press) -> None:
         press_button(self.buttons(), key)
+
+
+class WaitingPage(SentencePage):
+    """Once its `job` is done, it gives way to the page that `then` makes."""
+
+    def __init__(self, desk: Desk, text: str, job: Job[Any], then: Callable[[], Page]) -> None:
+        super().__init__(desk, text)
+        self.job, self.then = job, then
+
+    def advance(self) -> None:
+        if self.job and self.job.done:
+            self.desk.pages[-1] = self.then()
+
+
+class ReadingPage(Page):
+    """The help, or anything that the player must not miss."""
+
+    def __init__(self, desk: Desk, sections: Mapping[str, Sequence[str]]) -> None:
+        self.sections = sections
+        self.first_line = 0
+        self.back = Button("Back to the game", desk.back, ("q", "?", " ", Key.ENTER, Key.ESCAPE))
+        self.up = Button("Up", lambda: self.scroll(-1), (Key.UP,))
+        self.down = Button("Down", lambda: self.scroll(1), (Key.DOWN,))
+
+    def scroll(self, lines: int) -> None:
+        self.first_line += lines
+
+    def press(self, key: Press) -> None:
+        press_button((self.back, self.up, self.down), key)
+
+    def draw(self, canvas: Canvas) -> None:
+        width, lines = min(canvas.width - 2, WIDEST_LINE), []
+        for heading, points in self.sections.items():
+            lines.append((heading, BOLD))
+            lines += [(line, PLAIN) for point in points for line in wrap(f"- {point}", width, "  ")]
+            lines.append(("", PLAIN))
+        room = min(len(lines), canvas.height - 1)
+        self.first_line = max(0, min(self.first_line, len(lines) - room))
+        for y, (line, style) in enumerate(lines[self.first_line : self.first_line + room]):
+            canvas.put(1, y, line, style)
+        buttons = [self.back, self.up, self.down] if len(lines) - 1 > room else [self.back]
+        draw_buttons(canvas, Area(1, room, width), buttons)
 
 
 def stepping_buttons(step: Callable[[int], None]) -> list[Button]:

@@ -8,8 +8,7 @@ from ..engine import Position
 from ..notation import Colour, Move
 from ..session import Session
 from .board import draw_sample
-from .canvas import BOLD, PLAIN, REVERSE, Area, Canvas
-from .theme import Theme
+from .canvas import BOLD, PLAIN, REVERSE, Area, Canvas, Theme
 
 NUMBER_WIDTH, WIDEST_MOVE = 5, 12
 # All but the name in a side's row.

@@ -2,72 +2,36 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 from .. import words
-from ..engine import Engine, Line, Position
+from ..engine import Engine
 from ..notation import Move
-from ..puzzles import Attempt, NoPuzzleError, Posed, Score, Source
+from ..puzzles import Attempt, NoPuzzleError, Series
 from .canvas import BOLD, Area, Canvas
-from .job import Job
-from .keys import Key, Press
+from .coach import VariationPage
+from .keys import Key
 from .moving import MovingPage
-from .page import Button, Desk, Page, WaitingPage
+from .page import Button, Desk, Job, Page, SentencePage, WaitingPage
 from .panel import draw_sides
-from .variation import VariationPage
 
 
-class PuzzlePage(Page):
-    """Shows the current attempt, or else that the next puzzle is being sought."""
+def next_page(desk: Desk, engine: Engine, series: Series) -> Page:
+    def show() -> Page:
+        try:
+            return _AttemptPage(desk, series, series.begin(engine, job.result()))
+        except NoPuzzleError as reason:
+            return SentencePage(desk, f"{reason} {f'{series.score()}.' * bool(series.results)}")
 
-    def __init__(self, desk: Desk, engine: Engine, source: Source) -> None:
-        self.desk, self.engine, self.source, self.score = desk, engine, source, Score()
-        self.seek(None)
-
-    def seek(self, last: Attempt | None) -> None:
-        following = partial(self.source.following, solved=self.score.count(last))
-        self.job: Job[Posed] | None = Job(self.engine.program, following, self.desk.wake)
-        self.shown: Page = WaitingPage(self.desk, "Looking for a puzzle...")
-
-    def close(self) -> None:
-        if self.job:
-            self.job.cancel()
-
-    def advance(self) -> float | None:
-        if self.job and self.job.done:
-            job, self.job = self.job, None
-            try:
-                self.shown = _AttemptPage(self, Attempt(self.engine, job.result()))
-            except NoPuzzleError as reason:
-                self.shown = WaitingPage(self.desk, f"{reason} {f'{self.score.text()}.' * bool(self.score.results)}")
-        return self.shown.advance()
-
-    def draw(self, canvas: Canvas) -> None:
-        self.shown.draw(canvas)
-
-    def press(self, key: Press) -> None:
-        self.shown.press(key)
+    job = Job(engine.program, series.following, desk.wake)
+    return WaitingPage(desk, "Looking for a puzzle...", job, show)
 
 
 class _AttemptPage(MovingPage):
     text_rows = 4
 
-    def __init__(self, owner: PuzzlePage, attempt: Attempt) -> None:
-        super().__init__(owner.desk, owner.engine)
-        self.owner, self.attempt = owner, attempt
+    def __init__(self, desk: Desk, series: Series, attempt: Attempt) -> None:
+        super().__init__(desk, attempt)
+        self.series, self.attempt = series, attempt
         self.start("")
-
-    @property
-    def line(self) -> Line:
-        return self.attempt.line
-
-    @property
-    def position(self) -> Position:
-        return self.attempt.position
-
-    @property
-    def players_turn(self) -> bool:
-        return self.attempt.players_turn
 
     @property
     def takes_input(self) -> bool:
@@ -83,7 +47,7 @@ class _AttemptPage(MovingPage):
 
     def advance(self) -> float | None:
         self.replay.advance()
-        defence_is_due = not (self.players_turn or self.position.winner)
+        defence_is_due = not (self.attempt.players_turn or self.position.winner)
         if defence_is_due and not (self.replay.picture or self.replay.seconds_left):
             before, move, defence_is_due = self.position, self.attempt.defend(), False
             self.show_move(before, move, own=False)
@@ -91,18 +55,21 @@ class _AttemptPage(MovingPage):
         return self.replay.seconds_left if self.replay.picture or defence_is_due else None
 
     def buttons(self) -> list[Button]:
-        following, leaving = partial(self.owner.seek, self.attempt), self.desk.leaving_word
+        following, leaving = self.next_puzzle, self.desk.leaving_word
         if self.position.winner:
             return [Button("Next puzzle", following, ("n", Key.ENTER)), Button(leaving, self.desk.back, ("q",))]
         why = [Button("Why", self.why)] if self.attempt.refutation else []
         return [*why, Button("Hint", self.hint), Button("Next puzzle", following), Button(leaving, self.desk.back)]
+
+    def next_puzzle(self) -> None:
+        self.desk.pages[-1] = next_page(self.desk, self.attempt.engine, self.series)
 
     def why(self) -> None:
         assert self.attempt.refutation
         self.desk.open(VariationPage(self.desk, self.attempt.refutation, self.text_rows))
 
     def hint(self) -> None:
-        if self.players_turn:
+        if self.attempt.players_turn:
             move = self.attempt.hint()
             self.news = f"Hint: {move}."
             self.point_out(move)
@@ -110,10 +77,10 @@ class _AttemptPage(MovingPage):
     def prompt(self) -> str:
         if self.attempt.refutation:
             return self.move_prompt("Why shows how it goes on. Or try another move.")
-        return self.move_prompt(self.attempt.task()) if self.players_turn or self.position.winner else ""
+        return self.move_prompt(self.attempt.task()) if self.attempt.players_turn or self.position.winner else ""
 
     def draw_panel(self, canvas: Canvas, area: Area) -> None:
         area = canvas.paragraph(canvas.paragraph(area, "Puzzle", BOLD), self.attempt.title)
-        area = canvas.paragraph(area, self.owner.score.text(self.attempt)).below(1)
+        area = canvas.paragraph(area, self.series.score()).below(1)
         names = {self.attempt.colour: "You", self.attempt.colour.other: "Engine"}
         draw_sides(canvas, area, self.desk.theme, self.position, names)

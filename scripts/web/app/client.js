@@ -9,10 +9,6 @@ import { DiedError, start } from '../konane.js'
 const ATTEMPTS = 3
 /** A browser does not say when it ends a worker. So one that is silent for this long gets a `stop`, and as long again. */
 const PATIENCE_MS = { rules: 5_000, search: 20_000 }
-/** As in the terminal game. Up to 6x6 every depth is within reach, so the ladder there is the same on any machine. */
-const LARGEST_UNCAPPED_AREA = 36
-const TIME_CAP_MS = 3000
-const FULL_STRENGTH_MS = 1000
 
 /** A search whose answer is no longer wanted. */
 export class Cancelled extends Error {}
@@ -156,35 +152,31 @@ export async function readGame(text, number) {
 /**
  * The engine's move.
  * @param {Place} place
- * @param {Opponent} opponent
- * @param {number} area
+ * @param {Exclude<Opponent, {kind: 'person'}>} opponent
  * @param {number} seed
  */
-export function reply(place, opponent, area, seed) {
-  const depth = opponent.kind === 'ladder' ? Math.min(opponent.depth, 255) : 0
-  const level = opponent.kind === 'level' ? opponent.level : 0
-  const cap = area > LARGEST_UNCAPPED_AREA ? TIME_CAP_MS : 0
-  const options = [`Style ${depth ? 'classic' : 'strong'}`, `Level ${level}`, `Seed ${seed}`]
-  const limits = [`setdepth ${depth}`, `settime ${depth || level ? cap : FULL_STRENGTH_MS}`]
-  return thought([...options.map((option) => `setoption ${option}`), ...limits, ...reach(place), 'hint'])
+export async function reply(place, opponent, seed) {
+  const strength = opponent.kind === 'ladder' ? `depth ${opponent.depth}` : `level ${opponent.level}`
+  return (await thought([`setoption Seed ${seed}`, ...reach(place), `hint ${strength}`])).replace(/ .*/, '')
 }
 
 /**
- * What the coach says of a move, or else of the best one.
+ * What the coach says of the best move, or of one that is tried in a puzzle.
  * @param {Place} place
- * @param {string} [move]
+ * @param {string} [attempt]
  * @returns {Promise<Explanation>}
  */
-export async function explain(place, move = '') {
-  return JSON.parse(await thought([...reach(place), `explain ${move}`]))
+export async function explain(place, attempt) {
+  return JSON.parse(await thought([...reach(place), attempt ? `attempt ${attempt}` : 'explain']))
 }
 
 /**
  * @param {string} record
+ * @param {string} [player] The side that is "you".
  * @returns {Promise<Review>}
  */
-export async function review(record) {
-  return JSON.parse(await thought([...reach({ record }), 'review'], { isLong: true }))
+export async function review(record, player = '') {
+  return JSON.parse(await thought([...reach({ record }), `review ${player}`], { isLong: true }))
 }
 
 /**
@@ -204,5 +196,5 @@ export async function puzzle(size, seed, grade) {
  * @param {(line: string) => void} onInfo
  */
 export function analyse(place, lines, onInfo) {
-  return thinker.ask(['setoption Style strong', ...reach(place), `analyze-live ${lines}`], { onInfo })
+  return thinker.ask([...reach(place), `analyze-live ${lines}`], { onInfo })
 }

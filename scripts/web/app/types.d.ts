@@ -7,19 +7,12 @@ export interface State {
   turn: Side
   winner: Side | null
   legal: string[]
-  captures: Record<string, string[]>
   move_counts: Record<Side, number>
-  start: string
   moves: string[]
   ply: number
   last_captures: string[]
   result: { winner: Side; termination: string | null } | null
   tags: Record<string, string>
-}
-
-export interface Verdict {
-  winner: Side | null
-  dark_win_probability: number
 }
 
 export interface Puzzle {
@@ -33,22 +26,20 @@ export interface Explanation {
   side: Side
   move: string
   position: string
-  before: Verdict
-  after: Verdict
+  after: { dark_win_probability: number }
   judgement: 'forced' | 'good' | 'inaccuracy' | 'mistake' | 'good-try' | 'poor-try'
   mistake: boolean
   text: string
-  opponent_moves_after: number
   better: string | null
   better_try: string | null
   refutation: string[]
-  reasons: { kind: string; good: boolean; moves: string[]; text: string }[]
   puzzle: Puzzle | null
 }
 
 export interface Review {
   start: string
-  losing_ply: number | null
+  summary: string
+  focus: number | null
   advice: number[]
   moves: Explanation[]
 }

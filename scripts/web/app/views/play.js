@@ -79,10 +79,11 @@ export class PlayView extends Stage {
   /** @param {Session} session */
   #answer(session) {
     const { game } = session
-    const area = game.size.split('x').reduce((product, side) => product * Number(side), 1)
+    const { opponent } = game
+    if (opponent.kind === 'person') return
     const pause = new Promise((resolve) => setTimeout(resolve, LEAST_THOUGHT_MS))
     this.attempt(async () => {
-      const [move] = await Promise.all([reply(placeOf(game), game.opponent, area, game.seed), pause])
+      const [move] = await Promise.all([reply(placeOf(game), opponent, game.seed), pause])
       // The player may have taken the move back, or resigned, meanwhile.
       this.#change(async (now) => (now.game === game && !now.state.result ? this.#play(now, move) : undefined))
     })

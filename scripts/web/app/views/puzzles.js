@@ -3,7 +3,7 @@
 import { cancelThinking, explain, look, puzzle, review } from '../client.js'
 import { button, capital, fill, make, menu } from '../dom.js'
 import { Refutation } from '../refutation.js'
-import { newSeed, other } from '../session.js'
+import { newSeed } from '../session.js'
 import { address, deed, Stage } from '../stage.js'
 import { edit, read } from '../store.js'
 import { lastMove, stopsOf } from '../touch-board.js'
@@ -107,9 +107,9 @@ export class PuzzleView extends Stage {
   async #try(move) {
     this.offer()
     const [isFirst, explanation] = [!this.#moves.length, await explain(this.#place, move)]
-    const isRight = isFirst ? move === this.#puzzle.solution : !explanation.mistake
-    await this.#count(isRight)
-    if (!isRight) return this.#show(await look(this.#place), `${move} does not win.`, why(explanation), explanation)
+    await this.#count(!explanation.mistake)
+    const [verdict = '', ...why] = explanation.text.split(/(?<=\.) /)
+    if (explanation.mistake) return this.#show(await look(this.#place), verdict, why.join(' '), explanation)
     const praise = isFirst ? `${explanation.text} ` : ''
     const state = await this.#play(move)
     if (state.winner) return this.#show(state, 'You win!', `${capital(state.turn)} has no move.`)
@@ -146,13 +146,4 @@ export class PuzzleView extends Stage {
       if (this.#source !== OWN) puzzles.grade = Math.max(1, Math.min(this.#puzzle.grade + (isSolved ? 1 : -1), HARDEST))
     })
   }
-}
-
-/**
- * The coach's full text would give the solution away.
- * @param {Explanation} explanation
- */
-function why({ reasons, refutation: [answer = ''], side }) {
-  const fault = reasons.find((reason) => !reason.good && reason.moves.includes(answer))
-  return `${fault?.text ?? ''} ${answer && `${capital(other(side))} wins with ${answer}.`}`.trim()
 }

@@ -1,6 +1,5 @@
 // The coach's review of a game.
 
-import { chart } from '../chart.js'
 import { look, review } from '../client.js'
 import { agrees, button, capital, fill, make } from '../dom.js'
 import { Refutation } from '../refutation.js'
@@ -19,7 +18,7 @@ export class ReviewView extends Stage {
   /** @type {Side | undefined} The player's. */
   #side
   /** @type {Review} */
-  #review = { start: '', losing_ply: null, advice: [], moves: [] }
+  #review = { start: '', summary: '', focus: null, advice: [], moves: [] }
   /** @type {import('../types.js').Opponent | undefined} The engine, as it played this game. */
   #opponent
   /** The board shows the position before this move. */
@@ -45,59 +44,31 @@ export class ReviewView extends Stage {
     this.checkOpen()
     this.board.show(state.fen, lastMove(state))
     this.#opponent = opponentNamed(state.tags[this.#side === 'dark' ? 'Light' : 'Dark'] ?? '')
-    this.#review = await review(this.#record)
-    if (!this.#review.moves.length) return this.say('There is no move to review.')
-    this.entitle('Review', make('p', {}, this.#summary()))
-    const moments = this.#moments()
-    const faults = moments.filter((step) => step.better ?? step.better_try)
-    const first = faults.find((step) => step.ply === this.#review.losing_ply) ?? faults[0] ?? moments[0]
-    this.#goTo((first?.ply ?? 1) - 1)
-  }
-
-  /** The moves that the coach has advice on: the player's own, unless only the other side has any. */
-  #moments() {
-    const all = this.#review.moves.filter((step) => this.#review.advice.includes(step.ply))
-    const own = all.filter((step) => step.side === this.#side)
-    return own.length ? own : all
-  }
-
-  /** @param {Side} side */
-  #name(side) {
-    return side === this.#side ? 'You' : capital(side)
-  }
-
-  #summary() {
-    const { moves, losing_ply } = this.#review
-    const [losing, winner] = [moves.find((step) => step.ply === losing_ply), moves[0]?.before.winner]
-    if (losing) return `${this.#name(losing.side)} lost the game with move ${moveNumber(losing)}, ${losing.move}.`
-    const last = moves.at(-1)
-    if (last?.opponent_moves_after) {
-      const isAhead = last.after.dark_win_probability > 0.5 === (this.#side !== 'light')
-      return `The game stops early, with ${this.#side ? 'you' : 'dark'} ${isAhead ? 'ahead' : 'behind'}.`
-    }
-    if (!winner || moves.some((step) => step.after.winner !== winner)) return 'No single move lost this game.'
-    const wasEasy = winner !== this.#side && moves.some((step) => step.better_try)
-    return `${this.#name(winner)} never let the win slip${wasEasy ? ', but could have been tested more' : ''}.`
+    this.#review = await review(this.#record, this.#side)
+    const { moves, summary, focus } = this.#review
+    if (!moves.length) return this.say(summary)
+    this.entitle('Review', make('p', {}, summary))
+    this.#goTo((focus ?? 1) - 1)
   }
 
   /** @param {number} index */
   #goTo(index) {
-    const { moves, start } = this.#review
+    const { moves, start, advice } = this.#review
     this.#index = Math.max(0, Math.min(index, moves.length - 1))
     this.#refutation = undefined
     const step = moves[this.#index]
     if (!step) return
     const [fen, better] = [moves[this.#index - 1]?.position ?? start, step.better ?? step.better_try]
     this.board.show(fen, { path: stopsOf(step.move), arrows: better ? [stopsOf(better)] : [] })
-    const advice = better ? ` The arrow is better.` : ''
-    this.say(`${moveNumber(step)}. ${this.#name(step.side)} ${deed(step.move)}.${advice}`, step.text)
+    const [name, arrow] = [step.side === this.#side ? 'You' : capital(step.side), better ? ' The arrow is better.' : '']
+    this.say(`${Math.ceil(step.ply / 2)}. ${name} ${deed(step.move)}.${arrow}`, step.text)
 
-    const [moments, goTo] = [this.#moments(), (/** @type {number} */ index) => this.#goTo(index)]
-    const following = moments.find((moment) => moment.ply > step.ply) ?? moments[0]
+    const goTo = (/** @type {number} */ index) => this.#goTo(index)
+    const following = advice.find((ply) => ply > step.ply) ?? advice[0] ?? step.ply
     this.offer(
       stepper((steps) => goTo(this.#index + steps), this.#index > 0, step.ply < moves.length),
       step.refutation.length > 0 && button('Show why', () => this.#refute(step), { class: 'primary' }),
-      following && following !== step && button('More advice', () => goTo(following.ply - 1)),
+      following !== step.ply && button('More advice', () => goTo(following - 1)),
     )
     const viewer = this.#side ?? 'dark'
     const bars = moves.map(({ after: { dark_win_probability: dark }, mistake }) => ({
@@ -141,12 +112,25 @@ export class ReviewView extends Stage {
   }
 }
 
-/** @param {Explanation} step */
-function moveNumber({ ply }) {
-  return Math.ceil(ply / 2)
-}
-
 /** @param {string} fen Whether the game screen's board is this one: full, with dark on a1 and to move. */
 function isFullBoard(fen) {
   return /^([xo]+\/)*x[xo]* x$/.test(fen)
+}
+
+/**
+ * One bar for a side's chance after each move. The list of moves does the same for a keyboard.
+ * @param {{chance: number, isMistake: boolean}[]} bars
+ * @param {number} current
+ * @param {string} caption
+ * @param {(index: number) => void} choose
+ */
+function chart(bars, current, caption, choose) {
+  const columns = bars.map(({ chance, isMistake }, index) => {
+    const column = make('div', { class: `${index === current ? 'current' : ''} ${isMistake ? 'mistake' : ''}` })
+    column.style.setProperty('--chance', `${100 * chance}%`)
+    column.addEventListener('click', () => choose(index))
+    return column
+  })
+  const plot = make('div', { class: 'plot', 'aria-hidden': 'true' }, ...columns)
+  return make('figure', { class: 'chart' }, plot, make('figcaption', {}, caption))
 }
