@@ -127,6 +127,7 @@ impl<'a> Search<'a> {
                 root,
                 moves: &search::root_moves(&grid, root, &request.root_moves, seed),
                 lines: request.lines.max(1),
+                min_depth: 1,
                 max_depth: request.limits.depth.unwrap_or(u8::MAX).max(1),
                 table: resources.table(),
                 threads: resources.threads,

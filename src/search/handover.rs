@@ -246,7 +246,9 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
             return results.merge(&Report::default().counted_by(control));
         }
         control.within(None, nodes, |control| {
-            let context = SearchContext { moves: &moves, lines, control, ..self.context };
+            // If the best move is refuted late, the others get the time to be seen as deeply.
+            let context =
+                SearchContext { moves: &moves, lines, min_depth: results.deepest(), control, ..self.context };
             Strong::search(self.play, context, &mut |found| results.merge(found));
         });
     }

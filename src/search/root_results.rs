@@ -22,8 +22,8 @@ pub struct RootResults<'a, const N: usize, C> {
     /// A proof has outdated the report.
     has_news: bool,
     progress: Progress<'a>,
-    /// The search's part of the report.
-    found: Report,
+    /// What the searches have found, as a proof may yet refute the moves of the deepest.
+    searches: Vec<Report>,
     /// The latest merged result.
     pub report: Report,
 }
@@ -35,7 +35,7 @@ impl<'a, const N: usize, C: Cpu> RootResults<'a, N, C> {
         is_ranking: bool,
         progress: Progress<'a>,
     ) -> Self {
-        let (won, lost, endings, found, report) = Default::default();
+        let (won, lost, endings, searches, report) = Default::default();
         RootResults {
             context,
             estimator,
@@ -45,7 +45,7 @@ impl<'a, const N: usize, C: Cpu> RootResults<'a, N, C> {
             endings,
             has_news: false,
             progress,
-            found,
+            searches,
             report,
         }
     }
@@ -108,12 +108,40 @@ impl<'a, const N: usize, C: Cpu> RootResults<'a, N, C> {
         (moves, lines)
     }
 
-    /// Publishes the proofs together with a search's lines, if that is deeper or knows more than the latest
-    /// report. Without lines, the depth is that of the longest proven one.
+    /// How deep any search has been.
+    pub fn deepest(&self) -> u8 {
+        self.searches.iter().map(|search| search.depth).max().unwrap_or(0)
+    }
+
+    /// Takes a search's result, and publishes it unless an earlier one knows more.
     pub fn merge(&mut self, found: &Report) {
-        if !self.has_news && found.depth < self.report.depth {
-            return;
+        let has_move = |line: &Line| found.lines.iter().any(|new| new.moves[0] == line.moves[0]);
+        self.searches.retain(|old| worth(old) > worth(found) || !old.lines.iter().all(has_move));
+        self.searches.push(found.clone());
+        let best = self.best_search().unwrap_or(found);
+        if self.has_news || best == found {
+            self.show(&Report { nodes: found.nodes, time: found.time, ..best.clone() });
         }
+    }
+
+    /// Publishes what has been proven since the latest search.
+    pub fn publish(&mut self, control: &SearchControl) {
+        let best = self.best_search().or(self.searches.iter().max_by_key(|search| worth(search)));
+        self.show(&best.cloned().unwrap_or_default().counted_by(control));
+    }
+
+    /// The search that knows most, of those with enough lines that the proofs still leave to it.
+    fn best_search(&self) -> Option<&Report> {
+        let (moves, lines) = self.left_to_search();
+        let moves: Vec<_> = moves.into_iter().map(|mv| self.to_move(mv)).collect();
+        let is_enough = |search: &&Report| {
+            lines > 0 && search.lines.iter().filter(|line| moves.contains(&line.moves[0])).count() >= lines
+        };
+        self.searches.iter().filter(is_enough).max_by_key(|search| worth(search))
+    }
+
+    /// Publishes the proofs together with a search's lines. Without lines, the depth is that of the longest proven one.
+    fn show(&mut self, found: &Report) {
         let is_unsearched = |&&mv: &&PackedMove| {
             self.won.contains(&mv) && found.lines.iter().all(|line| line.moves[0] != self.to_move(mv))
         };
@@ -127,13 +155,8 @@ impl<'a, const N: usize, C: Cpu> RootResults<'a, N, C> {
         let mut lines: Vec<_> = found.lines.iter().map(|line| self.corrected(line)).chain(won).collect();
         lines.sort_by_key(|line| Reverse(class(line.score)));
         lines.truncate(self.context.lines);
-        (self.report, self.found, self.has_news) = (Report { depth, lines, ..*found }, found.clone(), false);
+        (self.report, self.has_news) = (Report { depth, lines, ..*found }, false);
         (self.progress)(&self.report);
-    }
-
-    /// Publishes what has been proven since the latest search.
-    pub fn publish(&mut self, control: &SearchControl) {
-        self.merge(&self.found.clone().counted_by(control));
     }
 
     /// A line of the search, with what the solver knows of its move.
@@ -154,6 +177,11 @@ impl<'a, const N: usize, C: Cpu> RootResults<'a, N, C> {
     fn to_move(&self, mv: PackedMove) -> Move {
         self.estimator.evaluator.grid.to_move(self.context.root, mv)
     }
+}
+
+/// A search that has seen the end knows more than any deeper one.
+fn worth(search: &Report) -> (bool, u8) {
+    (search.is_certain(), search.depth)
 }
 
 /// Wins come before estimates, and those before losses.

@@ -1,9 +1,11 @@
 use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::engine::{Engine, Limits, Options, Report, Score, SearchHandle, SearchRequest, Stop, Style};
-use crate::rules::testing::{config, positions, sizes, tiers};
+use crate::rules::testing::{config, play_randomly, positions, sizes, tiers};
 use crate::rules::{Game, Move, Position, Size};
 
 const WIN: i32 = 1_000_000;
@@ -236,4 +238,38 @@ fn a_search_among_a_thousand_moves_ends_soon_after_its_limit_or_a_stop() {
         assert!(report.nodes < 3 * moves, "{style} {lines}: {}", report.nodes);
         assert_eq!(report.lines.len(), lines.min(moves as usize));
     }
+}
+
+/// Node limits stand for a clock, so the search ends at every point between its turns and the solver's.
+#[test]
+fn a_search_gives_up_a_deep_result_only_for_a_proof_and_stops_early_only_with_one() {
+    let [mut player, mut judge] =
+        [1, 16].map(|hash| Engine::new(Options { threads: 1, hash, own_book: false, ..Options::default() }));
+    let (mut rng, mut refuted) = (Xoshiro256PlusPlus::seed_from_u64(34), 0);
+    let late: Position = include_str!("../../tests/data/cases/shallow-move.fen").parse().unwrap();
+    for game in 0..400 {
+        let start = Position::start(Size::new(8, 8).unwrap(), Default::default(), Default::default());
+        let position = if game % 4 == 0 { late } else { start };
+        let position = play_randomly(position, if game % 4 == 0 { 4 } else { 22 } + game % 5, &mut rng);
+        let (nodes, mut reports) = (rng.random_range(2000..60_000), Vec::new());
+        player.new_game();
+        player.set_position(position);
+        let limits = Limits::default().with_nodes(nodes);
+        let last = player.choose(&limits, &Stop::new(), |report| reports.push(report.clone())).unwrap();
+        let Some(line) = last.lines.first().filter(|_| !last.is_certain()) else { continue };
+        let is_estimate = matches!(line.score, Score::Estimate(_));
+        assert!(!is_estimate || last.nodes >= nodes, "{position} stops after {} of {nodes}", last.nodes);
+        for deeper in reports.iter().filter(|report| report.depth > last.depth) {
+            judge.set_position(position.after(deeper.lines[0].moves[0]));
+            let loses = judge.solve(None, &Stop::new()).unwrap().winner != Some(position.turn());
+            assert!(
+                is_estimate && loses && last.depth > 1,
+                "{position} in {nodes}: {last:?} after {deeper:?}"
+            );
+        }
+        let is_other = |report: &&Report| report.lines[0].moves[0] != line.moves[0];
+        refuted +=
+            usize::from(reports.windows(2).any(|pair| pair[1].depth < pair[0].depth && is_other(&&pair[0])));
+    }
+    assert!(refuted > 0);
 }

@@ -17,6 +17,8 @@ pub struct SearchContext<'a, const N: usize> {
     pub moves: &'a [PackedMove],
     /// How many of them get an exact value.
     pub lines: usize,
+    /// The soft limit on time holds only from this depth on.
+    pub min_depth: u8,
     pub max_depth: u8,
     pub table: Table<'a, N>,
     pub threads: &'a Threads,

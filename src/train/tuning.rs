@@ -136,7 +136,7 @@ impl<const N: usize, C: Cpu> Player<'_, N, C> {
         let table = Table::new(&self.words, age, EntryKind::Search);
         Strong::search(
             &self.evaluator,
-            SearchContext { root, moves, lines: 1, max_depth, table, threads, control },
+            SearchContext { root, moves, lines: 1, min_depth: 1, max_depth, table, threads, control },
             &mut |_| {},
         )
     }

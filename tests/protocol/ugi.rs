@@ -103,3 +103,9 @@ fn the_table_fills_and_can_be_cleared() {
     assert_ne!(search(""), fresh);
     assert_eq!(search("setoption name Clear Hash"), fresh);
 }
+
+#[test]
+fn a_shallow_search_that_sees_the_end_replaces_a_deeper_estimate() {
+    let output = script(&["--threads", "1"], include_str!("../data/cases/decided.ugi"));
+    assert!(output.lines().nth_back(1).unwrap().contains(" score mate -12 "), "{output}");
+}

@@ -103,7 +103,8 @@ impl<'a, 'p, const N: usize, T: Tree<N>> Deepening<'a, 'p, N, T> {
 
     /// Reports what an iteration has found, if that is news, and says whether it ends the search.
     fn publish(&self, iteration: &Iteration<N, T>) -> bool {
-        let (shared, SearchContext { control, lines, .. }) = (&mut *lock(&self.shared), self.context);
+        let (shared, SearchContext { control, lines, min_depth, .. }) =
+            (&mut *lock(&self.shared), self.context);
         let (ranking, depth) = (iteration.ranking(), iteration.depth);
         let is_finished = ranking.is_complete();
         let decides = is_finished && ranking.best_moves.iter().all(|best| is_decided(best.value));
@@ -137,7 +138,8 @@ impl<'a, 'p, const N: usize, T: Tree<N>> Deepening<'a, 'p, N, T> {
                 shared.starts = 0;
             }
         }
-        decides || is_finished && control.budget().soft.is_some_and(|soft| control.elapsed() >= soft)
+        let is_late = || control.budget().soft.is_some_and(|soft| control.elapsed() >= soft);
+        decides || is_finished && depth >= min_depth && is_late()
     }
 }
 

@@ -74,7 +74,19 @@ fn with_tree(threads: usize, test: impl FnOnce(&Waiting, SearchContext<1>)) {
     let (moves, table) = (&grid.moves(root), Table::new(&[], 0, EntryKind::Search));
     let (workers, pool) = (WorkerPool::new(control, 1, 1), &Threads::start(threads).unwrap());
     let tree = Waiting { grid, workers, threads, helpers: Mutex::default(), arrival: Condvar::new() };
-    test(&tree, SearchContext { root, moves, lines: 1, max_depth: DEPTH, table, threads: pool, control });
+    test(
+        &tree,
+        SearchContext {
+            root,
+            moves,
+            lines: 1,
+            min_depth: 1,
+            max_depth: DEPTH,
+            table,
+            threads: pool,
+            control,
+        },
+    );
 }
 
 #[test]
@@ -125,5 +137,17 @@ fn a_deeper_iteration_starts_again_when_the_best_move_changes() {
         search.publish(&second);
         let again = search.next_iteration().unwrap();
         assert_eq!((again.depth, Some(again.first_move().0)), (3, by_number.max()));
+    });
+}
+
+#[test]
+fn the_soft_limit_waits_for_the_least_depth() {
+    with_tree(1, |tree, context| {
+        let (handle, overdue) = (SearchHandle::default(), Budget { soft: Some(Duration::ZERO), hard: None });
+        let control = &SearchControl::new(&handle, Instant::now(), overdue, None);
+        for min_depth in [1, 3] {
+            let context = SearchContext { min_depth, control, ..context };
+            assert_eq!(deepen(tree, context, 1, &mut |_| {}).depth, min_depth);
+        }
     });
 }

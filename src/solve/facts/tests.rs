@@ -105,7 +105,7 @@ fn images(position: Position) -> impl Iterator<Item = Position> {
 }
 
 fn lost(position: Position) -> ResultLine {
-    ResultLine::solved(position, !position.turn(), None, Source::Trusted)
+    ResultLine::solved(position, !position.turn(), None, Source::TRUSTED)
 }
 
 proptest! {
@@ -118,7 +118,7 @@ proptest! {
         prop_assert!(store.add(&lost(position), drop).unwrap());
         for image in images(position) {
             prop_assert_eq!(store.winner(&image), Some(!position.turn()));
-            prop_assert!(store.add(&ResultLine::solved(image, image.turn(), None, Source::Own), drop).is_err());
+            prop_assert!(store.add(&ResultLine::solved(image, image.turn(), None, Source::OWN), drop).is_err());
             prop_assert!(image.legal_moves().iter().all(|&legal| store.winner(&image.after(legal)).is_none()));
         }
     }
@@ -149,7 +149,7 @@ proptest! {
             }
             for job in jobs {
                 let found = engine(job, 1).solve(None, &Stop::new()).unwrap();
-                known.push(ResultLine::solved(job, found.winner.unwrap(), found.winning_move, Source::Trusted));
+                known.push(ResultLine::solved(job, found.winner.unwrap(), found.winning_move, Source::TRUSTED));
             }
         };
         let wins = witness.solve(position).winner == Some(position.turn());
@@ -310,6 +310,7 @@ fn search_with(book: Book, position: Position, nodes: u64) -> Report {
         root,
         moves: &grid.sorted_moves(root),
         lines: 1,
+        min_depth: 1,
         max_depth: u8::MAX,
         table: Table::new(&words, 0, EntryKind::Search),
         threads: &Threads::start(1).unwrap(),
@@ -346,7 +347,7 @@ fn on_a_larger_board_the_winner_plays_from_the_book_at_once_and_the_loser_still_
     let witness = Witness::new(root.size(), &[], u64::MAX);
     let first = witness.solve(root).winning_move;
     let strategy = engine(root, 1).strategy(first, Extent::Lines(40), witness.task()).unwrap().unwrap();
-    let lines: Vec<_> = strategy.lines(Source::Own).filter(|line| !line.winning.is_empty()).collect();
+    let lines: Vec<_> = strategy.lines(Source::OWN).filter(|line| !line.winning.is_empty()).collect();
     assert!(
         lines.len() > 5 && lines.iter().all(|line| builder.add_lost(&line.position.after(line.winning[0])))
     );
