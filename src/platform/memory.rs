@@ -43,13 +43,11 @@ impl Memory {
 #[cfg(target_os = "linux")]
 fn spare_bytes() -> u64 {
     use procfs::{Current, Meminfo, process::Process};
-    let free = || {
-        let (system, ours) = (Meminfo::current().ok()?, Process::myself().ok()?.status().ok()?);
-        Some(system.mem_available? + system.swap_free + (ours.rssanon? << 10))
-    };
+    let free = Meminfo::current().ok().and_then(|system| Some(system.mem_available? + system.swap_free));
+    let ours = Process::myself().and_then(|process| process.status()).ok().and_then(|status| status.rssanon);
     let groups =
         Process::myself().and_then(|process| process.cgroups()).map_or(Vec::new(), |groups| groups.0);
-    within_cgroups(free(), &groups, "/sys/fs/cgroup".as_ref())
+    within_cgroups(free, &groups, "/sys/fs/cgroup".as_ref()).saturating_add(ours.unwrap_or(0) << 10)
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -61,14 +59,27 @@ fn spare_bytes() -> u64 {
 #[cfg(target_os = "linux")]
 fn within_cgroups(free: Option<u64>, groups: &[procfs::ProcessCGroup], root: &std::path::Path) -> u64 {
     let ours = groups.iter().filter(|group| group.hierarchy == 0 || group.controllers == ["memory"]);
-    let files = ours.flat_map(|group| {
-        let (mount, file) =
-            if group.hierarchy == 0 { ("", "memory.max") } else { ("memory", "memory.limit_in_bytes") };
+    let spares = ours.flat_map(|group| {
+        let mount = root.join(if group.hierarchy == 0 { "" } else { "memory" });
         let folders = std::path::Path::new(group.pathname.trim_start_matches('/')).ancestors();
-        folders.map(move |folder| root.join(mount).join(folder).join(file))
+        folders.filter_map(move |folder| spare_in_cgroup(&mount.join(folder)))
     });
-    let limits = files.filter_map(|file| std::fs::read_to_string(file).ok()?.trim().parse().ok());
-    limits.chain(free).min().unwrap_or(u64::MAX)
+    spares.chain(free).min().unwrap_or(u64::MAX)
+}
+
+/// A group's limit, less what it uses. Cached files give way, so they do not count. The last name of each list is
+/// that of version 1.
+#[cfg(target_os = "linux")]
+fn spare_in_cgroup(folder: &std::path::Path) -> Option<u64> {
+    let read = |name| std::fs::read_to_string(folder.join("memory").with_extension(name)).unwrap_or_default();
+    let number = |name| read(name).trim().parse::<u64>().ok();
+    let limit = ["max", "high", "limit_in_bytes"].into_iter().filter_map(number).min()?;
+    let (used, stat) = (["current", "usage_in_bytes"].into_iter().find_map(number), read("stat"));
+    let counter =
+        |name: &str| stat.lines().find_map(|line| line.strip_prefix(name)?.trim().parse::<u64>().ok());
+    let cached =
+        ["active_file", "inactive_file"].map(|name| counter(&format!("total_{name}")).or(counter(name)));
+    Some(limit.saturating_sub(used.unwrap_or(0).saturating_sub(cached.into_iter().flatten().sum())))
 }
 
 #[cfg(test)]
@@ -103,6 +114,26 @@ mod tests {
             assert_eq!(spare(Some(8192), group, file, "4096\n"), wanted, "{group} {file}");
         }
         assert!(spare_bytes() < u64::MAX);
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn what_a_container_uses_is_not_spare_unless_it_is_cached_files() {
+        for files in [
+            &[("max", "256"), ("current", "230"), ("stat", "anon 200\nactive_file 10\ninactive_file 20")][..],
+            &[("max", "max"), ("high", "256"), ("current", "200")],
+            &[
+                ("limit_in_bytes", "256"),
+                ("usage_in_bytes", "230"),
+                ("stat", "active_file 1\ntotal_active_file 30"),
+            ],
+        ] {
+            let group = tempfile::tempdir().unwrap();
+            for (name, text) in files {
+                std::fs::write(group.path().join(format!("memory.{name}")), text).unwrap();
+            }
+            assert_eq!(spare_in_cgroup(group.path()), Some(56), "{files:?}");
+        }
     }
 
     #[test]
