@@ -32,6 +32,11 @@ use crate::solve::{
     Book, BookBuilder, Contradiction, Extent, Ledger, Observer, Recorder, Source, Strategy, write_checkpoint,
 };
 
+/// The solver's usual speed on one thread, times the squares of the board.
+const SQUARES_A_SECOND: f64 = 160e6;
+/// A proof that looks smaller than this at a glance is not worth a closer look.
+const SMALL_PROOF: u64 = 1 << 20;
+
 /// Runs proofs, with what is known going in and the finished parts coming out.
 pub struct LongRun {
     engine: Engine,
@@ -49,10 +54,31 @@ impl LongRun {
         Ok(LongRun { engine: Engine::new(options), ledger, time: None, stop: Stop::new() })
     }
 
+    /// Starts a checkpoint in a new or empty file, in place of any other.
+    pub fn start_checkpoint(&mut self, path: &Path) -> Result<()> {
+        self.ledger.start_checkpoint(path)
+    }
+
+    /// A guess at how long [`LongRun::answer`] will take. It can be out by a factor of ten, and by more on large boards.
+    pub fn expected_time(&mut self, position: Position, every_move: bool) -> Result<Duration> {
+        let (size, mut total) = (position.size(), Duration::ZERO);
+        let speed = SQUARES_A_SECOND * self.engine.options().threads as f64 / size.area().max(64) as f64;
+        let moves = if every_move { position.legal_moves() } else { Vec::new() };
+        for position in moves.into_iter().map(|legal| position.after(legal)).chain([position]) {
+            self.engine.set_position(position);
+            let mut nodes = self.engine.expected_nodes(None, 0)?;
+            if nodes > SMALL_PROOF {
+                nodes = self.engine.expected_nodes(Some(self.ledger.store(size)), u64::MAX)?;
+            }
+            total += Duration::from_secs_f64(nodes as f64 / speed).min(self.time.unwrap_or(Duration::MAX));
+        }
+        Ok(total)
+    }
+
     /// Solves a position, and with `every_move` each of its moves too.
     pub fn answer(&mut self, position: Position, every_move: bool, watcher: Watcher) -> Result<Answer> {
-        // An answer must not inherit the trust that an earlier one has left in the table.
-        if self.ledger.store(position.size()).reset_source() == Source::Trusted {
+        // An answer must not inherit what an earlier one has left in the table from the book or on trust.
+        if self.ledger.store(position.size()).reset_source() != Source::OWN {
             self.engine.new_game();
         }
         let (mut solution, mover) = (self.solve(position, watcher)?, position.turn());
@@ -116,7 +142,7 @@ impl LongRun {
             .record(root, watcher, |engine, task, _| Ok(engine.strategy(winning_move, extent, task)??))?;
         // A strategy that reaches the end of every game takes nothing on trust.
         let is_own = strategy.open_count() == 0;
-        Ok((strategy, if is_own { Source::Own } else { self.ledger.store(root.size()).source() }))
+        Ok((strategy, if is_own { Source::OWN } else { self.ledger.store(root.size()).source() }))
     }
 
     fn solve(&mut self, position: Position, watcher: Watcher) -> Result<Solution> {
@@ -151,7 +177,7 @@ pub fn compact(known: KnownResults, keep: Option<usize>, options: Options, out: 
         let mut priced = Vec::new();
         for line in results {
             engine.set_position(line.position);
-            priced.push((engine.expected_nodes(0)?, line));
+            priced.push((engine.expected_nodes(None, 0)?, line));
         }
         priced.sort_by_key(|&(nodes, _)| Reverse(nodes));
         results = priced.into_iter().take(count).map(|(_, line)| line).collect();

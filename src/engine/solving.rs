@@ -38,7 +38,7 @@ impl Engine {
 
     pub(crate) fn prove(&mut self, mut task: Task) -> Result<Solution, ResourceError> {
         let (started, root) = (Instant::now(), *self.game.position());
-        let nodes = task.limits.nodes.map_or_else(|| self.expected_nodes(u32::MAX.into()), Ok)?;
+        let nodes = task.limits.nodes.map_or_else(|| self.expected_nodes(None, u32::MAX.into()), Ok)?;
         task.limits.time = task.limits.time.map(|time| time.saturating_sub(started.elapsed()));
         with_words!(root.size(), N => with_cpu!(self.tier, cpu => {
             let (grid, state) = root.unpack::<N>();
@@ -91,12 +91,16 @@ impl Engine {
 
     /// A guess at the nodes that [`Engine::solve`] would take. It can be out by a factor of ten, and by more
     /// on large boards. One that is far above `ceiling` is rougher and quicker.
-    pub(super) fn expected_nodes(&mut self, ceiling: u64) -> Result<u64, ResourceError> {
+    pub(super) fn expected_nodes(
+        &mut self,
+        store: Option<&FactStore>,
+        ceiling: u64,
+    ) -> Result<u64, ResourceError> {
         let root = self.game.position();
         let resources = self.resources.acquire(&self.options, root.size(), Workload::Nodes(0))?;
         Ok(with_words!(root.size(), N => {
             let (grid, state) = root.unpack::<N>();
-            resources.with_estimator(Portable, &grid, None, |estimator| estimator.nodes(state, ceiling))
+            resources.with_estimator(Portable, &grid, store, |estimator| estimator.nodes(state, ceiling))
         }))
     }
 

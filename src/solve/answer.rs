@@ -48,7 +48,8 @@ impl Answer {
             "move": self.solution.winning_move.map(|winning| winning.to_string()),
             "nodes": self.solution.nodes,
             "time": self.solution.time.as_millis() as u64,
-            "trusted": self.source == Source::Trusted,
+            "trusted": self.source.trusted,
+            "book": self.source.book,
         });
         if let Some(moves) = &self.moves {
             let verdict =

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::io::BufRead;
+use std::io::Read;
 
 use anyhow::{Context, ensure};
 
@@ -61,27 +61,26 @@ pub struct KnownResults(HashMap<Size, (FactStore, Vec<Position>)>);
 
 impl KnownResults {
     /// Reads another run's output, proof or checkpoint, which that run may still be adding to.
-    pub fn read(&mut self, mut text: impl BufRead, trust: Trust) -> anyhow::Result<()> {
-        let is_checkpoint = is_checkpoint(text.fill_buf()?);
-        let is_trusted = trust == Trust::All || trust == Trust::Output && !is_checkpoint;
-        let source = if is_trusted { Source::Trusted } else { Source::Own };
-        if !is_checkpoint {
-            return self.read_lines(text, source);
-        }
+    pub fn read(&mut self, text: impl Read, trust: Trust) -> anyhow::Result<()> {
+        // A run may have been given earlier results as its checkpoint, so the header can be anywhere.
         let mut bytes = SIZE_LIMIT.read(text)?;
-        undamage(&mut bytes);
-        self.read_lines(&bytes[..], source)
+        let is_checkpoint = is_checkpoint(&bytes);
+        if is_checkpoint {
+            undamage(&mut bytes);
+        }
+        let is_trusted = trust == Trust::All || trust == Trust::Output && !is_checkpoint;
+        self.read_lines(&bytes, if is_trusted { Source::TRUSTED } else { Source::OWN })
     }
 
     /// The results count as no better than `source`. A comment runs from `#` or `;`.
-    pub(super) fn read_lines(&mut self, text: impl BufRead, source: Source) -> anyhow::Result<()> {
+    pub(super) fn read_lines(&mut self, text: &[u8], source: Source) -> anyhow::Result<()> {
         let uncommented = |line: &str| line.split(['#', ';']).next().unwrap_or_default().trim().to_owned();
         let mut count = 0;
         let mut add = |text: String| {
             let line: ResultLine = text.parse()?;
             count += (line.winning.len() + line.losing.len()).max(1);
             ensure!(count <= MAX_RESULTS, "the limit is {MAX_RESULTS} results");
-            Ok(self.add(&ResultLine { source: source.max(line.source), ..line })?)
+            Ok(self.add(&ResultLine { source: source.and(line.source), ..line })?)
         };
         for line in Lines::new(text) {
             let (number, text) = match line {

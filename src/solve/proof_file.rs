@@ -58,7 +58,7 @@ impl BookFile {
         if left_out > 0 {
             summary += "\nthe book is full, so the last results are left out";
         }
-        if results.lost().any(|(_, source)| source == Source::Trusted) {
+        if results.lost().any(|(_, source)| source.trusted) {
             summary += "\nsome of the results were taken on trust, and the engine will treat them as proven";
         }
         results.check()?;

@@ -61,13 +61,17 @@ impl Ledger {
     pub fn open(mut known: KnownResults, checkpoint: Option<&Path>, own_book: bool) -> Result<Ledger> {
         let read = checkpoint.map(|path| {
             let failure = || format!("cannot use the checkpoint {}", printable(&path.to_string_lossy()));
-            Checkpoint::read(path, |text| known.read_lines(text, Source::Own)).with_context(failure)
+            Checkpoint::read(path, |text| known.read_lines(text, Source::OWN)).with_context(failure)
         });
         let (read, stores) = (read.transpose()?, known.into_stores(own_book)?);
         if let Some((checkpoint, kept, joint)) = &read {
             checkpoint.write(|journal| journal.mend(*kept, joint))?;
         }
         Ok(Ledger { stores, checkpoint: read.map(|(checkpoint, ..)| checkpoint) })
+    }
+
+    pub fn start_checkpoint(&mut self, path: &Path) -> Result<()> {
+        Ledger::open(KnownResults::default(), Some(path), false).map(|new| self.checkpoint = new.checkpoint)
     }
 
     pub fn store(&mut self, size: Size) -> &FactStore {
@@ -202,7 +206,7 @@ mod tests {
         for line in [trying(0, 0), trying(1, 1), trying(2, 0), trying(1, 0), trying(3, 0)] {
             assert_eq!(attempts.due(&line), []);
         }
-        let lost = ResultLine::solved(game[3], !game[3].turn(), None, Source::Own);
+        let lost = ResultLine::solved(game[3], !game[3].turn(), None, Source::OWN);
         let elsewhere = std::thread::scope(|scope| scope.spawn(|| attempts.due(&lost)).join().unwrap());
         assert_eq!(elsewhere, [trying(0, 0), trying(1, 0), lost.clone()]);
         assert_eq!(attempts.due(&lost), [lost]);

@@ -4,6 +4,7 @@
 //! oxo/x../oxo x winner dark move a2-c2 nodes 9 time 0 opening standard format 1
 //! ```
 
+use std::collections::HashSet;
 use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
 
@@ -19,8 +20,11 @@ pub enum ResultLineError {
     Json,
     #[error("'{0}' names no winner")]
     NoWinner(String),
-    #[error("it names a winner twice: give each result a line of its own")]
-    TwoWinners,
+    /// Two lines that have lost the break between them would have one of these two faults.
+    #[error("it has the key '{0}' twice: give each result a line of its own")]
+    KeyTwice(String),
+    #[error("'{0}' is not a key: give each result a line of its own")]
+    BadKey(String),
     #[error("'{0}' is not a format")]
     BadFormat(String),
     #[error("format {0} needs a newer konane")]
@@ -73,7 +77,7 @@ impl ResultLine {
     }
 
     pub fn trying(position: Position, tried: Move) -> ResultLine {
-        ResultLine { trying: Some(tried), ..ResultLine::new(position, Source::Own) }
+        ResultLine { trying: Some(tried), ..ResultLine::new(position, Source::OWN) }
     }
 
     pub fn solved(
@@ -123,7 +127,13 @@ pub struct Ending(pub Source);
 
 impl Display for Ending {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{} format {FORMAT}", if self.0 == Source::Trusted { " trusted yes" } else { "" })
+        let mark = |is_so, text| if is_so { text } else { "" };
+        write!(
+            f,
+            "{}{} format {FORMAT}",
+            mark(self.0.book, " book yes"),
+            mark(self.0.trusted, " trusted yes")
+        )
     }
 }
 
@@ -150,6 +160,13 @@ impl FromStr for ResultLine {
         if let [key] = rest {
             return Err(ResultLineError::NoValue(excerpt(key)));
         }
+        let mut keys = HashSet::new();
+        for &[key, _] in pairs {
+            if !key.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)) {
+                return Err(ResultLineError::BadKey(excerpt(key)));
+            }
+            keys.insert(key).then_some(()).ok_or_else(|| ResultLineError::KeyTwice(excerpt(key)))?;
+        }
         let mut position: Position = fen.trim().parse()?;
         if let Some(opening) = value_of("opening") {
             position = position.with_opening(opening.parse()?);
@@ -159,17 +176,16 @@ impl FromStr for ResultLine {
             Ok(position.check(&text.parse()?)?)
         };
         let list = |text: &str| text.split(',').map(legal).collect::<Result<Vec<_>, _>>();
-        let mut read = ResultLine::new(position, Source::Own);
+        let mut read = ResultLine::new(position, Source::OWN);
         for &[key, value] in pairs {
             match key {
-                // Two lines that have lost the break between them would say this.
-                "winner" if read.winner.is_some() => return Err(ResultLineError::TwoWinners),
                 "winner" if value != "unknown" => read.winner = Some(value.parse()?),
                 "move" | "winning" => read.winning.extend(list(value)?),
                 "losing" => read.losing.extend(list(value)?),
                 "trying" => read.trying = Some(legal(value)?),
                 "proof" => read.proof = value.parse().ok(),
-                "trusted" if value != "no" => read.source = Source::Trusted,
+                "trusted" => read.source.trusted = value != "no",
+                "book" => read.source.book = value != "no",
                 // Later versions of this format may add keys.
                 _ => {}
             }

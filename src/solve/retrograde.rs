@@ -26,7 +26,7 @@ pub fn propagate<const N: usize>(
             let all_lose = || {
                 grid.moves(parent).iter().try_fold(fact.source, |source, &mv| {
                     let reply = facts.get(grid, grid.play(parent, mv)).filter(|reply| reply.mover_wins)?;
-                    Some(source.max(reply.source))
+                    Some(source.and(reply.source))
                 })
             };
             let Some(source) = (if fact.mover_wins { all_lose() } else { Some(fact.source) }) else {

@@ -5,8 +5,8 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError, RwLock};
 
 use super::Canonicalizer;
@@ -15,13 +15,22 @@ use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
 use crate::rules::{Opening, Size};
 
-/// Who vouches for a result. One that rests on several has the greatest of their sources.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Source {
-    /// This run, its checkpoint or the book.
-    Own,
-    /// Another run, whose result is taken on trust.
-    Trusted,
+/// What a result rests on, beside this run's own proofs and its checkpoint. The least is the best.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Source {
+    /// Another run's result, which is taken on trust.
+    pub trusted: bool,
+    pub book: bool,
+}
+
+impl Source {
+    pub const OWN: Source = Source { trusted: false, book: false };
+    pub const TRUSTED: Source = Source { trusted: true, ..Source::OWN };
+    pub const BOOK: Source = Source { book: true, ..Source::OWN };
+
+    pub fn and(self, other: Source) -> Source {
+        Source { trusted: self.trusted || other.trusted, book: self.book || other.book }
+    }
 }
 
 /// The result of a position with best play.
@@ -53,7 +62,7 @@ pub struct FactStore {
     fewest_stones: AtomicU32,
     /// For each position where a large proof has chosen a move, the position after the latest choice.
     attempts: Mutex<HashMap<Key, Key>>,
-    trust_used: AtomicBool,
+    relied_on: Mutex<Source>,
 }
 
 impl FactStore {
@@ -63,7 +72,7 @@ impl FactStore {
             facts: RwLock::default(),
             fewest_stones: u32::MAX.into(),
             attempts: Mutex::default(),
-            trust_used: false.into(),
+            relied_on: Mutex::default(),
         }
     }
 
@@ -120,19 +129,18 @@ impl FactStore {
 
     /// Notes that a proof rests on a fact from `source`.
     pub fn rely_on(&self, source: Source) {
-        if source == Source::Trusted {
-            self.trust_used.store(true, SeqCst);
-        }
+        let mut relied_on = lock(&self.relied_on);
+        *relied_on = relied_on.and(source);
     }
 
     /// The source of whatever is proven now. The table does not record what its entries rest on, so once a
-    /// trusted fact has been used, every later result may rest on it.
+    /// fact has been used, every later result may rest on it.
     pub fn source(&self) -> Source {
-        if self.trust_used.load(SeqCst) { Source::Trusted } else { Source::Own }
+        *lock(&self.relied_on)
     }
 
     /// Returns what the source was. If that is not our own, the table must be emptied.
     pub fn reset_source(&self) -> Source {
-        if self.trust_used.swap(false, SeqCst) { Source::Trusted } else { Source::Own }
+        std::mem::take(&mut lock(&self.relied_on))
     }
 }

@@ -92,14 +92,14 @@ def test_any_missing_line_is_refused(prove, check):
 
 def test_a_proof_that_does_not_start_with_its_root_is_refused(prove, check):
     lines = prove("5x4")
-    for damaged in lines[1:], lines[::-1], sorted(lines):
+    for damaged in lines[1:], lines[::-1], sorted(lines), prove("5")[1:], lines + lines:
         run = check(damaged)
         assert run.returncode == REFUSED and "the root is missing" in run.stderr
 
 
 @pytest.mark.parametrize("move", ["a1", "a1-b1", "a1-g1", "c1-a1", "a1-c1-a1", "a1-d1-e1", "a1-c1-e1-g1", "z9", "-"])
 def test_an_illegal_move_is_refused(check, move):
-    line = "xo.o..x. x winner dark move a1-c1-e1 format 1"
+    line = "xo.o..x. x winner dark move a1-c1-e1 proof root format 1"
     assert check([line]).returncode == PROVEN
     run = check([with_move(line, move)])
     assert run.returncode == REFUSED and "line 1" in run.stderr and "not a legal move" in run.stderr
@@ -129,7 +129,7 @@ def test_a_losing_move_is_refused(solve, prove, check):
     ],
 )
 def test_a_file_that_proves_nothing_is_refused_with_the_cause(check, text, cause):
-    run = check([text])
+    run = check([text.replace(" winner", " proof root winner", 1)])
     assert run.returncode == REFUSED and cause in run.stderr
 
 
@@ -179,7 +179,7 @@ def test_a_seed_repeats_an_audits_sample(prove, audit):
 
 
 def test_an_audit_fails_on_a_false_open_position_or_incomplete_upper_plies(prove, audit):
-    run = audit(["xo.o. x winner light", "..xo. o winner light proof open", "....x o winner light proof open"])
+    run = audit(["xo.o. x winner light proof root", "..xo. o winner light proof open", "....x o winner light proof open"])
     assert run.returncode == 1 and "failed: ....x o" in run.stdout and "1 of the 2 positions" in run.stderr
     run = audit(prove("5", "--proof-lines", "12")[:-1])
     assert run.returncode == 1 and "no line answers" in run.stderr and not run.stdout
@@ -187,7 +187,7 @@ def test_an_audit_fails_on_a_false_open_position_or_incomplete_upper_plies(prove
 
 def test_an_audit_does_not_take_a_proof_of_another_position(audit, tmp_path):
     liar = tmp_path / "liar"
-    liar.write_text('#!/bin/sh\nfor last; do :; done\necho "xo. x winner dark move a1-c1" > "$last"\n')
+    liar.write_text('#!/bin/sh\nfor last; do :; done\necho "o.. x winner light proof root" > "$last"\n')
     liar.chmod(0o755)
-    run = audit(["xo.o. x winner dark proof open"], engine=liar)
-    assert run.returncode == 1 and run.stdout.startswith("failed: xo.o. x")
+    run = audit(["xo.o x winner light proof root", "..xo o winner light proof open"], engine=liar)
+    assert run.returncode == 1 and run.stdout.startswith("failed: ..xo o")

@@ -1,6 +1,7 @@
 //! `konane solve` with checkpoints, and with results taken on trust.
 
 use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::time::Duration;
 
 use crate::solve::{nodes, value};
@@ -191,4 +192,63 @@ fn the_log_tells_how_much_is_done() {
         .unwrap()
         .into();
     assert!(value(run.text(), "winner") == "unknown" && run.err.contains("1/1: 0.0% done, "), "{run:?}");
+}
+
+#[test]
+fn results_that_have_lost_the_break_between_them_are_refused() {
+    let (folder, joined) = (Folder::new(), include_str!("../data/cases/joined-results.txt"));
+    for text in [joined, joined.split(" winner dark").next().unwrap(), "xo x winner unknown xo x winner dark"]
+    {
+        folder.write("known.txt", text);
+        folder.run("solve 3 --known known.txt").assert_fails(1, "a line of its own");
+    }
+}
+
+#[test]
+fn a_checkpoint_that_began_as_a_long_file_of_results_is_known_as_one() {
+    let (folder, line) = (Folder::new(), "xo.o.. x winner dark format 1\n");
+    folder.write("saved.txt", line.repeat(1000));
+    folder.run("solve 3 --checkpoint saved.txt").text();
+    folder.write("saved.txt", folder.read("saved.txt") + "xo.o. x win");
+    assert_eq!(folder.run("compact saved.txt").text(), format!("{HEADER}{line}"));
+}
+
+#[test]
+fn only_an_answer_that_rests_on_the_book_says_so() {
+    let folder = Folder::new();
+    let run = folder.run(&format!("solve 'startpos moves a1' 8x2 '{EARLY}' '6/6/6/6/6/xo.o.. x' --size 8"));
+    assert_eq!(
+        Vec::from_iter(run.text().lines().map(|line| line.contains(" book yes "))),
+        [true, false, true, false]
+    );
+    for own_book in [true, false] {
+        assert_eq!(folder.run(&format!("solve 6 --json --own-book {own_book}")).json()["book"], own_book);
+    }
+    // Here the book has only a part of the proof, and a checkpoint remembers that.
+    let command = "solve 6 --opening any --checkpoint saved.txt";
+    let [first, again] = ["true", "false"].map(|book| folder.run(&format!("{command} --own-book {book}")));
+    assert!(
+        first.text().contains(" book yes ") && again.text().contains(" book yes "),
+        "{first:?} {again:?}"
+    );
+    assert!(nodes(first.text()) > 0 && nodes(again.text()) == 0, "{first:?} {again:?}");
+}
+
+#[test]
+fn only_a_long_proof_says_so_and_keeps_a_checkpoint_unasked() {
+    let folder = Folder::new();
+    for short in ["solve 7", "solve 12 --time 1", "solve 'startpos moves a1' --size 8"] {
+        assert!(folder.run(short).err.is_empty() && !folder.path("solve.txt").exists(), "{short}");
+    }
+    folder.write("solve.txt", "notes");
+    let mut child = folder.command("solve 12 --threads 1 --hash 1").spawn().unwrap();
+    let lines = BufReader::new(child.stderr.take().unwrap()).lines();
+    let said: Vec<_> = lines.take(2).map(Result::unwrap).collect();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(
+        said[0].contains("this proof will take") && said[1].contains("--checkpoint solve-2.txt"),
+        "{said:?}"
+    );
+    assert!(folder.read("solve-2.txt").starts_with(HEADER) && folder.read("solve.txt") == "notes");
 }

@@ -215,3 +215,16 @@ proptest! {
         prop_assert!(run.code == Some(0) || run.out.is_empty() && folder.read("given") == text, "{:?}", run);
     }
 }
+
+#[test]
+fn a_board_with_one_gap_says_once_that_it_is_read_as_an_opening() {
+    let folder = Folder::new();
+    let run = folder.run("solve 'xo. o' 'xoxo. o'");
+    assert!(
+        value(run.text(), "winner") == "light" && run.err.matches("--opening none").count() == 1,
+        "{run:?}"
+    );
+    for plain in ["'xo. o' --opening none", "'xo. o' --opening standard", "'xo. x'", "'startpos moves a1'"] {
+        assert_eq!(folder.run(&format!("solve {plain}")).err, "", "{plain}");
+    }
+}

@@ -1,6 +1,7 @@
 //! What subcommands read: positions, lists of them and game records. `-` is standard input, and an error names
 //! the file, the line and the cause.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -33,12 +34,15 @@ pub struct PositionReader {
     /// The board of a game that names none. Without it, the moves may show another than the default.
     size: Option<Size>,
     turn: Option<Colour>,
+    /// Whether to say so, once, if a board with one gap is read as an opening.
+    notes_opening: Cell<bool>,
 }
 
 impl PositionReader {
     pub fn new(flags: &EngineFlags, Turn { turn }: Turn) -> anyhow::Result<PositionReader> {
         let options = flags.options()?;
-        Ok(PositionReader { size: flags.has("Size").then_some(options.size), options, turn })
+        let notes_opening = Cell::new(!flags.has("Opening"));
+        Ok(PositionReader { notes_opening, size: flags.has("Size").then_some(options.size), options, turn })
     }
 
     /// Plays every game that names no board on that of the options.
@@ -118,6 +122,16 @@ impl PositionReader {
             position == *recorded || position.legal_moves() == recorded.legal_moves(),
             "the game is still in its opening, under the rule {rule}: give --opening {rule}"
         );
+        let is_given =
+            record.game().moves().is_empty() && position.stone_count() + 1 == position.size().area();
+        if is_given
+            && position.legal_moves().iter().any(|legal| legal.is_removal())
+            && self.notes_opening.take()
+        {
+            say(&format!(
+                "note: {position} is read as an opening, so light removes a stone: --opening none allows only jumps"
+            ));
+        }
         Ok(position)
     }
 }
@@ -130,6 +144,16 @@ pub fn resumable_file() -> impl TypedValueParser<Value = PathBuf> {
             .ok_or("it is read back, so it must be a file")
     };
     PathBufValueParser::new().try_map(check)
+}
+
+/// Makes the first of `STEM.END`, `STEM-2.END` and so on that does not exist.
+pub fn create_numbered(stem: &str, end: &str) -> io::Result<PathBuf> {
+    let names = (1..)
+        .map(|number| if number == 1 { format!("{stem}.{end}") } else { format!("{stem}-{number}.{end}") });
+    let mut made = names.map(|name| File::create_new(&name).map(|_| name.into()));
+    let is_taken =
+        |made: &io::Result<_>| made.as_ref().is_err_and(|e| e.kind() == io::ErrorKind::AlreadyExists);
+    made.find(|made| !is_taken(made)).expect("the names have no end")
 }
 
 /// The games of a file. The flags give the board and the rules of those that name none.

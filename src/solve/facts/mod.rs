@@ -38,7 +38,7 @@ impl<'a> Facts<'a> {
     /// What is stored for the position itself.
     pub fn get<const N: usize>(&self, grid: &Grid<N>, state: State<N>) -> Option<Fact> {
         if self.book.is_some_and(|book| book.has_lost(self.canonicalizer, state)) {
-            return Some(Fact { mover_wins: false, source: Source::Own });
+            return Some(Fact { mover_wins: false, source: Source::BOOK });
         }
         self.store?.get(grid, state)
     }
@@ -56,7 +56,7 @@ impl<'a> Facts<'a> {
     /// A position wins if some move reaches a lost one, and loses if all reach won ones. In the opening this
     /// looks further ahead, as the book has nothing that depends on the opening rule.
     pub fn probe_moves<const N: usize>(&self, grid: &Grid<N>, state: State<N>) -> Option<Hit> {
-        let (mut win, mut loss) = (None::<Hit>, Some(Source::Own));
+        let (mut win, mut loss) = (None::<Hit>, Some(Source::OWN));
         for mv in grid.sorted_moves(state) {
             let after = grid.play(state, mv);
             let reply = if grid.in_opening(state.stones) {
@@ -70,7 +70,7 @@ impl<'a> Facts<'a> {
                 {
                     win = Some(Hit { fact: Fact { mover_wins: true, source }, winning_move: Some(mv) });
                 }
-                Some(Fact { source, .. }) => loss = loss.map(|others| others.max(source)),
+                Some(Fact { source, .. }) => loss = loss.map(|others| others.and(source)),
                 None => loss = None,
             }
         }

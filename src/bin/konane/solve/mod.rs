@@ -8,18 +8,23 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 use clap::Args;
+use indicatif::HumanDuration;
 use konane::engine::long_run::{Breadth, LongRun, ProofFile, Trust};
 use konane::rules::Position;
 
 pub use self::results::{Compact, MakeBook};
 use super::flags::EngineFlags;
-use super::input::{self, PositionReader};
+use super::input::{self, PositionReader, create_numbered};
 use super::say;
 
 /// The most sequences of moves in a split, times the squares of the board: 10 million on 8×8.
 const MAX_SPLIT_SQUARES: u64 = 640_000_000;
+
+/// A proof that is expected to take longer says so, and keeps a checkpoint.
+const LONG: Duration = Duration::from_secs(600);
+const CENTURY: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,7 +56,8 @@ pub struct Solve {
     /// Give up on a proof after this many milliseconds, with the winner unknown; 0 means never
     #[arg(long, value_name = "MS", value_parser = crate::arena::milliseconds)]
     time: Option<Duration>,
-    /// Add the finished parts of a proof to this file, and go on from those that it has
+    /// Add the finished parts of a proof to this file, and go on from those that it has [default: a new
+    /// solve.txt, for a proof that is expected to take over ten minutes]
     #[arg(long, value_name = "FILE", value_parser = input::resumable_file())]
     checkpoint: Option<PathBuf>,
     /// Take the results in these files on trust: the output or the checkpoints of other runs
@@ -114,10 +120,13 @@ impl Solve {
         run.time = self.time.filter(|time| !time.is_zero());
         let proof = self.proof.clone().map(ProofFile::claim).transpose()?;
 
-        let (mut number, mut faults) = (0, 0);
+        let (mut number, mut faults, mut checkpoint) = (0, 0, self.checkpoint.clone());
         let mut serve = |position: &Position| {
             number += 1;
             let label = total.map_or(number.to_string(), |total| format!("{number}/{total}"));
+            if self.split.is_none() && run.time.is_none_or(|time| self.moves || time > LONG) {
+                prepare(run.expected_time(*position, self.moves)?, &mut run, &mut checkpoint)?;
+            }
             self.serve(&mut run, *position, proof.as_ref(), &label)?;
             // A pipe's next line may be long in coming.
             if total.is_none() { run.sync() } else { Ok(()) }
@@ -176,6 +185,24 @@ impl Solve {
         }
         Ok(printed?)
     }
+}
+
+/// Says that a proof will be long, and starts a checkpoint if there is none.
+fn prepare(expected: Duration, run: &mut LongRun, checkpoint: &mut Option<PathBuf>) -> anyhow::Result<()> {
+    if expected <= LONG {
+        return Ok(());
+    }
+    let time =
+        if expected < CENTURY { format!("about {}", HumanDuration(expected)) } else { "centuries".into() };
+    say(&format!("by a rough guess, this proof will take {time}"));
+    if checkpoint.is_none() {
+        let path = create_numbered("solve", "txt")
+            .context("cannot keep a checkpoint here: give --checkpoint FILE")?;
+        run.start_checkpoint(&path)?;
+        say(&format!("its finished parts are kept, and --checkpoint {} goes on from them", path.display()));
+        *checkpoint = Some(path);
+    }
+    Ok(())
 }
 
 /// A split looks at every sequence of moves up to its ply.
