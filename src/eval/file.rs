@@ -62,13 +62,11 @@ impl Format {
         }
     }
 
-    /// Replaces the file in one step, so that a crash leaves the old one whole.
+    /// The contents of a file with this body.
     #[cfg(feature = "train")]
-    pub fn save(&self, path: &Path, body: &[u8]) -> io::Result<()> {
+    pub fn framed(&self, body: &[u8]) -> io::Result<Vec<u8>> {
         SIZE_LIMIT.check((Self::HEADER + body.len()) as u64)?;
-        files::save_atomically(path, |file| {
-            file.write_all(&self.header(body)).and_then(|()| file.write_all(body))
-        })
+        Ok([&self.header(body), body].concat())
     }
 }
 

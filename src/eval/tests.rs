@@ -147,7 +147,7 @@ fn the_built_in_weights_are_whole_and_serve_every_board() {
 #[test]
 fn a_file_is_saved_as_it_was_read_and_a_newer_one_is_refused() {
     let (folder, mut bytes) = (tempfile::tempdir().unwrap(), BUILT_IN[0].bytes().to_vec());
-    load(&bytes).unwrap().save(&folder.path().join("copy")).unwrap();
+    std::fs::write(folder.path().join("copy"), load(&bytes).unwrap().to_bytes().unwrap()).unwrap();
     assert!(std::fs::read(folder.path().join("copy")).unwrap() == bytes);
     bytes[8] = 3;
     assert_eq!(load(&bytes).unwrap_err().to_string(), "it has format version 3, which needs a newer konane");
@@ -157,7 +157,7 @@ fn a_file_is_saved_as_it_was_read_and_a_newer_one_is_refused() {
 #[test]
 fn a_network_is_read_as_it_was_saved_unless_its_header_makes_no_sense() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    random_network().save(file.path()).unwrap();
+    std::fs::write(&file, random_network().to_bytes().unwrap()).unwrap();
     let bytes = std::fs::read(file.path()).unwrap();
     assert_eq!((bytes[8], &load(&bytes).unwrap()), (2, &*random_network()));
     // A board that needs other rows, a margin below zero, padding that is not zero, and an unknown scale.

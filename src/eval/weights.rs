@@ -103,9 +103,9 @@ impl Weights {
         Arc::clone(PARSED[index].get_or_init(|| Arc::new(parse().expect("a test loads each of them"))))
     }
 
-    /// Writes a file in one step, so that a crash leaves any old one whole.
+    /// The contents of its file.
     #[cfg(feature = "train")]
-    pub fn save(&self, path: &Path) -> io::Result<()> {
+    pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
         let (Scope { goal, boards }, sides) = (self.scope(), |size: &Size| [size.width(), size.height()]);
         let mut body = vec![goal as u8];
         body.extend(boards.iter().flat_map(sides));
@@ -118,7 +118,7 @@ impl Weights {
                 body.extend(spans.flat_map(|Span { length, margins: [a, b] }| [length, a, b]));
                 body.extend(gains.iter().flat_map(|gain| gain.to_le_bytes()));
                 body.extend_from_slice(bytemuck::cast_slice(values));
-                PATTERNS.save(path, &body)
+                PATTERNS.framed(&body)
             }
             Weights::Network(NetworkWeights { margins, scale, head, rows, .. }) => {
                 let margins: [i16; Margins::COUNT] = bytemuck::cast(*margins);
@@ -129,7 +129,7 @@ impl Weights {
                 body.extend(weights.iter().flat_map(|weight| weight.to_le_bytes()));
                 body.extend(head.biases.iter().flat_map(|bias| bias.to_le_bytes()));
                 body.extend_from_slice(bytemuck::cast_slice(rows));
-                NETWORK.save(path, &body)
+                NETWORK.framed(&body)
             }
         }
     }

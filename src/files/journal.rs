@@ -1,9 +1,15 @@
-//! A file that only grows, for work that must outlive a kill or a power cut.
+//! Files that only grow: journals, for work that must outlive a kill or a power cut, and logs.
 
-use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
+
+use super::identity::resolved;
+use super::lock::{locked, locked_if_present, sync_name};
+use super::open::cannot_write;
 
 /// It is locked while it is open. Its owner reads it back, [mends](Journal::mend) its end, and then adds to it.
 #[derive(Debug)]
@@ -18,20 +24,10 @@ pub struct Journal {
 impl Journal {
     /// Makes the file if there is none. The error is of the kind `WouldBlock` if another journal has it.
     pub fn open(path: &Path) -> io::Result<Journal> {
-        let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
-        let is_regular = file.metadata()?.is_file();
-        if is_regular {
-            match file.try_lock() {
-                Err(TryLockError::WouldBlock) => return Err(ErrorKind::WouldBlock.into()),
-                // Some of the network file systems of clusters have no locks.
-                Err(TryLockError::Error(error)) => log::warn!("cannot lock {path:?}: {error}"),
-                Ok(()) => {}
-            }
-            // A new file's name is on the disk only once its folder is. Not every system can sync a folder.
-            if let Some(folder) = path.canonicalize()?.parent() {
-                File::open(folder).and_then(|folder| folder.sync_all()).ok();
-            }
-        }
+        let open = || File::options().read(true).write(true).create(true).truncate(false).open(path);
+        let is_regular = !is_device(path);
+        let file = if is_regular { locked(path, open)? } else { open()? };
+        sync_name(&resolved(path));
         Ok(Journal { file, is_regular, unsynced_since: None })
     }
 
@@ -48,8 +44,19 @@ impl Journal {
         self.sync_after(Duration::ZERO)
     }
 
-    /// Adds text, which a kill cannot lose. A power cut can, until it is synced.
+    /// Adds text, which a kill cannot lose. A power cut can, until it is synced. It fails if a program that
+    /// heeds no lock has changed the file's length or removed it, as one text or the other would be lost.
     pub fn append(&mut self, text: &str) -> io::Result<()> {
+        if self.is_regular {
+            let about = self.file.metadata()?;
+            #[cfg(unix)]
+            if std::os::unix::fs::MetadataExt::nlink(&about) == 0 {
+                return Err(io::Error::other("another program has removed or replaced it"));
+            }
+            if about.len() != self.file.stream_position()? {
+                return Err(io::Error::other("another program has changed it"));
+            }
+        }
         self.unsynced_since.get_or_insert_with(Instant::now);
         self.file.write_all(text.as_bytes())
     }
@@ -59,4 +66,26 @@ impl Journal {
         let due = self.unsynced_since.take_if(|since| since.elapsed() >= wait);
         if due.is_some() && self.is_regular { self.file.sync_data() } else { Ok(()) }
     }
+}
+
+/// Opens a file to which any number of runs may add lines. If it has contents, `is_log` must know their start.
+pub fn open_log(path: &Path, is_log: impl FnOnce(&str) -> bool) -> anyhow::Result<File> {
+    let open = || {
+        let mut start = Vec::new();
+        if !is_device(path)
+            && let Some(old) = locked_if_present(path)?
+        {
+            old.take(256).read_to_end(&mut start)?;
+        }
+        ensure!(
+            start.is_empty() || is_log(&String::from_utf8_lossy(&start)),
+            "it is neither empty nor a log"
+        );
+        Ok(File::options().create(true).append(true).open(path)?)
+    };
+    open().with_context(|| cannot_write(path))
+}
+
+fn is_device(path: &Path) -> bool {
+    path.metadata().is_ok_and(|about| !about.is_file())
 }

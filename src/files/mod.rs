@@ -1,11 +1,18 @@
 //! Reading and writing files so that nothing is lost, and nothing waits for ever.
+//!
+//! A command first shows all its files to [`keep_apart`]. Then it writes each as a [`Replacement`], as a
+//! [`Journal`] or by [`open_log`], none of which touches a file that another run has locked.
 
+mod identity;
 mod journal;
+mod lock;
 mod open;
-mod save;
+mod replacement;
+#[cfg(test)]
+mod tests;
 
-pub use journal::Journal;
-pub(crate) use open::{SIZE_LIMIT, SizeLimit, open};
-pub use open::{expand_home, has_contents, open_any_size};
-pub(crate) use save::{Replacement, cannot_write};
-pub use save::{check_savable, save_atomically};
+pub use identity::keep_apart;
+pub use journal::{Journal, open_log};
+pub(crate) use open::{SIZE_LIMIT, SizeLimit, cannot_write, open};
+pub use open::{expand_home, open_any_size};
+pub use replacement::Replacement;

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
+use crate::notation::printable;
+
 /// The limit for games, weights and checkpoints.
 pub(crate) const SIZE_LIMIT: SizeLimit = SizeLimit { bytes: 1 << 30, name: "1 GiB" };
 
@@ -40,11 +42,6 @@ pub(crate) fn open(path: impl AsRef<Path>) -> io::Result<File> {
     SIZE_LIMIT.check(file.metadata()?.len()).map(|()| file)
 }
 
-/// Whether something at `path` would be lost if it were replaced.
-pub fn has_contents(path: &Path) -> bool {
-    path.metadata().is_ok_and(|about| about.len() > 0)
-}
-
 /// Opens only a regular file, as a pipe or a terminal could keep the caller waiting for ever.
 pub fn open_any_size(path: &Path) -> io::Result<File> {
     check_regular(&path.metadata()?).and_then(|()| File::open(path))
@@ -52,4 +49,8 @@ pub fn open_any_size(path: &Path) -> io::Result<File> {
 
 pub(super) fn check_regular(about: &std::fs::Metadata) -> io::Result<()> {
     if about.is_file() { Ok(()) } else { Err(io::Error::other("it is not a regular file")) }
+}
+
+pub(crate) fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", printable(&path.to_string_lossy()))
 }

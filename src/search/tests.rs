@@ -135,7 +135,7 @@ fn forecasts_by_a_network_that_knows_nothing_never_make_a_false_proof() {
 
     let (file, mut rng) =
         (tempfile::NamedTempFile::new().unwrap(), rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1));
-    crate::eval::testing::random_network().save(file.path()).unwrap();
+    std::fs::write(&file, crate::eval::testing::random_network().to_bytes().unwrap()).unwrap();
     let mut options = Options { threads: 1, hash: 1, own_book: false, ..Options::default() };
     options.set("Weights", file.path().to_str().unwrap()).unwrap();
     let (start, mut engine, mut ends_seen) = (options.start_position(), Engine::new(options), 0);

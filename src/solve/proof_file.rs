@@ -1,6 +1,6 @@
 //! The files that hold a winner's strategy: a proof for others to check, and a book for the engine to play.
 
-use std::io::{BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{BufRead, BufReader, Read};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -20,11 +20,7 @@ impl ProofFile {
     }
 
     pub(crate) fn save(&self, strategy: &Strategy, source: Source) -> Result<()> {
-        self.0.save(|file| {
-            let mut file = BufWriter::new(file);
-            strategy.lines(source).try_for_each(|line| writeln!(file, "{line}"))?;
-            file.flush()
-        })
+        self.0.save_or_keep(|file| strategy.lines(source).try_for_each(|line| writeln!(file, "{line}")))
     }
 }
 
@@ -62,7 +58,7 @@ impl BookFile {
             summary += "\nsome of the results were taken on trust, and the engine will treat them as proven";
         }
         results.check()?;
-        self.0.save(|file| file.write_all(&bytes)).map(|()| summary)
+        self.0.save_or_keep(|file| file.write_all(&bytes)).map(|()| summary)
     }
 }
 

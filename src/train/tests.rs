@@ -103,7 +103,7 @@ fn a_checkpoint_of_other_settings_is_refused_and_kept() {
     std::fs::remove_file(&file).unwrap();
     let before = std::fs::read(&checkpoint).unwrap();
     let error = refusal(&training(false, 1), &file);
-    assert!(error.contains("its .checkpoint file: it was made for other settings: proof"), "{error}");
+    assert!(error.contains("weights.checkpoint: it was made for other settings: proof"), "{error}");
     assert!(std::fs::read(&checkpoint).unwrap() == before);
 }
 
@@ -112,7 +112,7 @@ fn settings_that_cannot_be_trained_say_why() {
     let (folder, size) = (tempfile::tempdir().unwrap(), |text: &str| text.parse::<Size>().unwrap());
     let usual = || Training::new(size("8"), 10);
     let network = folder.path().join("network");
-    random_network().save(&network).unwrap();
+    std::fs::write(&network, random_network().to_bytes().unwrap()).unwrap();
     for (training, cause) in [
         (Training::new(size("2"), 10), "no jumps"),
         (Training { boards: [size("8"), size("7")], ..usual() }, "must fit inside"),
@@ -122,4 +122,16 @@ fn settings_that_cannot_be_trained_say_why() {
         let error = refusal(&training, &folder.path().join("weights"));
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_file_that_is_copied_over_the_weights_during_tuning_stays_and_the_margins_are_kept_beside_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, time) = (folder.path().join("w"), std::time::Duration::from_millis(1));
+    std::fs::write(&file, random_network().to_bytes().unwrap()).unwrap();
+    let tuning = Tuning { size: "10x13".parse().unwrap(), pairs: 1, time, seed: 0, threads: 1 };
+    let error = tuning.run(&file, &Stop::new(), || std::fs::write(&file, "another").unwrap()).unwrap_err();
+    assert!(format!("{:#}", anyhow::Error::from(error)).contains("w.kept-1"));
+    assert_eq!(std::fs::read(&file).unwrap(), b"another");
+    crate::eval::weights::Weights::load(&folder.path().join("w.kept-1")).unwrap();
 }

@@ -23,7 +23,7 @@ use crate::eval::network::layout::Tables;
 use crate::eval::pattern::layout::PatternSpec;
 use crate::eval::scope::{Goal, Scope};
 use crate::eval::weights::Weights;
-use crate::files;
+use crate::files::{Replacement, keep_apart};
 use crate::parallel::Stop;
 use crate::rules::Size;
 
@@ -136,19 +136,20 @@ impl Training {
         let start = self.start.as_deref().map(load).transpose()?;
         let failed = || format!("cannot train {file:?}");
         self.check(start.as_ref()).with_context(failed)?;
-        self.check_replaceable(file)?;
+        keep_apart(&self.start, [file, &Training::checkpoint(file)])?;
+        let mut old = None;
+        let output =
+            Replacement::claim(file.into(), |_| self.load_alike(file).map(|alike| old = Some(alike)))?;
         let pool = ThreadPoolBuilder::new().num_threads(self.threads).build().with_context(failed)?;
         let learned = pool.install(|| self.learn(self.begin(file, start)?, stop, &mut progress));
         let Some(mut weights) = learned.with_context(failed)? else { return Ok(false) };
-        // Hours may have passed, and the checkpoint holds all the work.
-        let old = self.check_replaceable(file)?;
         // A checkpoint knows nothing of what tuning has found since.
         if let (Some(Weights::Network(old)), Weights::Network(new)) = (old, &mut weights)
             && old.scale == new.scale
         {
             new.margins = old.margins;
         }
-        weights.save(file).with_context(|| format!("cannot write {file:?}"))?;
+        output.save_or_keep(|file| file.write_all(&weights.to_bytes()?))?;
         Ok(true)
     }
 
@@ -182,17 +183,11 @@ impl Training {
         Ok(())
     }
 
-    /// Only an empty file may be replaced, or whole weights of the design that is being trained, which are returned.
-    fn check_replaceable(&self, file: &Path) -> anyhow::Result<Option<Weights>> {
-        let alike = || {
-            let old = Weights::load(file)?;
-            ensure!(old.scope() == self.scope(), "it has weights for other boards or another goal");
-            ensure!(Design::of(&old) == self.design, "it has weights with --{}", Design::of(&old));
-            Ok(old)
-        };
-        let old = files::has_contents(file).then(alike).transpose();
-        let old = old.with_context(|| format!("will not replace {file:?}"))?;
-        files::check_savable(file).with_context(|| format!("cannot write {file:?}"))?;
+    /// Only whole weights of the design that is being trained may be replaced.
+    fn load_alike(&self, file: &Path) -> anyhow::Result<Weights> {
+        let old = Weights::load(file)?;
+        ensure!(old.scope() == self.scope(), "it has weights for other boards or another goal");
+        ensure!(Design::of(&old) == self.design, "it has weights with --{}", Design::of(&old));
         Ok(old)
     }
 
@@ -214,7 +209,7 @@ impl Training {
             learner.start_from(&start);
             settings += &format!(", from {:08x}", crc32fast::hash(&checkpoint::bytes_of(&mut *learner)));
         }
-        Checkpoint::open(Training::checkpoint(file), settings + "\n", learner)
+        Checkpoint::open(&Training::checkpoint(file), settings + "\n", learner)
     }
 
     fn learn(

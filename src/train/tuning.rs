@@ -20,7 +20,7 @@ use crate::eval::network::NetworkWeights;
 use crate::eval::scope::Goal;
 use crate::eval::weights::Weights;
 use crate::eval::{Evaluator, Model};
-use crate::files;
+use crate::files::Replacement;
 use crate::parallel::table::{EntryKind, Table, zeroed_words};
 use crate::parallel::{Budget, SearchControl, SearchHandle, Stop, lock};
 use crate::platform::Threads;
@@ -58,16 +58,18 @@ pub struct Tuning {
 
 impl Tuning {
     /// Tunes the network in `file` until all pairs are played or `stop` is raised, and then writes it back.
+    /// If it has changed meanwhile, the error names a new file that has the tuned network.
     /// `progress` hears of each pair. Returns the margins, for people to read.
     pub fn run(&self, file: &Path, stop: &Stop, progress: impl Fn() + Sync) -> Result<String, TrainingError> {
-        let [failed, unwritten] = ["tune", "write"].map(|verb| move || format!("cannot {verb} {file:?}"));
+        let failed = || format!("cannot tune {file:?}");
+        // It is read after the claim, so what is replaced is what was tuned.
+        let output = Replacement::claim(file.into(), |_| Ok(()))?;
         let mut network = self.load(file).with_context(failed)?;
-        files::check_savable(file).with_context(unwritten)?;
         let pool = ThreadPoolBuilder::new().num_threads(self.threads).build().with_context(failed)?;
         let model = Model::new(Arc::new(Weights::Network(network.clone())), self.size);
         let margins = pool.install(|| self.tune(&model, network.margins, stop, &progress));
         network.margins = margins;
-        Weights::Network(network).save(file).with_context(unwritten)?;
+        output.save_or_keep(|file| file.write_all(&Weights::Network(network).to_bytes()?))?;
         Ok(format!("{margins:#?}"))
     }
 

@@ -76,7 +76,7 @@ fn a_checkpoint_serves_one_run_at_a_time() {
     held.lock().unwrap();
     folder.run("solve 4 --checkpoint saved.txt").assert_fails(1, "another run is using it");
     assert_eq!(value(folder.run("solve 4 --known saved.txt").text(), "winner"), "light");
-    folder.run("solve 4 --checkpoint new.txt --proof new.txt").assert_fails(1, "in use as a checkpoint");
+    folder.run("solve 4 --checkpoint new.txt --proof new.txt").assert_fails(1, "named for something else");
 }
 
 #[test]

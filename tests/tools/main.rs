@@ -10,6 +10,7 @@ mod class;
 mod foreign_games;
 #[cfg(unix)]
 mod forfeits;
+mod guard;
 mod imports;
 mod levels;
 mod long_runs;

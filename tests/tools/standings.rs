@@ -85,13 +85,41 @@ fn only_a_file_of_its_own_kind_is_replaced() {
     assert!(!folder.read("page").contains("<i>"));
     folder.write("marks", folder.read("table").replace("\r\n", ",mark\r\n"));
     let before = ["games", "page", "table", "marks"].map(|name| folder.read(name));
-    for flags in ["--html games", "--csv games", "--csv page", "--html table", "--csv marks"] {
+    for flags in ["--csv page", "--html table", "--csv marks"] {
         folder.run(&format!("match --report games {flags}")).assert_fails(1, "it holds something else");
+    }
+    for flags in ["--html games", "--csv ./games"] {
+        folder.run(&format!("match --report games {flags}")).assert_fails(1, "the input \"games\"");
     }
     for flags in ["--out new --html ./new", "--html new --csv new"] {
         folder.run(&format!("match '' '' {flags}")).assert_fails(1, "it is named for something else too");
     }
-    folder.run("match '' '' --html no/such/page").assert_fails(1, "cannot write \"no/such/page\"");
+    folder.run("match '' '' --html no/such/page").assert_fails(1, "cannot write no/such/page");
     assert_eq!(["games", "page", "table", "marks"].map(|name| folder.read(name)), before);
     assert!(!folder.path("match.pgn").exists());
+}
+
+#[test]
+fn standings_that_were_edited_by_hand_are_not_replaced() {
+    let (folder, report) = (Folder::new(), "match --report games --csv table --html page");
+    folder.write("games", results(&[("a", "b", 1, 1)]));
+    folder.run(report).text();
+    let [table, page] = ["table", "page"].map(|name| folder.read(name));
+    let last = table.lines().last().unwrap();
+    for (name, edited) in [
+        ("table", format!("{table}late,excused\n")),
+        ("table", format!("{table}\"late\",3,0,0,0,0.0,,,,,,,0,0\r\n")),
+        ("table", format!("{table}{}\r\n", last.replace('b', "c"))),
+        ("table", format!("{table}{last}\r\n")),
+        ("table", table.replacen(",2,1,1,", ",2,2,0,", 1)),
+        ("page", page.replace("</h1>", "</h1><p>Well played!</p>")),
+    ] {
+        let unedited = folder.read(name);
+        folder.write(name, &edited);
+        folder.run(report).assert_fails(1, "would be lost");
+        assert_eq!(folder.read(name), edited);
+        folder.write(name, unedited);
+    }
+    folder.write("games", results(&[("a", "c", 2, 1)]));
+    folder.run(report).text();
 }

@@ -15,14 +15,14 @@ fn trained_weights_load_and_damaged_ones_are_refused() {
     folder.run("train my.weights --size 5").assert_fails(1, "it has weights for other boards");
     folder.run("train my.weights --million 1").assert_fails(1, "it has weights with --windows 3x3");
     folder.write("notes.txt", "mine");
-    folder.run("train notes.txt").assert_fails(1, "will not replace \"notes.txt\": it is not a weights file");
+    folder.run("train notes.txt").assert_fails(1, "cannot write notes.txt: it is not a weights file");
 
     let mut bytes = std::fs::read(folder.path("my.weights")).unwrap();
     bytes[1000] ^= 1;
     folder.write("my.weights", &bytes);
     folder
         .run("train my.weights --million 1 --windows 3x3")
-        .assert_fails(1, "will not replace \"my.weights\": it is damaged");
+        .assert_fails(1, "cannot write my.weights: it is damaged");
     assert!(std::fs::read(folder.path("my.weights")).unwrap() == bytes);
     folder.run("--weights my.weights").assert_fails(2, "its checksum does not match");
     folder.run("--weights my.weights.checkpoint").assert_fails(2, "it is not a weights file");
@@ -68,8 +68,8 @@ fn a_file_that_cannot_be_written_is_refused_before_the_run() {
     let mut permissions = folder.path("w").metadata().unwrap().permissions();
     permissions.set_readonly(true);
     std::fs::set_permissions(folder.path("w"), permissions).unwrap();
-    folder.run("train w --million 1000000").assert_fails(1, "cannot write \"w\": the file is read-only");
-    folder.run("train no/w --million 1000000").assert_fails(1, "cannot write \"no/w\"");
+    folder.run("train w --million 1000000").assert_fails(1, "cannot write w: the file is read-only");
+    folder.run("train no/w --million 1000000").assert_fails(1, "cannot write no/w");
     assert_eq!(folder.path("").read_dir().unwrap().count(), 1);
 }
 

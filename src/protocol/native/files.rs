@@ -1,42 +1,38 @@
 //! Records in and out, as files and as text.
 
-use std::io::{BufRead, BufReader, ErrorKind};
-use std::path::Path;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Seek};
 
 use anyhow::{Context, anyhow, bail, ensure};
 
 use super::failure::Failure;
 use crate::engine::Options;
-use crate::files::{self, expand_home, save_atomically};
+use crate::files::{self, Replacement, SIZE_LIMIT, expand_home};
 use crate::notation::{Record, Records};
 use crate::protocol::text::path_excerpt;
 use crate::rules::Game;
 
 pub fn save(path: &str, record: &Record, options: &Options) -> Result<(), Failure> {
-    let write = |file: &Path| -> anyhow::Result<()> {
-        let text = record.to_string();
-        check_replaceable(file, record.game(), &text, options)?;
-        Ok(save_atomically(file, |file| file.write_all(text.as_bytes()))?)
-    };
-    write(&expand_home(path))
-        .map_err(|cause| Failure::Save { path: path_excerpt(path), cause: format!("{cause:#}") })
+    let text = record.to_string();
+    let file =
+        Replacement::claim(expand_home(path), |old| check_replaceable(&old, record.game(), &text, options));
+    file.and_then(|file| file.save(|out| out.write_all(text.as_bytes()))).map_err(|error| {
+        let causes: Vec<_> = error.chain().skip(1).map(ToString::to_string).collect();
+        Failure::Save { path: path_excerpt(path), cause: causes.join(": ") }
+    })
 }
 
 /// Only an empty file may be replaced, or one that reads whole as a single game record whose notes `text` keeps.
-fn check_replaceable(path: &Path, game: &Game, text: &str, options: &Options) -> anyhow::Result<()> {
+fn check_replaceable(file: &File, game: &Game, text: &str, options: &Options) -> anyhow::Result<()> {
     const FOREIGN: &str = "it is neither empty nor one game record, and would be lost";
-    let file = match files::open(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
-        Err(error) if error.kind() == ErrorKind::FileTooLarge => bail!("{FOREIGN}: {error}"),
-        opened => opened?,
-    };
+    SIZE_LIMIT.check(file.metadata()?.len()).context(FOREIGN)?;
     // The game may have come from this file, under options that have changed since.
     let mut records = Records::new(BufReader::new(file))
         .with_likely_size(game.start().size())
         .with_rules(options.dark_corner, game.start().opening())
         .keeping_notes();
     match records.next().transpose().context(FOREIGN)? {
-        None => ensure!(is_blank(path)?, FOREIGN),
+        None => ensure!(is_blank(file)?, FOREIGN),
         Some(mut first) => {
             let is_alone = records.add_closing_notes(&mut first).context(FOREIGN)?;
             ensure!(is_alone, "it holds several games, which would be lost");
@@ -51,12 +47,12 @@ fn check_replaceable(path: &Path, game: &Game, text: &str, options: &Options) ->
 }
 
 /// Whether a file has nothing, or only the byte-order mark and the line breaks that editors give a new one.
-fn is_blank(path: &Path) -> std::io::Result<bool> {
-    const MOST_BYTES: u64 = 1024;
-    if path.metadata()?.len() > MOST_BYTES {
-        return Ok(false);
-    }
-    Ok(encoding_rs::UTF_8.decode(&std::fs::read(path)?).0.trim().is_empty())
+fn is_blank(mut file: &File) -> std::io::Result<bool> {
+    const MOST_BYTES: usize = 1024;
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.take(MOST_BYTES as u64).read_to_end(&mut bytes)?;
+    Ok(bytes.len() < MOST_BYTES && encoding_rs::UTF_8.decode(&bytes).0.trim().is_empty())
 }
 
 /// Reads the game with this number, counted from 1.

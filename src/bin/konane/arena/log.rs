@@ -1,7 +1,7 @@
 //! Where all that an engine is told and says goes: to a file under its name, or to memory for a check.
 
 use std::collections::VecDeque;
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -10,6 +10,7 @@ use std::time::Instant;
 use anyhow::Context;
 
 use super::fault::quote;
+use konane::files::open_log;
 use konane::notation::printable;
 
 /// What one run may add to a file, so that an engine that prints without end cannot fill the disk.
@@ -48,17 +49,25 @@ enum Sink {
 }
 
 impl Log {
-    /// A log for each name, in a folder that is made if need be. Lines are added to what the files hold.
-    pub fn files(folder: &Path, names: &[&str]) -> anyhow::Result<Vec<Log>> {
-        fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {folder:?}"))?;
-        let open = |(index, name): (usize, &&str)| {
+    /// The file in `folder` for each name.
+    pub fn paths(folder: &Path, names: &[String]) -> Vec<PathBuf> {
+        let path = |(index, name): (usize, &String)| {
             let has_twin = names[..index].iter().any(|other| other.to_lowercase() == name.to_lowercase());
-            let path = folder.join(file_name(name, has_twin));
-            let file = OpenOptions::new().create(true).append(true).open(&path);
-            let file = file.with_context(|| format!("cannot write {path:?}"))?;
-            Ok(Log::to(Sink::File { file, path, opened: Instant::now(), room: MAX_FILE_BYTES }))
+            folder.join(file_name(name, has_twin))
         };
-        names.iter().enumerate().map(open).collect()
+        names.iter().enumerate().map(path).collect()
+    }
+
+    /// Adds to what the file holds, in a folder that is made if need be.
+    pub fn in_file(path: &Path) -> anyhow::Result<Log> {
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {folder:?}"))?;
+        }
+        let file = open_log(path, |start| {
+            matches!(start.splitn(4, ' ').collect::<Vec<_>>()[..], [seconds, process, ">" | "<" | "!" | "#", _]
+                if seconds.parse::<f64>().is_ok() && process.parse::<u32>().is_ok())
+        })?;
+        Ok(Log::to(Sink::File { file, path: path.into(), opened: Instant::now(), room: MAX_FILE_BYTES }))
     }
 
     pub fn in_memory() -> Log {

@@ -31,7 +31,7 @@ pub use self::entrant::{Entrant, MAX_ENTRANTS, Protocol};
 pub use self::fault::{Broken, Fault};
 pub use self::journal::Journal;
 pub use self::limit::{Limit, Timeouts, milliseconds, seconds};
-pub use self::log::Channel;
+pub use self::log::{Channel, Log};
 pub use self::openings::{ListedOpening, Openings, move_list};
 pub use self::plan::Plan;
 pub use self::roster::Seat;

@@ -1,7 +1,7 @@
 //! Which games a match has.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::PathBuf;
 
 use super::log::Log;
 use super::player::Player;
@@ -31,24 +31,26 @@ pub struct Slot {
 }
 
 impl Plan {
-    /// In a gauntlet the first entrant meets each of the others. Otherwise all meet all.
+    /// In a gauntlet the first entrant meets each of the others. Otherwise all meet all. `logs` has a file for
+    /// each entrant, or none.
     pub fn new(
-        mut entrants: Vec<Entrant>,
+        entrants: Vec<Entrant>,
         gauntlet: bool,
         rounds: u64,
         openings: Openings,
         timeouts: Timeouts,
-        log_folder: Option<&Path>,
+        logs: &[PathBuf],
     ) -> anyhow::Result<Plan> {
-        Entrant::tell_apart(&mut entrants);
-        let names: Vec<_> = entrants.iter().map(|entrant| entrant.name.as_str()).collect();
-        let logs =
-            log_folder.map_or(Ok(vec![Log::default(); names.len()]), |folder| Log::files(folder, &names))?;
-        let player = |(index, log): (usize, Log)| {
+        let player = |index: usize| {
+            let log = logs.get(index).map(|path| Log::in_file(path)).transpose()?.unwrap_or_default();
             let others = entrants[..index].iter().chain(&entrants[index + 1..]);
-            Player::new(entrants[index].clone(), &others.map(|other| &*other.folder).collect::<Vec<_>>(), log)
+            Ok(Player::new(
+                entrants[index].clone(),
+                &others.map(|other| &*other.folder).collect::<Vec<_>>(),
+                log,
+            ))
         };
-        let players: Vec<_> = logs.into_iter().enumerate().map(player).collect();
+        let players = (0..entrants.len()).map(player).collect::<anyhow::Result<Vec<_>>>()?;
         let (id, opening_set) =
             (fingerprint(&players, gauntlet, &openings), checksum_of(openings.description()));
         Ok(Plan { players, timeouts, openings, id, gauntlet, rounds, opening_set })

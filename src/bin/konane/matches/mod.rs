@@ -21,10 +21,10 @@ use super::input::PositionReader;
 use super::signals::{exit_interrupted, stop_on_signals};
 use super::{input, say};
 use crate::arena::{
-    self, Entrant, Hypotheses, Journal, Limit, ListedOpening, MAX_ENTRANTS, Openings, Plan, Sprt, Tally,
+    self, Entrant, Hypotheses, Journal, Limit, ListedOpening, Log, MAX_ENTRANTS, Openings, Plan, Sprt, Tally,
     Timeouts,
 };
-use konane::files::expand_home;
+use konane::files::{expand_home, keep_apart};
 use konane::notation::{excerpt, json};
 use konane::rules::Opening;
 
@@ -114,13 +114,13 @@ pub struct Match {
 
 impl Match {
     pub fn run(self, flags: &EngineFlags) -> anyhow::Result<()> {
-        self.outputs.check(self.out.as_deref())?;
         let mut results = Results::new(&self.outputs);
         results.tally.test =
             self.sprt.map(|hypotheses| Sprt { hypotheses, alpha: self.alpha, beta: self.beta });
         if self.report.is_empty() {
             return self.play(flags, results);
         }
+        self.keep_apart(&[])?;
         for path in &self.report {
             input::records(path, flags)?.try_for_each(|record| results.add(&record?))?;
         }
@@ -134,11 +134,13 @@ impl Match {
             ));
         }
         self.check_test(&results)?;
+        results.claim(&Vec::from(results.tally.roster.names()))?;
         self.finish(&results, State::Complete)
     }
 
     fn play(&self, flags: &EngineFlags, mut results: Results) -> anyhow::Result<()> {
-        let (mut plan, stop, concurrency) = (self.plan(flags)?, stop_on_signals()?, self.concurrency.into());
+        let (mut plan, stop, concurrency) =
+            (self.plan(flags, &mut results)?, stop_on_signals()?, self.concurrency.into());
         let broken = progress::try_entrants(&plan, concurrency, &stop)?;
         let count = format!("{} of the {} engines cannot play", broken.len(), plan.players.len());
         ensure!(plan.has_games(), "{count}, which leaves no game: konane check ENGINE shows more");
@@ -149,7 +151,9 @@ impl Match {
         results.tally.broken = broken;
 
         let mut journal = self.out.as_deref().map_or_else(Journal::create, Journal::open)?;
-        self.outputs.check(Some(journal.path()))?;
+        if self.out.is_none() {
+            self.keep_apart(&[journal.path().into()])?;
+        }
         // The report has the entrants in the order given, whatever the order of the file.
         for player in plan.players.iter().filter(|player| player.is_playing()) {
             results.tally.roster.enter(player.name())?;
@@ -191,7 +195,7 @@ impl Match {
         Ok(())
     }
 
-    fn plan(&self, flags: &EngineFlags) -> anyhow::Result<Plan> {
+    fn plan(&self, flags: &EngineFlags, results: &mut Results) -> anyhow::Result<Plan> {
         let options = flags.options()?;
         let mut entrants = match &self.entrants {
             Some(path) => Entrant::read_all(input::open(path)?).with_context(|| input::name(path))?,
@@ -208,8 +212,19 @@ impl Match {
         entrants.iter_mut().for_each(|entrant| entrant.share(self.limit, flags.given()));
         let games = self.games.unwrap_or(if self.sprt.is_some() { MAX_GAMES } else { 100 });
         let timeouts = Timeouts { margin: self.margin, answer: self.timeout };
-        let logs = self.logs.as_ref().map(expand_home);
-        Plan::new(entrants, self.gauntlet, games / 2, openings, timeouts, logs.as_deref())
+        Entrant::tell_apart(&mut entrants);
+        let names: Vec<_> = entrants.iter().map(|entrant| entrant.name.clone()).collect();
+        let logs =
+            self.logs.as_ref().map(|folder| Log::paths(&expand_home(folder), &names)).unwrap_or_default();
+        self.keep_apart(&logs)?;
+        results.claim(&names)?;
+        Plan::new(entrants, self.gauntlet, games / 2, openings, timeouts, &logs)
+    }
+
+    /// `unnamed` are the outputs that no flag names.
+    fn keep_apart(&self, unnamed: &[PathBuf]) -> anyhow::Result<()> {
+        let inputs = self.report.iter().chain(&self.entrants).chain(&self.openings);
+        keep_apart(inputs, self.out.iter().chain(self.outputs.paths()).chain(unnamed))
     }
 
     fn check_test(&self, results: &Results) -> anyhow::Result<()> {

@@ -1,7 +1,9 @@
 //! A match as one web page, which needs nothing from elsewhere. Its scripts are in `scripts/web`.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 
+use anyhow::ensure;
 use askama::Template;
 use serde::Serialize;
 
@@ -11,7 +13,9 @@ use konane::notation::{Record, json, printable};
 use konane::rules::Colour;
 
 /// Near the top of every such page.
-pub const MARK: &str = r#"<meta name="generator" content="konane match">"#;
+const MARK: &str = r#"<meta name="generator" content="konane match">"#;
+/// Starts the last line, which has the checksum of all before it.
+const SEAL: &str = "\n<!-- konane crc32 ";
 /// A browser would take long to open more.
 pub const MAX_GAMES: usize = 100_000;
 
@@ -122,7 +126,28 @@ pub fn write(
     };
     let (rows, names) = (summary.by_rating().into_iter().map(row).collect(), for_script(&names)?);
     let is_running = matches!(state, State::Running { .. });
-    Page { title: printable(title), status, is_running, is_rated, rows, notes, names, games }.write_into(out)
+    let page = Page { title: printable(title), status, is_running, is_rated, rows, notes, names, games };
+    let page = page.render().map_err(io::Error::other)?;
+    write!(out, "{page}{SEAL}{}", seal_end(&page))
+}
+
+fn seal_end(page: &str) -> String {
+    format!("{:08x} -->\n", crc32fast::hash(page.as_bytes()))
+}
+
+/// Refuses all but a page as it was written. Git may have changed its line endings.
+pub fn check(mut old: File) -> anyhow::Result<()> {
+    let mut bytes = Vec::new();
+    (&old).take(1024).read_to_end(&mut bytes)?;
+    ensure!(String::from_utf8_lossy(&bytes).contains(MARK), "it holds something else, which would be lost");
+    old.read_to_end(&mut bytes)?;
+    let text = String::from_utf8_lossy(&bytes);
+    let is_sealed = |text: &str| text.rsplit_once(SEAL).is_none_or(|(page, end)| end == seal_end(page));
+    ensure!(
+        is_sealed(&text) || is_sealed(&text.replace('\r', "")),
+        "it was edited, and the edits would be lost"
+    );
+    Ok(())
 }
 
 impl Rating {

@@ -1,16 +1,15 @@
 //! The results so far, and the files in which they are published.
 
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
 use clap::Args;
 
 use super::{page, spreadsheet};
 use crate::arena::{Seat, Tally};
 use crate::input;
-use konane::files::{self, check_savable, save_atomically};
+use konane::files::Replacement;
 use konane::notation::Record;
 
 /// The files are written again after this, or after so many times as long as they took, if that is longer.
@@ -31,29 +30,16 @@ pub struct Outputs {
 }
 
 impl Outputs {
-    /// Fails now if a file could not be written later, or holds something else. `games` is the file of the games.
-    pub fn check(&self, games: Option<&Path>) -> anyhow::Result<()> {
-        let mut taken = Vec::from_iter(games.and_then(place));
-        for (path, mark) in [(&self.html, page::MARK), (&self.csv, spreadsheet::MARK)] {
-            let Some(path) = path else { continue };
-            let checked = check_savable(path).map_err(Into::into).and_then(|()| {
-                ensure!(
-                    place(path).is_none_or(|place| !taken.contains(&place)),
-                    "it is named for something else too"
-                );
-                ensure!(is_replaceable(path, mark)?, "it holds something else, which would be lost");
-                Ok(())
-            });
-            checked.with_context(|| format!("cannot write {path:?}"))?;
-            taken.extend(place(path));
-        }
-        Ok(())
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.html.iter().chain(&self.csv)
     }
 }
 
 pub struct Results<'a> {
     pub tally: Tally,
     outputs: &'a Outputs,
+    html: Option<Replacement>,
+    csv: Option<Replacement>,
     /// For a page, each game as JSON, which is made once however often the page is written.
     games: Vec<([Seat; 2], String)>,
     /// The files lack something.
@@ -63,7 +49,17 @@ pub struct Results<'a> {
 
 impl<'a> Results<'a> {
     pub fn new(outputs: &'a Outputs) -> Results<'a> {
-        Results { tally: Tally::default(), outputs, games: Vec::new(), is_stale: true, due: Instant::now() }
+        let (tally, html, csv, games) = Default::default();
+        Results { tally, outputs, html, csv, games, is_stale: true, due: Instant::now() }
+    }
+
+    /// Fails now if a file could not be written later, or holds something that the results of `engines` lack.
+    pub fn claim(&mut self, engines: &[String]) -> anyhow::Result<()> {
+        let Outputs { html, csv, .. } = self.outputs;
+        self.html = html.clone().map(|path| Replacement::claim(path, page::check)).transpose()?;
+        let check = |old| spreadsheet::check(old, engines);
+        self.csv = csv.clone().map(|path| Replacement::claim(path, check)).transpose()?;
+        Ok(())
     }
 
     pub fn add(&mut self, record: &Record) -> anyhow::Result<()> {
@@ -87,39 +83,15 @@ impl<'a> Results<'a> {
     }
 
     pub fn publish(&self, state: page::State) -> anyhow::Result<()> {
-        let Outputs { html, title, csv } = self.outputs;
+        let Results { html, csv, outputs: Outputs { title, .. }, .. } = self;
         if html.is_none() && csv.is_none() {
             return Ok(());
         }
         let summary = self.tally.summary();
         let games =
             self.games.iter().filter(|(seats, _)| self.tally.counts(*seats)).map(|(_, game)| game.as_str());
-        let table = save(csv, |out| spreadsheet::write(out, &summary));
-        save(html, |out| page::write(out, title, state, &summary, games.collect())).and(table)
+        let table = csv.iter().try_for_each(|file| file.save(|out| spreadsheet::write(out, &summary)));
+        let page = |out: &mut dyn Write| page::write(out, title, state, &summary, games.collect());
+        html.as_ref().map_or(Ok(()), |file| file.save(page)).and(table)
     }
-}
-
-fn save(path: &Option<PathBuf>, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
-    let Some(path) = path else { return Ok(()) };
-    let buffered = |file: &mut dyn Write| {
-        let mut out = io::BufWriter::with_capacity(1 << 16, file);
-        write(&mut out).and_then(|()| out.flush())
-    };
-    save_atomically(path, buffered).with_context(|| format!("cannot write {path:?}"))
-}
-
-/// Whether the file is missing or empty, or has the `mark` of our own kind near its start.
-fn is_replaceable(path: &Path, mark: &str) -> io::Result<bool> {
-    if !files::has_contents(path) {
-        return Ok(true);
-    }
-    let mut head = Vec::new();
-    files::open_any_size(path)?.take(1024).read_to_end(&mut head)?;
-    Ok(String::from_utf8_lossy(&head).contains(mark))
-}
-
-/// The same for all spellings of a path, whether or not the file exists.
-fn place(path: &Path) -> Option<PathBuf> {
-    let path = std::path::absolute(path).ok()?;
-    path.canonicalize().ok().or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
 }

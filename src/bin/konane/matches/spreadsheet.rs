@@ -1,11 +1,13 @@
 //! The standings as CSV.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 
+use anyhow::{Context, bail, ensure};
 use csv::{QuoteStyle, WriterBuilder};
 
 use crate::arena::{Standing, Summary};
-use konane::notation::printable;
+use konane::notation::{excerpt, printable};
 
 const HEADS: [&str; 14] = [
     "engine",
@@ -23,8 +25,12 @@ const HEADS: [&str; 14] = [
     "overruns",
     "forfeits",
 ];
-/// The end of the first line. A file with a column that someone has added lacks it.
-pub const MARK: &str = "\"longest_ms\",\"overruns\",\"forfeits\"\r\n";
+const EDITED: &str = "it was edited, and the edits would be lost";
+/// More than the standings of the most players take.
+const MOST_BYTES: u64 = 4 << 20;
+
+/// The name; the rank, games, wins and losses; the score; the rating; the times; the overruns and forfeits.
+type Row = (String, [u64; 4], f64, [Option<f64>; 3], [Option<f64>; 3], [u64; 2]);
 
 pub fn write(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
     // Without a byte-order mark, Excel reads a file in the system's own code page.
@@ -43,9 +49,32 @@ pub fn write(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
         let times = [engine.mean_ms, engine.median_ms, engine.longest_ms].map(|ms| ms.map(rounded));
         let counts = [rank as u64, score.wins + score.losses, score.wins, score.losses];
         let faults = [engine.overruns, engine.forfeits.values().sum()];
-        table.serialize((as_text(&engine.name), counts, rounded(score.share()), rating, times, faults))?;
+        let row: Row = (as_text(&engine.name), counts, rounded(score.share()), rating, times, faults);
+        table.serialize(row)?;
     }
     table.flush()
+}
+
+/// Refuses all but standings that show no sign of a person's work. `engines` are those of the new ones.
+pub fn check(old: File, engines: &[String]) -> anyhow::Result<()> {
+    let mut table = csv::Reader::from_reader(old.take(MOST_BYTES));
+    let has_heads = table.headers().is_ok_and(|heads| heads.iter().eq(HEADS));
+    ensure!(has_heads, "it holds something else, which would be lost");
+    let rows: Vec<Row> = table.deserialize().collect::<Result<_, _>>().ok().context(EDITED)?;
+    let names: Vec<_> = engines.iter().map(|name| as_text(name)).collect();
+    let is_same_event = names.iter().all(|name| rows.iter().any(|row| row.0 == *name));
+    let mut balance = 0;
+    for (index, (name, [_, games, wins, losses], score, ..)) in rows.iter().enumerate() {
+        let is_stranger = !names.contains(name) && (is_same_event || *games == 0);
+        if is_stranger || rows[..index].iter().any(|earlier| earlier.0 == *name) {
+            bail!("it has a row for '{}', which would be lost", excerpt(name));
+        }
+        let is_share = *games == 0 || (score - *wins as f64 / *games as f64).abs() < 1e-3;
+        ensure!(wins.checked_add(*losses) == Some(*games) && is_share, EDITED);
+        balance += i128::from(*wins) - i128::from(*losses);
+    }
+    ensure!(balance == 0, EDITED);
+    Ok(())
 }
 
 /// A spreadsheet takes a cell for a formula, a number or a date, quoted or not, unless an apostrophe leads it.

@@ -12,6 +12,7 @@ use anyhow::{Context, bail, ensure};
 use clap::Args;
 use indicatif::HumanDuration;
 use konane::engine::long_run::{Breadth, LongRun, ProofFile, Trust};
+use konane::files::{expand_home, keep_apart};
 use konane::rules::Position;
 
 pub use self::results::{Compact, MakeBook};
@@ -96,6 +97,15 @@ impl Input {
 
 impl Solve {
     pub fn run(mut self, flags: &EngineFlags) -> anyhow::Result<()> {
+        let inputs = self
+            .positions
+            .iter()
+            .map(Path::new)
+            .filter(|path| *path == Path::new("-") || expand_home(path).exists());
+        keep_apart(
+            inputs.chain(self.known.iter().map(Path::new)),
+            self.checkpoint.iter().chain(&self.proof),
+        )?;
         let options = flags.options()?;
         if self.positions.is_empty() {
             self.positions.push(options.size.to_string());

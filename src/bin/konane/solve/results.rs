@@ -46,6 +46,7 @@ pub struct MakeBook {
 
 impl MakeBook {
     pub fn run(self, flags: &EngineFlags) -> anyhow::Result<()> {
+        konane::files::keep_apart(&self.results, [&self.book])?;
         let (file, mut results) = (BookFile::claim(self.book.clone())?, read(&self.results, Trust::Marked)?);
         if let Some(root) = &self.root {
             let [root] = PositionReader::new(flags, Default::default())?.argument(root)?[..] else {
