@@ -44,7 +44,7 @@ pub struct Lines<R> {
     source: R,
     /// It takes bytes as they come. The readers built on it wait for three, which would stall on a short first line.
     decoder: Decoder,
-    /// What the decoder was given last.
+    /// What `decoded` was made from.
     bytes: Vec<u8>,
     /// Decoded lines that are yet to be yielded. There are several only if they ended in CR.
     decoded: Cursor<String>,
@@ -77,6 +77,23 @@ impl<R: BufRead> Lines<R> {
         }
     }
 
+    /// The latest line and all that follows, for a format that names its own encoding, or `None` if that is more than
+    /// the limit of a line. Text after a byte-order mark comes as UTF-8, with `true`. Nothing is left to read.
+    pub(super) fn take_rest(&mut self) -> io::Result<Option<(Vec<u8>, bool)>> {
+        let (mut bytes, decoded) = (std::mem::take(&mut self.bytes), std::mem::take(&mut self.decoded));
+        if !std::mem::replace(&mut self.ended, true) {
+            self.source.by_ref().take(2 * LIMIT as u64 + 2).read_to_end(&mut bytes)?;
+        }
+        let encoding = self.decoder.encoding();
+        let is_marked = encoding != UTF_8 || bytes.starts_with("\u{feff}".as_bytes());
+        if encoding != UTF_8 {
+            bytes = encoding.decode(&bytes[..bytes.len() & !1]).0.into_owned().into();
+        }
+        let yielded = decoded.get_ref()[..decoded.position() as usize].lines().count();
+        let rest = bytes.splitn(yielded, |&byte| byte == b'\r').last().unwrap_or_default();
+        Ok((bytes.len() <= LIMIT).then(|| (rest.to_vec(), is_marked)))
+    }
+
     /// The next line with its ending, cut past the limit. It is empty only at the end of the text.
     fn read(&mut self) -> io::Result<String> {
         if self.decoded.fill_buf()?.is_empty() {
@@ -97,16 +114,17 @@ impl<R: BufRead> Lines<R> {
     fn decode(&mut self) -> io::Result<String> {
         let (mut text, most) = (String::new(), LIMIT + "\r\n".len());
         self.has_bad_bytes = false;
+        self.bytes.clear();
         while !self.ended && !text.ends_with('\n') && text.len() < most {
             // In UTF-16 an LF may have one more byte, and to read past that could wait.
             let wanted = if self.bytes.ends_with(b"\n") { 1 } else { most - text.len() };
-            self.bytes.clear();
             let count = self.source.by_ref().take(wanted as u64).read_until(b'\n', &mut self.bytes)?;
-            self.ended = count < wanted && !self.bytes.ends_with(b"\n");
+            let bytes = &self.bytes[self.bytes.len() - count..];
+            self.ended = count < wanted && !bytes.ends_with(b"\n");
             // An odd last byte of UTF-16 is dropped: it is the newline that many tools add to any file.
             let flush = self.ended && self.decoder.encoding() == UTF_8;
             let mut part = String::with_capacity(self.decoder.max_utf8_buffer_length(count).unwrap_or(most));
-            let (_, _, replaced) = self.decoder.decode_to_string(&self.bytes, &mut part, flush);
+            let (_, _, replaced) = self.decoder.decode_to_string(bytes, &mut part, flush);
             self.has_bad_bytes |= replaced;
             text += &part;
         }

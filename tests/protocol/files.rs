@@ -158,3 +158,23 @@ fn loadsgf_stops_before_a_move_and_sets_the_size() {
     }
     assert!(engine.ask("loadsgf absent").starts_with("? cannot load file"));
 }
+
+#[test]
+fn comments_past_the_limit_are_refused_in_any_form() {
+    let mut engine = Konane::start(&[]);
+    let (path, words) = (engine.folder().join("game"), format!("{}\n", "word ".repeat(200)));
+    for (start, middle, end) in [
+        ("c3 {", words.repeat(3000), "} d3"),
+        ("c3 {", "\n".repeat(3 << 20), "} d3"),
+        ("c3\n", format!("# {words}").repeat(3000), "d3"),
+        ("", format!("{{{}}}\nc3 ", words.repeat(1000)).repeat(3), ""),
+        ("(;C[", words.repeat(3000), "])"),
+    ] {
+        fs::write(&path, [start, &middle, end].concat()).unwrap();
+        for command in ["load game", "save game"] {
+            assert!(engine.ask(command).contains("larger than the limit"), "{command} {start}");
+        }
+    }
+    fs::write(&path, format!("c3 {{{}}} *\n", words.repeat(1000)).repeat(3)).unwrap();
+    engine.ok("load game 3");
+}

@@ -48,6 +48,100 @@ fn sgf_is_read_as_clicks() {
     assert_eq!(set_up[0].game().position().to_string(), "..o x");
 }
 
+fn case(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/data/cases/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn dark_names(sgf: impl AsRef<[u8]>) -> String {
+    read(sgf).unwrap().iter().map(|game| game.tag("Dark").unwrap()).collect::<Vec<_>>().join("|")
+}
+
+#[test]
+fn each_game_of_sgf_is_in_the_encoding_that_it_names() {
+    let games: [&[u8]; 5] = [
+        &case("charset.sgf"),
+        b"(;PB[\xc8\xe2\xe0\xed]CA[windows-1251])\n",
+        // The second bytes are those of a backslash and a bracket.
+        b"(;CA[Shift_JIS]PB[\x95\x5c\x83\x5d\xb1])",
+        b"(;PB[Jos\xe9])",
+        "(;PB[Kōa])".as_bytes(),
+    ];
+    assert_eq!(dark_names(games.concat()), "José|Иван|表ゾｱ|José|Kōa");
+    assert_eq!(dark_names([b"# a\r\r", games[0], b"\r", games[3]].concat()), "José|José");
+    for saved_again in windows_forms("(;CA[ISO-8859-1]\nPB[José])") {
+        assert_eq!(dark_names(saved_again), "José");
+    }
+    assert!(read(b"(;CA[UTF-8]PB[Jos\xe9])").unwrap()[0].warning().is_some());
+    assert!(read(b"(;CA[runic]PB[Jos\xe9])").unwrap_err().contains("the encoding 'runic'"));
+}
+
+#[test]
+fn sgf_text_loses_its_escapes_and_soft_breaks() {
+    assert_eq!(dark_names(case("soft-break.sgf")), "Ana");
+    for (written, name) in [
+        ("An\\\r\na\\\n\r \\\rB", "Ana B"),
+        ("a\\\\b\\]\\:\\\\", "a\\b]:\\"),
+        ("a\\\\\nb \n c\td", "a\\ b   c d"),
+    ] {
+        assert_eq!(dark_names(format!("(;C[{}]PlayerBlack [{written}])", ";".repeat(20_000))), name);
+    }
+}
+
+#[test]
+fn sgf_is_set_up_in_order_before_the_first_move() {
+    let start = |sgf: &[u8]| read(sgf).unwrap()[0].game().start().to_string();
+    assert_eq!(start(&case("setup-ae.sgf")), "....../....../....../....../....../xo..x. x");
+    assert_eq!(start(b"(;SZ[4:1]AB[aa:da];AW[ba][da];AE[ca:da]PL[W])"), "xo.. o");
+    assert_eq!(start(b"(;SZ[4:1]AE[ca:da];B[aa];B[ca])"), "xo.. x");
+}
+
+#[test]
+fn the_result_of_sgf_gives_its_reason() {
+    let on_time = String::from_utf8(case("on-time.sgf")).unwrap();
+    let (dark, light) = (Some(Colour::Dark), Some(Colour::Light));
+    for (result, winner, termination) in [
+        ("B+T", dark, Some("time")),
+        ("W+Time", light, Some("time")),
+        ("B+Resign", dark, Some("resignation")),
+        ("W+R", light, Some("resignation")),
+        ("B+F", dark, Some("forfeit")),
+        ("W+0.5", light, None),
+        ("Void", None, None),
+    ] {
+        let record = &read(on_time.replace("B+T", result)).unwrap()[0];
+        assert_eq!((record.winner(), record.tag("Termination")), (winner, termination), "{result}");
+    }
+}
+
+#[test]
+fn a_faulty_board_of_one_rank_names_its_cause() {
+    let (folder, wide) = (Folder::new(), "xo".repeat(13));
+    for (board, cause) in [
+        (".xo...xo. x", "does not fit the checkerboard"),
+        ("1xo3xo1 x", "does not fit the checkerboard"),
+        (&format!("..{wide} x"), "not 28x1"),
+        (&format!("{wide}2 o"), "not 28x1"),
+        (".xq. x", "is not a rank"),
+    ] {
+        folder.run(&format!("solve '{board}'")).assert_fails(1, cause);
+    }
+    assert!(read(".xo...xo. x").unwrap_err().contains("checkerboard"));
+    assert!(read("[Size \"8\"] d4 d5 *\n27. b26 x b24").unwrap_err().contains("is illegal"));
+}
+
+#[test]
+fn a_size_in_a_list_stands_for_its_full_board() {
+    let folder = Folder::new();
+    folder.write("list", "4\nc3 d3\n3 x 2 # small\n27\n5\n");
+    let list = std::fs::File::open(folder.path("list")).unwrap();
+    let run = crate::support::Run::from(folder.command("solve - --time 1").stdin(list).output().unwrap());
+    run.assert_fails(1, "line 4: a board has 1 to 25 files");
+    let lines: Vec<_> = run.out.lines().collect();
+    for (line, size) in [(0, "4"), (2, "3x2"), (3, "5")] {
+        assert!(lines[line].starts_with(&full_board(size).to_string()), "{run:?}");
+    }
+}
+
 #[test]
 fn a_rectangle_from_gogui_needs_its_size() {
     let game = random_game(full_board("7x4"), 9, 2);

@@ -2,9 +2,10 @@
 
 use std::io::BufRead;
 
+use super::draft::Assumed;
 use super::error::{Cause, RecordError};
 use super::scanner::Scanner;
-use super::token;
+use super::token::{self, Token};
 use crate::notation::ParseError;
 use crate::notation::grid::{self, GridLine, Row};
 use crate::notation::list::read_setup_for;
@@ -22,6 +23,12 @@ pub struct Expected {
 }
 
 impl Expected {
+    /// The size, right or wrong, that a line of a list names. A row of empty squares may start with a 0.
+    fn size(self, line: &str) -> Option<Result<Size, ParseError>> {
+        let is_listed = self.is_likely && !self.is_alone && !line.starts_with('0');
+        is_listed.then(|| line.parse()).filter(|size| matches!(size, Ok(_) | Err(ParseError::Size(_))))
+    }
+
     /// In a lone board no blank can part two ranks, so the squares may be spaced in any way.
     fn grid_line(self, line: &str) -> Option<GridLine> {
         let squeezed = || Row::parse(&line.replace(char::is_whitespace, "")).filter(|_| self.is_alone);
@@ -41,7 +48,7 @@ pub fn starts_board(line: &str, expected: Expected) -> bool {
     let line = uncommented(line);
     let first = line.split_whitespace().next().unwrap_or_default();
     let has_ranks = first.contains(['/', '|']) && !first.contains(['[', '{', '(', ';', '%']);
-    let is_unknown = || match token::next(line) {
+    let is_unknown = || match first_token(line) {
         Err(Cause::Parse(ParseError::Unexpected { .. })) => {
             !first.contains(|c: char| c == '[' || c.is_numeric())
         }
@@ -50,9 +57,32 @@ pub fn starts_board(line: &str, expected: Expected) -> bool {
     !line.is_empty()
         && (has_ranks && !first.starts_with("1/2-")
             || first.eq_ignore_ascii_case("startpos")
-            || read_setup_for(line, None).is_ok()
+            || is_setup(line)
+            || expected.size(line).is_some()
             || expected.grid_line(line).is_some()
             || expected.is_likely && is_unknown())
+}
+
+/// The first token past any move number, dots and blanks.
+pub fn first_token(mut line: &str) -> Result<Token, Cause> {
+    loop {
+        match token::next(line)? {
+            (rest, Token::Nothing) if !rest.is_empty() => line = rest,
+            (_, token) => return Ok(token),
+        }
+    }
+}
+
+/// Whether a line is a FEN, or fails as one only by its width or its colouring. `b26 x b24` is a move.
+fn is_setup(line: &str) -> bool {
+    let names_side =
+        || line.split([' ', '"', '\'']).filter(|word| !word.is_empty()).nth(1)?.parse::<Colour>().ok();
+    match read_setup_for(line, None) {
+        Err(ParseError::Size(_) | ParseError::Position(_)) => {
+            names_side().is_some() && first_token(line).is_err()
+        }
+        other => other.is_ok(),
+    }
 }
 
 /// Whether a line may only part other lines.
@@ -64,8 +94,17 @@ pub fn is_rule(line: &str) -> bool {
 }
 
 /// Reads the board that starts on the current line.
-pub fn read<R: BufRead>(scanner: &mut Scanner<R>, expected: Expected) -> Result<Setup, RecordError> {
+pub fn read<R: BufRead>(
+    scanner: &mut Scanner<R>,
+    expected: Expected,
+    assumed: Assumed,
+) -> Result<Setup, RecordError> {
     let line = uncommented(scanner.rest());
+    if let Some(size) = expected.size(line) {
+        scanner.skip_line();
+        let size = size.map_err(|fault| scanner.fault(fault.into()))?;
+        return Ok((Some(Position::start(size, assumed.corner, assumed.opening)), String::new()));
+    }
     if drawn(line, expected).is_some() {
         return Ok((Some(read_grid(scanner, expected)?), String::new()));
     }

@@ -34,6 +34,8 @@ pub enum Cause {
     Io(std::io::Error),
     #[error("the line is longer than the limit of 1 MiB")]
     LongLine,
+    #[error("the game's comments and variations are larger than the limit of 2 MiB")]
+    LongNotes,
     #[error("the line is not valid UTF-8 or UTF-16")]
     NotText,
     #[error(transparent)]
@@ -80,7 +82,9 @@ pub enum Cause {
     #[error("a board has at most {} ranks: leave an empty line between two boards", Size::MAX_SIDE)]
     TooManyRows,
     #[error("the SGF that starts here is not valid: {0}")]
-    Sgf(sgf_parse::SgfParseError),
+    Sgf(String),
+    #[error("the SGF that starts here is in the encoding '{0}', which is not known")]
+    Charset(String),
     #[error("the SGF that starts here is larger than the limit of 1 MiB or {0} nodes")]
     LongSgf(usize),
     #[error("the SGF that starts here has a point off its {0} board")]

@@ -5,6 +5,7 @@ mod draft;
 mod error;
 mod scanner;
 mod sgf;
+mod sgf_syntax;
 mod token;
 
 use std::io::BufRead;
@@ -19,7 +20,7 @@ use crate::rules::{Colour, DarkCorner, Opening, Size};
 
 /// Reads any number of games, holding one at a time, and checks every move. It ends at the first error.
 ///
-/// It reads what [`Record`] prints, the PGN files of tournament runners, GoGui's SGF, bare lists of moves and
+/// It reads what [`Record`] prints, the PGN files of tournament runners, SGF, bare lists of moves and
 /// bare boards, in UTF-8 or UTF-16. A game that names no size gets the one square board that it fits.
 ///
 /// ```
@@ -80,7 +81,8 @@ impl<R: BufRead> Records<R> {
     }
 
     /// Takes the text as a list of positions, such as a book of openings. A board is given as soon as it is whole,
-    /// with `turn` to move if it names no side. A faulty entry gives an error, and the later ones are still read.
+    /// with `turn` to move if it names no side, and a size stands for its full board. A faulty entry gives an error,
+    /// and the later ones are still read.
     #[must_use]
     pub fn listing_positions(mut self, turn: Option<Colour>) -> Records<R> {
         (self.is_list, self.boards) = (true, board::Expected { turn, is_likely: true, is_alone: false });
@@ -116,6 +118,7 @@ impl<R: BufRead> Records<R> {
 
     fn read_game(&mut self) -> Result<Option<Draft>, RecordError> {
         let mut current: Option<Draft> = None;
+        self.scanner.noted = 0;
         while self.waiting.len() == 0 && self.scanner.fill()? {
             let (line, text) = (self.scanner.number, self.scanner.rest());
             if self.scanner.is_at_line_start() && !current.as_ref().is_some_and(Draft::has_tags) {
@@ -125,7 +128,7 @@ impl<R: BufRead> Records<R> {
                     Some(_) if board::is_rule(text) => {}
                     Some(draft) if is_board || self.is_list && starts_another_list(draft, text) => break,
                     None if is_sgf => {
-                        self.read_sgf()?;
+                        self.waiting = sgf::read(&mut self.scanner, self.assumed)?.into_iter();
                         break;
                     }
                     None if is_board => {
@@ -173,7 +176,7 @@ impl<R: BufRead> Records<R> {
 
     fn read_board(&mut self) -> Result<Draft, RecordError> {
         let line = self.scanner.number;
-        let (start, moves) = board::read(&mut self.scanner, self.boards)?;
+        let (start, moves) = board::read(&mut self.scanner, self.boards, self.assumed)?;
         // `startpos` is the board of the options, as it is in UGI.
         let size = self.assumed.size.or(self.assumed.likely_size.filter(|_| self.is_list));
         let mut draft = Draft::new(Assumed { size, ..self.assumed }, line);
@@ -181,27 +184,11 @@ impl<R: BufRead> Records<R> {
         let added = read_moves(&moves).try_for_each(|path| draft.add_move(path?, line));
         added.map(|()| draft).map_err(|cause| self.scanner.fault(cause))
     }
-
-    fn read_sgf(&mut self) -> Result<(), RecordError> {
-        let mut drafts = sgf::read(&mut self.scanner, self.assumed)?;
-        if let Some(line) = self.scanner.first_damaged {
-            drafts.iter_mut().for_each(|draft| draft.note_damage(line));
-        }
-        self.waiting = drafts.into_iter();
-        Ok(())
-    }
 }
 
 /// In a list of positions, a line that starts with a removal starts a game, unless it is the second of two.
-fn starts_another_list(draft: &Draft, mut line: &str) -> bool {
-    while let Ok((rest, token)) = token::next(line) {
-        match token {
-            Token::Nothing => line = rest,
-            Token::Move(path) => return !draft.may_go_on_with(&path),
-            _ => break,
-        }
-    }
-    false
+fn starts_another_list(draft: &Draft, line: &str) -> bool {
+    matches!(board::first_token(line), Ok(Token::Move(path)) if !draft.may_go_on_with(&path))
 }
 
 impl<R: BufRead> Iterator for Records<R> {

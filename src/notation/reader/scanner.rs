@@ -6,9 +6,12 @@ use super::error::{Cause, RecordError};
 use super::token::{self, Token};
 use crate::notation::{BAD_BYTES, LineError, Lines};
 
+/// The most bytes of notes that are kept for one game.
+const MAX_NOTES: usize = 2 << 20;
+
 #[derive(Debug)]
 pub struct Scanner<R> {
-    lines: Lines<R>,
+    pub lines: Lines<R>,
     line: String,
     /// The number of the current line.
     pub number: usize,
@@ -24,6 +27,8 @@ pub struct Scanner<R> {
     token_start: usize,
     /// The comments, marks and variations that have been passed, as they were written, if they are wanted.
     pub notes: Option<String>,
+    /// The bytes of the current game's notes, with those that were taken.
+    pub noted: usize,
 }
 
 impl<R: BufRead> Scanner<R> {
@@ -38,6 +43,7 @@ impl<R: BufRead> Scanner<R> {
             taken: 0,
             token_start: 0,
             notes: None,
+            noted: 0,
         }
     }
 
@@ -94,15 +100,15 @@ impl<R: BufRead> Scanner<R> {
         let token = self.token()?;
         let text = self.line[self.token_start..self.taken].to_owned();
         match token {
-            Token::Mark if text.starts_with('$') => self.note(&format!(" {text}")),
-            Token::Mark => self.note(&text),
-            Token::LineComment => self.note(&format!("\n{text}\n")),
+            Token::Mark if text.starts_with('$') => self.note(&format!(" {text}"))?,
+            Token::Mark => self.note(&text)?,
+            Token::LineComment => self.note(&format!("\n{text}\n"))?,
             Token::OpenComment => {
-                self.note(" {");
+                self.note(" {")?;
                 self.finish_comment()?;
             }
             Token::OpenVariation => {
-                self.note(" (");
+                self.note(" (")?;
                 self.finish_variation()?;
             }
             _ => return Ok(token),
@@ -110,27 +116,30 @@ impl<R: BufRead> Scanner<R> {
         Ok(Token::Nothing)
     }
 
-    fn note(&mut self, text: &str) {
+    /// Starts a note, which needs no gap at the start of a line.
+    fn note(&mut self, text: &str) -> Result<(), RecordError> {
+        let starts_line = self.notes.as_ref().is_some_and(|notes| notes.ends_with('\n'));
+        self.keep(text.strip_prefix(['\n', ' ']).filter(|_| starts_line).unwrap_or(text))
+    }
+
+    fn keep(&mut self, text: &str) -> Result<(), RecordError> {
         if let Some(notes) = &mut self.notes {
-            *notes +=
-                if notes.ends_with('\n') { text.strip_prefix(['\n', ' ']).unwrap_or(text) } else { text };
+            *notes += text;
+            self.noted += text.len();
         }
+        if self.noted > MAX_NOTES { Err(Cause::LongNotes.at(self.number)) } else { Ok(()) }
     }
 
     /// As [`Scanner::fill`], inside a comment or a variation, whose line breaks are kept.
     fn fill_note(&mut self) -> Result<bool, RecordError> {
         let (before, is_filled) = (self.number, self.fill()?);
-        if let Some(notes) = &mut self.notes {
-            *notes += &"\n".repeat(self.number - before);
-        }
-        Ok(is_filled)
+        (before..self.number).try_for_each(|_| self.keep("\n")).map(|()| is_filled)
     }
 
     /// Notes the current line from `start` to where it has been read.
-    fn note_from(&mut self, start: usize) {
-        if let Some(notes) = &mut self.notes {
-            *notes += &self.line[start..self.taken];
-        }
+    fn note_from(&mut self, start: usize) -> Result<(), RecordError> {
+        let text = self.line[start..self.taken].to_owned();
+        self.keep(&text)
     }
 
     fn finish_variation(&mut self) -> Result<(), RecordError> {
@@ -140,7 +149,7 @@ impl<R: BufRead> Scanner<R> {
             let Some(token) = token.filter(|token| !matches!(token, Token::Tag(..))) else {
                 return Err(Cause::Unclosed('(').at(opened_on));
             };
-            self.note_from(self.token_start);
+            self.note_from(self.token_start)?;
             match token {
                 Token::OpenComment => self.finish_comment()?,
                 Token::OpenVariation => depth += 1,
@@ -161,7 +170,7 @@ impl<R: BufRead> Scanner<R> {
                 break;
             }
             self.taken += end.map_or(rest.len(), |at| at + 1);
-            self.note_from(start);
+            self.note_from(start)?;
             if end.is_some() {
                 return Ok(());
             }
