@@ -7,9 +7,6 @@ use std::path::Path;
 /// Each imports only from those before it.
 const LAYERS: &str = "rules notation files platform parallel eval solve search engine train coach protocol";
 
-/// The folders that still have a circle. The list may only shrink.
-const TANGLED: &str = "coach protocol";
-
 /// The modules of a crate, each by its path from `crate`, with its code. Tests may import anything, and are left out.
 struct Crate(BTreeMap<String, String>);
 
@@ -132,9 +129,6 @@ fn each_folder_imports_only_from_those_before_it() {
 #[test]
 fn no_files_import_each_other_in_a_circle() {
     let crates = ["src/lib.rs", "src/bin/konane/main.rs"].map(Crate::read);
-    let is_known = |import: &String| {
-        TANGLED.split_whitespace().any(|name| import.starts_with(&format!("crate::{name}")))
-    };
-    let found: Vec<_> = crates.iter().flat_map(circles).filter(|import| !is_known(import)).collect();
+    let found: Vec<_> = crates.iter().flat_map(circles).collect();
     assert!(found.is_empty(), "{found:#?}");
 }
