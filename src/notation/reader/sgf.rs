@@ -42,6 +42,10 @@ fn likely_rectangle(root: &MainLine, assumed: Assumed) -> Option<Size> {
         Some(game.position().winner().is_some() && game.moves().len() >= LEAST_PLIES)
     };
     let (side, on_square) = (usize::from(grid.width()), is_whole(grid));
+    let clicks = root.values.iter().filter(|(name, _)| ["B", "W"].contains(name)).count();
+    if on_square.is_some() && clicks < LEAST_PLIES {
+        return None;
+    }
     let rectangles = (2..side).rev().flat_map(|short| [Size::new(side, short), Size::new(short, side)]);
     rectangles.flatten().take_while(|_| on_square != Some(true)).find(|&size| is_whole(size) > on_square)
 }
