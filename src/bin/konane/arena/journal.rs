@@ -1,6 +1,5 @@
 //! The file of a match's games, from which it resumes.
 
-use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -9,6 +8,7 @@ use anyhow::{Context, bail};
 
 use super::resumption::Resumption;
 use super::{Plan, tags};
+use crate::input::create_numbered;
 use konane::files;
 use konane::notation::{Record, Records};
 
@@ -24,17 +24,10 @@ pub struct Journal {
 impl Journal {
     /// Starts the first of `match.pgn`, `match-2.pgn` and so on that does not exist.
     pub fn create() -> anyhow::Result<Journal> {
-        let mut number = 1;
-        loop {
-            let name = if number == 1 { "match.pgn".to_owned() } else { format!("match-{number}.pgn") };
-            match File::create_new(&name) {
-                Ok(_) => return Journal::open(Path::new(&name)),
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
-                Err(error) => {
-                    return Err(error).context(format!("cannot make {name} here: choose a file with --out"));
-                }
-            }
-        }
+        Journal::open(
+            &create_numbered("match", "pgn")
+                .context("cannot make match.pgn here: choose a file with --out")?,
+        )
     }
 
     pub fn open(path: &Path) -> anyhow::Result<Journal> {
