@@ -21,7 +21,7 @@ use crate::platform::{Asset, asset};
 use crate::rules::grid::State;
 use crate::rules::{Position, Size};
 
-/// `docs/solving.md` and `docs/solved.md` have the commands that make them.
+/// `docs/solving.md` and `docs/solved.md` say what is in them.
 static BUILT_IN: [Asset; 2] = [asset!("solve/books", "6x6.book"), asset!("solve/books", "8x8.book")];
 
 const MAGIC: &[u8; 10] = b"konanebook";
