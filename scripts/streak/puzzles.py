@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from konane_client import Puzzle, RefusedError
 
-from .engine import Engine, Line, Position
+from .engine import Choice, Engine, Line, Position
 from .errors import printable
 from .lesson import Variation
 from .notation import Colour, Move, Size
@@ -131,9 +131,12 @@ class Attempt:
         self._move_to(self.line.then(move))
         return move
 
-    def hint(self) -> Move:
+    def hint(self) -> Choice:
         self.solved = bool(self.solved)
-        return self.engine.hint(self.line).move if self.line.moves else Move.parse(self.posed.puzzle.solution)
+        if self.line.moves:
+            return self.engine.hint(self.line)
+        solution = Move.parse(self.posed.puzzle.solution)
+        return Choice(solution, reasons=printable(self.engine.attempt(self.line, solution).text))
 
     def _move_to(self, line: Line) -> None:
         self.line = line

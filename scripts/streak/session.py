@@ -71,6 +71,11 @@ class Session:
         return not self.game.practice
 
     @property
+    def risks_streak(self) -> bool:
+        """Whether a hint or an undo would cost any wins."""
+        return self.counts and self.standing.streak > 0
+
+    @property
     def begun(self) -> bool:
         return self._saved is not None
 

@@ -13,6 +13,10 @@ TOPPED_LADDER = Ladder(Size(6, 6), Colour.DARK)
 WARNING_RUNGS = 4
 NEXT_SIZE = Size(8, 8)
 TOP_NOTICE = f"Light wins 6x6 with perfect play, so this ladder ends near depth {TOP_DEPTH}."
+LADDER = (
+    f"Dark cannot force a win on 6x6, and wins only if light errs. So dark's ladder there ends near depth {TOP_DEPTH}, "
+    f"however well you play. For a longer one, try --size {NEXT_SIZE}."
+)
 
 RULES = (
     "Dark removes one of its stones from a corner or the centre. Light removes one of its own next to the gap.",

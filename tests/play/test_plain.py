@@ -122,12 +122,20 @@ def test_each_size_and_colour_has_its_own_ladder(player):
     assert player.saved_moves() == ["c3", "d3"]
 
 
+def test_a_streak_of_0_is_not_asked_about_and_hints_and_help_give_reasons(player):
+    output = " ".join(player.run(["help", "hint"]).split())
+    assert all(text in output for text in ("Dark cannot force a win on 6x6", "now a practice game", "Hint: "))
+    assert "yes/no" not in output
+    assert "wins with best play. It " in " ".join(player.run(["hint"], "--puzzles", "2").split())
+
+
 def test_hint_and_undo_ask_first_and_then_end_the_streak(player, referee):
     game = referee.won_game(3)
     player.save(streak=2, moves=game[:-1])
     assert "Hint:" not in player.run(["hint", "no", "undo", "no"])
     assert player.saved_moves() == game[:-1]
     assert player.status() == "streak 2, best 2, next depth 3"
+    assert "Hint:" not in player.run(["hint", "q", "hint", "yes"])
     output = player.run(["hint", "yes", "undo"])
     assert "wins the game: light has no move left" in output
     assert output.partition("Hint: ")[2].split()[0] in referee.after(game[:-1], "legal").split()

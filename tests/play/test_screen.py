@@ -106,18 +106,42 @@ def test_it_answers_while_the_engine_thinks(player, open_window):
     window.click("c3")
     window.wait_for("thinking")
     window.type("?")
-    window.wait_for("Whoever has no move loses", "longest chain", "it is saved")
+    window.wait_for("Whoever has no move loses", "longest chain", "Dark cannot force a win on 6x6", "it is saved")
     window.type("\x1b")
     window.wait_for("thinking")
+    # A streak of 0 is not worth a question.
     window.type("undo\r")
-    window.wait_for("makes this a practice game")
-    window.type("y")
     window.wait_for("corner or centre", "practice")
     window.click("a1")
     window.wait_for("thinking")
-    window.type("q\r")
+    window.type("q")
     assert window.finish()[0] == 0
     assert player.saved_moves() == ["a1"]
+
+
+def test_q_leaves_a_question_and_a_puzzle_at_once_but_may_name_a_file(player, referee, open_window):
+    player.save(streak=2, moves=referee.won_game(3)[:-1])
+    window = open_window()
+    window.wait_for("Your move")
+    window.type("hint\r")
+    window.wait_for("makes this a practice game")
+    window.type("q")
+    assert window.finish()[0] == 0
+    assert player.status().startswith("streak 2")
+
+    window = open_window("--puzzles", "2")
+    window.wait_for("Find the only move")
+    window.type("hint\r")
+    window.wait_for("Hint: ", "wins with best play. It ")
+    window.type("q")
+    assert window.finish()[0] == 0
+
+    window = open_window("--size", "17x3")
+    window.wait_for("corner or centre")
+    window.type("q1\r")
+    window.wait_for("removed q1")
+    window.type("q\r")
+    assert window.finish()[0] == 0
 
 
 def test_an_engine_that_dies_is_restarted(player, open_window):

@@ -7,7 +7,7 @@ from ..engine import Engine, Record
 from ..errors import printable
 from ..lesson import Lesson
 from ..puzzles import Attempt, NoPuzzleError, Series
-from .console import LETTERS, Console, diagram, say, tell
+from .console import LETTERS, Console, diagram, say, show_hint, tell
 
 HELP = "Type a move, or one of: board, hint, why, next, quit."
 
@@ -64,7 +64,7 @@ def _solve(console: Console, attempt: Attempt) -> None:
     commands = {
         "board": show,
         "help": lambda: say(HELP),
-        "hint": lambda: say(f"Hint: {attempt.hint()}"),
+        "hint": lambda: show_hint(attempt.hint()),
         "why": why,
         "next": lambda: skipped.append(True),
     }

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from konane_client import RefusedError
 
-from ..engine import Board
+from ..engine import Board, Choice
 from ..errors import excerpt
 from ..lesson import Variation
 from ..lines import Line
@@ -31,6 +31,11 @@ def say(text: str) -> None:
 def tell(sentences: str) -> None:
     # Never at a hyphen, which would cut a move in two.
     say(textwrap.fill(sentences, WIDTH, break_on_hyphens=False))
+
+
+def show_hint(choice: Choice) -> None:
+    say(f"Hint: {choice.move}")
+    tell(choice.reasons)
 
 
 def warn(store: Store) -> None:
@@ -59,6 +64,13 @@ class Console:
 
     def quit(self) -> None:
         self.leaving = True
+
+    def agrees(self, question: str) -> bool:
+        say(f"{question} (yes/no)")
+        answer = line.text.lower() if (line := self.read()) else ""
+        if SYNONYMS.get(answer, answer) == "quit":
+            self.quit()
+        return answer in ("y", "yes")
 
     def obey(self, commands: Commands, play: Callable[[str], None] | None = None) -> None:
         """Reads one line, and carries out its command or else passes it to `play`. A refusal is printed."""

@@ -10,7 +10,7 @@ from konane_client import RefusedError
 from .. import words
 from ..errors import printable
 from ..session import OvertakenError, Result, Session
-from .console import LETTERS, WIDTH, Console, diagram, say, tell, warn
+from .console import LETTERS, WIDTH, Console, diagram, say, show_hint, warn
 
 
 class PlainGame:
@@ -96,16 +96,14 @@ class PlainGame:
         say(f"{mover} plays {move}" if session.game.names else f"you play {move}")
 
     def help(self) -> None:
-        for sentence in (*words.RULES, *words.TIPS):
+        for sentence in (*words.RULES, *words.TIPS, words.LADDER):
             say(textwrap.fill(sentence, WIDTH, initial_indent="- ", subsequent_indent="  "))
         say(f"Type a move, such as d4 or a3-a5, or one of: {', '.join(self.commands)}, quit.")
 
     def hint(self) -> None:
         if self.agrees_to_practice("A hint"):
             self.session.make_practice()
-            choice = self.session.engine.hint(self.session.line)
-            say(f"Hint: {choice.move}")
-            tell(choice.reasons)
+            show_hint(self.session.engine.hint(self.session.line))
 
     def undo(self) -> None:
         if not self.session.can_undo:
@@ -116,8 +114,6 @@ class PlainGame:
     def agrees_to_practice(self, aid: str) -> bool:
         if not self.session.counts:
             return True
-        say(f"{aid} {words.PRACTICE_QUESTION} (yes/no)")
-        answer = self.console.read()
-        agreed = answer is not None and answer.text.lower() in ("y", "yes")
+        agreed = not self.session.risks_streak or self.console.agrees(f"{aid} {words.PRACTICE_QUESTION}")
         say("This is now a practice game." if agreed else "The game still counts.")
         return agreed

@@ -39,8 +39,8 @@ def _step(terminal: Terminal, desk: Desk, store: Store) -> None:
     for event in terminal.wait(seconds):
         if not (desk.pages and fits):
             # Nothing else, lest a move be made unseen.
-            if event in ("q", "Q"):
-                desk.clear()
+            if desk.pages and event in ("q", "Q"):
+                desk.back()
         elif isinstance(event, Click):
             # Drawn afresh, as the event before this one may have moved the buttons.
             canvas, fits = _draw(terminal, desk)

@@ -62,7 +62,7 @@ class CoachPage(Page):
         plies = lesson.index + (not lesson.is_players)
         if self.retry and plies <= self.retry.most_plies:
             buttons.append(Button("Try it", partial(self.retry.start, plies), ("t",)))
-        return [*buttons, Button(self.desk.leaving_word, self.desk.back, ("q", Key.ESCAPE))]
+        return [*buttons, self.desk.leaving_button(Key.ESCAPE)]
 
     def show_refutation(self) -> None:
         if variation := self.lesson.refutation():

@@ -24,7 +24,8 @@ CONTROLS = (
     "Click a stone, then a lit square (*). The engine's last move stays marked.",
     "Or use the arrows, or Tab, with Enter. Or type a move, such as a3-a5.",
     "A win adds one to the engine's depth, and a loss starts the ladder again.",
-    "A hint or an undo ends the streak. Quit at any time: it is saved.",
+    words.LADDER,
+    "A hint or an undo ends the streak. Press q to quit at any time: it is saved.",
 )
 HELP = {"Rules": words.RULES, "Tips": words.TIPS, "Playing": CONTROLS}
 
@@ -95,17 +96,19 @@ class GamePage(MovingPage):
             return [
                 Button("Yes", partial(self.answer, self.question.if_yes), ("y",)),
                 Button("No", partial(self.answer, None), ("n", Key.ESCAPE)),
+                self.desk.leaving_button(),
             ]
         show_help = Button("Help", lambda: self.desk.open(ReadingPage(self.desk, HELP)), ("?",))
         if not self.session.result:
-            actions = {"Hint": self.hint, "Undo": self.undo, "Resign": self.resign, "Quit": self.desk.clear}
-            return [*(Button(label, action) for label, action in actions.items()), show_help, *self.other_opponent()]
+            actions = {"Hint": self.hint, "Undo": self.undo, "Resign": self.resign}
+            aids = (Button(label, action) for label, action in actions.items())
+            return [*aids, self.leaving_button(), show_help, *self.other_opponent()]
         return [
             Button("Next game", self.next_game, ("n",)),
             *self.other_opponent(),
             Button("Review", self.review, ("r",)),
             Button("Puzzles", self.puzzles, ("p",)),
-            Button("Quit", self.desk.clear, ("q",)),
+            self.leaving_button(),
             show_help,
         ]
 
@@ -124,7 +127,7 @@ class GamePage(MovingPage):
             action()
 
     def as_practice(self, aid: str, action: Callable[[], None]) -> None:
-        if self.session.counts:
+        if self.session.risks_streak:
             self.question = Question(f"{aid} {words.PRACTICE_QUESTION}", action)
         else:
             action()

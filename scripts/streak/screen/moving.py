@@ -23,6 +23,7 @@ from .picker import STEPS, Picker
 
 LONGEST_TYPED = 80
 HOP_SECONDS = 0.22
+Q_FILE = ord("q") - ord("a")
 
 
 class Replay:
@@ -87,6 +88,12 @@ class MovingPage(Page):
 
     @abstractmethod
     def draw_panel(self, canvas: Canvas, area: Area) -> None: ...
+
+    def leaving_button(self) -> Button:
+        """A q leaves at once, unless it may be part of a move or of other text. Then it takes Enter."""
+        is_text = self.takes_input and (self.typed or self.position.board.size.width > Q_FILE)
+        button = self.desk.leaving_button()
+        return button._replace(keys=()) if is_text else button
 
     def start(self, news: str) -> None:
         """Starts afresh from the position."""
@@ -175,6 +182,8 @@ class MovingPage(Page):
     def typed_command(self) -> Button | None:
         """Letters also name files, so a command is its word, or the start of it, and then Enter."""
         text = self.typed.strip().lower()
+        if text == "q":
+            return self.leaving_button()
         return next((button for button in self.buttons() if text and button.label.lower().startswith(text)), None)
 
     # Drawing

@@ -77,10 +77,9 @@ class Desk:
     wake: Callable[[], None]
     pages: list[Page] = field(default_factory=list)
 
-    @property
-    def leaving_word(self) -> str:
-        """What going back does, on the page that is shown."""
-        return "Back" if len(self.pages) > 1 else "Quit"
+    def leaving_button(self, *other_keys: Press) -> Button:
+        """The way out of the page that is shown."""
+        return Button("Back" if len(self.pages) > 1 else "Quit", self.back, ("q", *other_keys))
 
     def open(self, page: Page) -> None:
         self.pages.append(page)
@@ -107,7 +106,7 @@ class SentencePage(Page):
         self.desk, self.text = desk, text
 
     def buttons(self) -> list[Button]:
-        return [Button(self.desk.leaving_word, self.desk.back, ("q", Key.ESCAPE))]
+        return [self.desk.leaving_button(Key.ESCAPE)]
 
     def draw(self, canvas: Canvas) -> None:
         below = canvas.paragraph(Area(1, 1, canvas.width - 2, canvas.height - 3), self.text, BOLD)

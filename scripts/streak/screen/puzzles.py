@@ -55,11 +55,11 @@ class _AttemptPage(MovingPage):
         return self.replay.seconds_left if self.replay.picture or defence_is_due else None
 
     def buttons(self) -> list[Button]:
-        following, leaving = self.next_puzzle, self.desk.leaving_word
+        following, leaving = self.next_puzzle, self.leaving_button()
         if self.position.winner:
-            return [Button("Next puzzle", following, ("n", Key.ENTER)), Button(leaving, self.desk.back, ("q",))]
+            return [Button("Next puzzle", following, ("n", Key.ENTER)), leaving]
         why = [Button("Why", self.why)] if self.attempt.refutation else []
-        return [*why, Button("Hint", self.hint), Button("Next puzzle", following), Button(leaving, self.desk.back)]
+        return [*why, Button("Hint", self.hint), Button("Next puzzle", following), leaving]
 
     def next_puzzle(self) -> None:
         self.desk.pages[-1] = next_page(self.desk, self.attempt.engine, self.series)
@@ -70,9 +70,9 @@ class _AttemptPage(MovingPage):
 
     def hint(self) -> None:
         if self.attempt.players_turn:
-            move = self.attempt.hint()
-            self.news = f"Hint: {move}."
-            self.point_out(move)
+            choice = self.attempt.hint()
+            self.news = f"Hint: {choice.reasons}"
+            self.point_out(choice.move)
 
     def prompt(self) -> str:
         if self.attempt.refutation:
