@@ -13,6 +13,8 @@ use crate::solve::is_always_solved;
 
 /// Enough to see the end of a game that is nearly over, and to make a fair move in any other.
 const GLANCE: u8 = 6;
+/// The MiB of the tables under [`plain`] options.
+const PLAIN_HASH: usize = 16;
 
 /// Why the coach has no answer.
 #[derive(Debug, thiserror::Error)]
@@ -96,15 +98,29 @@ impl Effort {
         Effort { proof: limits, search: limits }
     }
 
-    /// About a fifth of a second for each, but counted in nodes, so that a slow machine gives the same advice.
-    pub fn usual(size: Size) -> Effort {
-        let nodes = |on_8x8: u64| Limits::default().with_nodes(on_8x8 / size.area().div_ceil(64) as u64);
-        Effort { proof: nodes(500_000), search: nodes(2_000_000) }
+    /// This many nodes for a proof, and four times as many for a search. The coach then thinks on one thread with
+    /// tables of a fixed size, so that it gives the same advice each time and on any machine.
+    pub fn of_nodes(nodes: u64) -> Effort {
+        let [proof, search] =
+            [nodes, nodes.saturating_mul(4)].map(|nodes| Limits::default().with_nodes(nodes));
+        Effort { proof, search }
     }
+
+    /// As many [nodes](Effort::of_nodes) as take about a fifth of a second.
+    pub fn usual(size: Size) -> Effort {
+        Effort::of_nodes(500_000 / size.area().div_ceil(64) as u64)
+    }
+}
+
+/// `options` without what would make a search depend on the machine or on chance.
+pub fn plain(options: Options) -> Options {
+    Options { threads: 1, hash: PLAIN_HASH, seed: 0, ..options }
 }
 
 pub struct Analyst<'a> {
     engine: Engine,
+    /// Weighs two moves. The tables of `engine` know more of the game's move than of any other.
+    scales: Engine,
     pub stop: &'a Stop,
 }
 
@@ -112,7 +128,13 @@ impl<'a> Analyst<'a> {
     pub fn new(mut options: Options, stop: &'a Stop) -> Analyst<'a> {
         // Only this style knows chances of winning.
         options.style = Style::Strong;
-        Analyst { engine: Engine::new(options), stop }
+        let scales = Engine::new(Options { hash: options.hash.min(PLAIN_HASH), ..options.clone() });
+        Analyst { engine: Engine::new(options), scales, stop }
+    }
+
+    /// Drops what earlier questions have left in the tables.
+    pub fn forget(&mut self) {
+        self.engine.clear_hash();
     }
 
     /// A proof within `limits`, whatever the board.
@@ -127,30 +149,48 @@ impl<'a> Analyst<'a> {
         self.prove_within(position, &limits)
     }
 
-    /// The best lines, with the solver's help unless `limits` has a depth.
-    pub fn search(&mut self, position: &Position, limits: &Limits, lines: usize) -> Result<Vec<Line>> {
+    /// The best line that starts with one of `moves`, with the solver's help unless `limits` has a depth.
+    pub fn search(&mut self, position: &Position, moves: Vec<Move>, limits: &Limits) -> Result<Option<Line>> {
         self.set(position)?;
-        Ok(self.engine.analyse(limits, lines, self.stop, |_| {})?.lines)
+        if moves.is_empty() {
+            return Ok(None);
+        }
+        let request = SearchRequest { root_moves: moves, ..SearchRequest::of_lines(*limits, 1) };
+        Ok(self.engine.search(&request, &SearchHandle::new(self.stop), |_| {})?.lines.into_iter().next())
     }
 
-    /// By how much the mover's chance is higher after `one` than after `other`, as one search sees both, with no
-    /// help from the book or the solver.
-    pub fn lead(&mut self, position: &Position, [one, other]: [Move; 2], limits: &Limits) -> Result<f64> {
-        self.set(position)?;
-        let (root_moves, side) = (vec![one, other], position.turn());
-        let request =
-            SearchRequest { root_moves, lines: 2, use_solver: false, ..SearchRequest::new(*limits) };
-        let lines = self.engine.search(&request, &SearchHandle::new(self.stop), |_| {})?.lines;
-        let signed = |line: &Line| {
-            Assessment::of(line, side).chance(side) * if line.moves[0] == one { 1.0 } else { -1.0 }
+    /// The mover's chance after each move, as one search sees both at one depth, with no help from the book, the
+    /// solver or earlier searches. Of its last two depths, the one that is kinder to the second move counts.
+    pub fn weigh(&mut self, position: &Position, moves: [Move; 2], limits: &Limits) -> Result<[f64; 2]> {
+        self.check_stop()?;
+        self.scales.clear_hash();
+        *self.scales.game_mut() = Game::new(*position);
+        let (side, mut depths) = (position.turn(), Vec::new());
+        let request = SearchRequest {
+            root_moves: moves.into(),
+            lines: 2,
+            use_solver: false,
+            ..SearchRequest::new(*limits)
         };
-        Ok(lines.iter().map(signed).sum())
+        self.scales.search(&request, &SearchHandle::new(self.stop), |report| {
+            let chance = |mv| {
+                let line = report.lines.iter().find(|line| line.moves[0] == mv)?;
+                Some(Assessment::of(line, side).chance(side))
+            };
+            depths.extend(chance(moves[0]).zip(chance(moves[1])).map(<[f64; 2]>::from));
+        })?;
+        let kinder = depths.into_iter().rev().take(2).min_by(|a, b| (a[0] - a[1]).total_cmp(&(b[0] - b[1])));
+        Ok(kinder.expect("nothing cuts the first depth short"))
+    }
+
+    fn glance(&mut self, position: &Position, depth: u8) -> Result<Option<Line>> {
+        self.search(position, position.legal_moves(), &Limits::default().with_depth(depth))
     }
 
     /// The mover's chance as it looks one ply ahead. The weights learned it from players who err.
     pub fn apparent_chance(&mut self, position: &Position) -> Result<f64> {
-        let (lines, side) = (self.search(position, &Limits::default().with_depth(1), 1)?, position.turn());
-        Ok(lines.first().map_or(0.0, |best| Assessment::of(best, side).chance(side)))
+        let side = position.turn();
+        Ok(self.glance(position, 1)?.map_or(0.0, |best| Assessment::of(&best, side).chance(side)))
     }
 
     /// The moves that `level` may play, and the chance of each.
@@ -170,7 +210,7 @@ impl<'a> Analyst<'a> {
         limits: &Limits,
     ) -> Result<Vec<Move>> {
         let mut line = Vec::new();
-        while let Some(best) = self.search(&position, &Limits::default().with_depth(GLANCE), 1)?.first() {
+        while let Some(best) = self.glance(&position, GLANCE)? {
             let next = match position.turn() == winner && !matches!(best.score, Score::Win(_)) {
                 true => self.prove(&position, limits)?.winning_move,
                 false => Some(best.moves[0]),

@@ -15,8 +15,10 @@
 //! ```
 
 mod analyst;
+mod concession;
 pub(crate) mod json;
 mod judge;
+mod mirror;
 mod opponent;
 mod puzzle;
 mod reasons;
@@ -24,7 +26,9 @@ mod review;
 mod tries;
 mod wording;
 
+pub(crate) use self::analyst::plain;
 pub use self::analyst::{Assessment, CoachError, Effort};
+pub(crate) use self::concession::Concession;
 pub use self::judge::{Coach, JudgedMove, Judgement};
 pub(crate) use self::opponent::Opponent;
 pub use self::puzzle::{Grade, Puzzle};

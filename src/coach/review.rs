@@ -1,6 +1,7 @@
 //! A whole game: where it was lost, and which of its moves a player can learn most from.
 
 use super::analyst::{Assessment, Result};
+use super::concession::Concession;
 use super::judge::{Coach, JudgedMove, Judgement};
 use super::wording::{self, capital};
 use crate::notation::Record;
@@ -19,6 +20,7 @@ pub struct Review {
     pub losing: Option<usize>,
     /// As the record has it.
     loser: Option<Colour>,
+    concession: Option<Concession>,
 }
 
 impl Coach<'_> {
@@ -30,7 +32,7 @@ impl Coach<'_> {
         let losing =
             loser.filter(|&loser| end.chance(loser) < 0.5).and_then(|loser| losing_move(&moves, loser));
         losing.inspect(|&index| moves[index].judgement = Judgement::Mistake);
-        Ok(Review { moves, end, losing, loser })
+        Ok(Review { moves, end, losing, loser, concession: Concession::of(record) })
     }
 }
 
@@ -65,9 +67,28 @@ impl Review {
         self.advice(player).into_iter().min_by_key(rank)
     }
 
+    /// Who won and why, as `light won, as dark resigned`, or `not finished`.
+    pub fn result(&self) -> String {
+        match (self.loser, self.concession) {
+            (None, _) => "not finished".into(),
+            (Some(loser), None) => format!("{} won", !loser),
+            (Some(loser), Some(Concession { deed, .. })) => format!("{} won, as {loser} {deed}", !loser),
+        }
+    }
+
     /// How the game went, in few words. It calls the `player` "you".
     pub(super) fn summary(&self, player: Option<Colour>) -> String {
-        let name = |side| if Some(side) == player { "You".into() } else { capital(side) };
+        let called = |side: Colour| if Some(side) == player { "you".into() } else { side.to_string() };
+        let name = |side| capital(called(side));
+        if let Some(Concession { winner, deed, .. }) = self.concession {
+            let cause = match self.losing {
+                Some(index) => {
+                    format!(" The losing move was {}, {}.", index / 2 + 1, self.moves[index].played)
+                }
+                None => String::new(),
+            };
+            return format!("{} won, as {} {deed}.{cause}", name(winner), called(!winner));
+        }
         let Some(last) = self.moves.last() else { return "There is no move to review.".into() };
         let kept_win = |winner: &Colour| self.moves.iter().all(|mv| mv.after.winner() == Some(*winner));
         if let Some(index) = self.losing {
@@ -97,7 +118,7 @@ impl Review {
                 format!("The move that {lost}: {loser}'s {} at ply {ply}, where {better} {merit}.", mv.played)
             }
             None if self.end.chance(loser) >= 0.5 => {
-                format!("No move lost the game: {loser} resigned or forfeited, at '{}'.", self.end)
+                format!("No move lost the game: {}, at '{}'.", self.result(), self.end)
             }
             None if self.moves.iter().all(|mv| mv.before.winner() == Some(!loser)) => {
                 format!("No move lost the game: {loser} never had a win against best play.")
@@ -114,7 +135,7 @@ impl Review {
     fn blame(&self, index: usize) -> Option<f64> {
         let mv = &self.moves[index];
         mv.advice()?;
-        Some(mv.loss + mv.practical_loss() + f64::from(self.losing == Some(index)))
+        Some(mv.loss() + mv.practical_loss() + f64::from(self.losing == Some(index)))
     }
 
     /// Most for punishing a slip, and then for a try with real chances.
@@ -134,6 +155,6 @@ impl Review {
 fn losing_move(moves: &[JudgedMove], loser: Colour) -> Option<usize> {
     let last_even = moves.iter().rposition(|mv| mv.before.chance(loser) >= 0.5).unwrap_or(0);
     let candidates = moves.iter().enumerate().skip(last_even).filter(|(_, mv)| mv.side() == loser);
-    let costliest = candidates.max_by(|(_, a), (_, b)| a.loss.total_cmp(&b.loss));
+    let costliest = candidates.max_by(|(_, a), (_, b)| a.loss().total_cmp(&b.loss()));
     costliest.filter(|(_, mv)| mv.better().is_some()).map(|(index, _)| index)
 }

@@ -1,6 +1,7 @@
 //! Ranks the moves of a lost position by their chances against an opponent who can err.
 
 use super::analyst::{Analyst, Result};
+use super::mirror::are_alike;
 use crate::engine::Limits;
 use crate::rules::{Move, Position};
 use crate::search::Level;
@@ -34,9 +35,14 @@ impl Try {
     }
 }
 
-/// Every move of a lost position, the best try first.
+/// Every move of a lost position, the best try first. Of moves that are alike, one stands for all.
 pub fn ranked(analyst: &mut Analyst, position: &Position, proof: &Limits) -> Result<Vec<Try>> {
-    let moves = position.legal_moves();
+    let mut moves = Vec::new();
+    for mv in position.legal_moves() {
+        if !moves.iter().any(|&earlier| are_alike(position, earlier, mv)) {
+            moves.push(mv);
+        }
+    }
     let proofs =
         moves.iter().map(|&mv| position.after(mv).legal_moves().len() as u32).sum::<u32>().max(PROOFS);
     let each = Limits {

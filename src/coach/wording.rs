@@ -55,8 +55,10 @@ pub fn sentence(reason: &Reason, side: Colour) -> String {
 
 fn judgement(mv: &JudgedMove) -> String {
     let (played, side, other) = (mv.played, mv.side(), !mv.side());
-    let [before, after] = [mv.before, mv.after].map(|assessment| percent(assessment.chance(side)));
-    let fall = format!("{side}'s chance falls from {before} to {after}");
+    let [best, own] = mv.chances.map(percent);
+    let cost = mv.better().map_or(String::new(), |better| {
+        format!(": a search puts {side}'s chance at {own}, against {best} after {better}")
+    });
     match (mv.judgement, mv.tries) {
         _ if mv.reached().winner().is_some() => format!("{played} wins the game: {other} has no move left"),
         (Judgement::Forced, _) => format!("{played} is the only move"),
@@ -71,10 +73,15 @@ fn judgement(mv: &JudgedMove) -> String {
         }
         (Judgement::GoodTry | Judgement::PoorTry, _) => format!("{played} makes it easier for {other}"),
         (Judgement::Good, _) if mv.after.winner() == Some(side) => format!("{played} wins with best play"),
-        (Judgement::Good, _) => format!("{played} is a sound move, and {side}'s chance is {after}"),
+        (Judgement::Good, _) if mv.after.winner() == Some(other) => {
+            format!("{played} loses with best play, but no other move is clearly better")
+        }
+        (Judgement::Good, _) => {
+            format!("{played} is a sound move, and {side}'s chance is {}", percent(mv.after.chance(side)))
+        }
         (Judgement::Mistake, _) if mv.is_proven() => format!("{played} lets the win slip"),
-        (Judgement::Mistake, _) => format!("{played} is a mistake: {fall}"),
-        (Judgement::Inaccuracy, _) => format!("{played} is not the best: {fall}"),
+        (Judgement::Mistake, _) => format!("{played} is a mistake{cost}"),
+        (Judgement::Inaccuracy, _) => format!("{played} is not the best{cost}"),
     }
 }
 

@@ -115,10 +115,15 @@ def _(it, move, side, chance):
     return (move, side) == (it.move, it.side) and is_near(chance, it.chance("after"))
 
 
-@claim("<move> is (?:a mistake|not the best): <side>'s chance falls from <chance> to <chance>")
-def _(it, move, side, before, then):
-    falls = is_near(before, it.chance("before")) and is_near(then, it.chance("after"))
-    return (move, side) == (it.move, it.side) and falls and it.chance("before") > it.chance("after")
+@claim("<move> loses with best play, but no other move is clearly better")
+def _(it, move):
+    return move == it.move and it.step["after"]["winner"] == it.other and not it.step["better"]
+
+
+@claim("<move> is (?:a mistake|not the best): a search puts <side>'s chance at <chance>, against <chance> after <move>")
+def _(it, move, side, *rest):
+    own, best = ({"none": 0, "a sure win": 100}.get(text) or int(re.sub(r"\D", "", text) or 0) for text in rest[:2])
+    return (move, side, rest[2]) == (it.move, it.side, it.step["better"]) and best - own >= 9
 
 
 # Answers and better moves

@@ -109,7 +109,7 @@ def test_estimates_on_a_larger_board_are_worded_truly(engine, truth_on):
     steps = json.loads(engine.ask("review 2"))["moves"]
     for index, step in enumerate(steps):
         check_step(truth, step, game.moves[:index])
-    assert any("chance falls" in step["text"] for step in steps)
+    assert any("a search puts" in step["text"] for step in steps)
 
 
 def test_a_hint_wins_or_else_is_the_best_try_whatever_the_level(engine, truth_on):

@@ -179,7 +179,9 @@ def test_a_seed_repeats_an_audits_sample(prove, audit):
 
 
 def test_an_audit_fails_on_a_false_open_position_or_incomplete_upper_plies(prove, audit):
-    run = audit(["xo.o. x winner light proof root", "..xo. o winner light proof open", "....x o winner light proof open"])
+    run = audit(
+        ["xo.o. x winner light proof root", "..xo. o winner light proof open", "....x o winner light proof open"]
+    )
     assert run.returncode == 1 and "failed: ....x o" in run.stdout and "1 of the 2 positions" in run.stderr
     run = audit(prove("5", "--proof-lines", "12")[:-1])
     assert run.returncode == 1 and "no line answers" in run.stderr and not run.stdout

@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 use std::fs::File;
 
+use konane::coach::{Coach, Effort, JudgedMove, Review};
+use konane::engine::{Options, Stop};
 use konane::notation::Record;
-use konane::rules::{Colour, Game, Opening, Position};
+use konane::rules::{Colour, Game, Move, Opening, Position};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -120,6 +122,86 @@ fn the_book_of_8x8_ranks_tries_and_faults_no_move_for_leaving_it() {
     assert_eq!(last["judgement"], "good");
 }
 
+#[test]
+fn no_opening_move_is_faulted_for_its_mirror_image_or_within_the_noise() {
+    for game in ["e5 f5", "e5 d5"] {
+        for found in review(game, "--size 8 --json").json()["moves"].as_array().unwrap() {
+            assert!(found["better"].is_null() && found["better_try"].is_null(), "{game}: {found}");
+        }
+    }
+}
+
+#[test]
+fn the_book_is_asked_after_the_solver_has_given_up() {
+    let start = full_board("8");
+    let corner = start.after(start.check(&"a1".parse().unwrap()).unwrap());
+    let record = Record::new(random_game(corner, 24, 1));
+    let review =
+        Coach::new(Options::default(), Effort::of_nodes(50), &Stop::new()).review(&record, || {}).unwrap();
+    assert!(review.moves.iter().filter(|mv| mv.before.winner().is_none()).count() > 2);
+    assert_eq!(review.moves[0].before.winner(), Some(Colour::Light));
+}
+
+#[test]
+fn a_review_depends_on_neither_the_machine_nor_the_games_before_it() {
+    let [first, game] = [2, 3].map(|seed| Record::new(random_game(full_board("9"), 3, seed)));
+    let folder = Folder::new();
+    folder.write("one", game.to_string().as_str());
+    folder.write("two", format!("{first}{game}").as_str());
+    let alone = folder.run("review one --json --threads 1 --hash 1").json();
+    let run = folder.run("review two --json --threads 3 --seed 7");
+    let second: Value = serde_json::from_str(run.text().lines().nth(1).unwrap()).unwrap();
+    assert_eq!(second["moves"], alone["moves"]);
+}
+
+/// The game as [`Position::images`] shows it at `index`.
+fn image(game: &Game, index: usize) -> Game {
+    let seen = |position: &Position| position.images().nth(index).unwrap();
+    let mut image = Game::new(seen(game.start()));
+    for (position, played) in game.history() {
+        let (from, to) = (seen(position), seen(&position.after(played)));
+        image.play(&from.legal_moves().into_iter().find(|&mv| from.after(mv) == to).unwrap().into()).unwrap();
+    }
+    image
+}
+
+#[test]
+fn a_game_and_its_mirror_images_get_the_same_judgements() {
+    let stop = Stop::new();
+    let mut coach = Coach::new(Options::default(), Effort::of_nodes(500), &stop);
+    for (seed, size) in (0..u64::from(scale())).flat_map(|seed| [(seed, "8"), (seed, "10")]) {
+        let game = random_game(full_board(size), usize::MAX, seed);
+        let findings = |review: Review| -> Vec<_> {
+            let finding = |mv: &JudgedMove| {
+                let images = |mv_there: Move| {
+                    assert!(mv.position.legal_moves().contains(&mv_there), "{size} {seed}");
+                    mv.position.after(mv_there).images().map(|image| image.to_string()).min()
+                };
+                let advice = mv.advice().map(images);
+                assert_ne!(advice, Some(images(mv.played)), "{size} {seed}");
+                (mv.judgement, mv.before.to_string(), mv.after.to_string(), advice, mv.refutation.len())
+            };
+            review.moves.iter().map(finding).collect()
+        };
+        let mut all =
+            (0..8).map(|index| findings(coach.review(&Record::new(image(&game, index)), || {}).unwrap()));
+        let own = all.next().unwrap();
+        all.for_each(|found| assert_eq!(found, own, "{size} {seed}"));
+    }
+}
+
+#[test]
+fn a_resignation_or_a_forfeit_says_who_won_and_why() {
+    for (termination, deed) in
+        [("resignation", "resigned"), ("time", "ran out of time"), ("crash", "forfeited by a crash")]
+    {
+        let game = format!("[Termination \"{termination}\"] [FEN \"xo.o. x\"] a1-c1 1-0");
+        let heading = format!("Game 1: dark against light on 5x1, dark won, as light {deed}\n");
+        assert!(review(&game, "").text().starts_with(&heading), "{termination}");
+        assert_eq!(review(&game, "--json").json()["summary"], format!("Dark won, as light {deed}."));
+    }
+}
+
 /// Dark wins by taking both stones, and loses by stopping after one.
 const SLIP: &str = "[Dark \"A\\nB\"] [FEN \"xo.o. x\"] a1-c1 d1-b1 0-1";
 
@@ -157,7 +239,7 @@ The move that lost: dark's a1-c1 at ply 1, where a1-c1-e1 would have won.
 fn a_game_that_no_move_lost_says_why() {
     for (moves, conclusion) in [
         ("a1-e1 1-0", "No move lost the game: light never had a win against best play.\n"),
-        ("0-1", "No move lost the game: dark resigned or forfeited, at 'dark wins'.\n"),
+        ("0-1", "No move lost the game: light won, as dark resigned or forfeited, at 'dark wins'.\n"),
         ("a1-c1 *", "With best play from here: light wins.\n"),
     ] {
         let game = format!("[FEN \"xo.o. x\"] {moves}");

@@ -38,9 +38,10 @@ pub struct Review {
     /// Review only the file's Nth game
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     game: Option<u64>,
-    /// Milliseconds for each position of a board with more than 36 squares
-    #[arg(long, value_name = "MS", default_value = "200", value_parser = crate::arena::milliseconds)]
-    time: Duration,
+    /// Milliseconds for each position of a board with more than 36 squares [default: a number of nodes on one
+    /// thread, so that a game always gets the same review]
+    #[arg(long, value_name = "MS", value_parser = crate::arena::milliseconds)]
+    time: Option<Duration>,
     /// Print one JSON object a line for each game
     #[arg(long)]
     json: bool,
@@ -50,7 +51,6 @@ impl Review {
     pub fn run(self, flags: &EngineFlags) -> anyhow::Result<()> {
         let (options, mut number, mut sizes) = (flags.options()?, 0, HashSet::new());
         let (stop, mut out) = (Stop::new(), io::stdout().lock());
-        let mut coach = Coach::new(options.clone(), Effort::of_time(self.time), &stop);
         for record in input::records(&self.file, flags)? {
             let record = record?;
             number += 1;
@@ -61,7 +61,8 @@ impl Review {
             options.weights_warning(size).filter(|_| sizes.insert(size)).inspect(|warning| say(warning));
             let bar =
                 ProgressBar::new(record.game().moves().len() as u64).with_finish(ProgressFinish::AndClear);
-            let review = coach.review(&record, move || bar.inc(1))?;
+            let effort = self.time.map_or(Effort::usual(size), Effort::of_time);
+            let review = Coach::new(options.clone(), effort, &stop).review(&record, move || bar.inc(1))?;
             if self.json {
                 writeln!(out, "{}", review.to_json(number, &record, None))?;
             } else {
@@ -85,8 +86,7 @@ fn write_text(out: &mut impl Write, number: u64, record: &Record, review: &coach
         record.tag(tag).map_or(side.clone(), |name| format!("{} ({side})", excerpt(name)))
     };
     let (dark, light, size) = (player("Dark"), player("Light"), record.game().start().size());
-    let result = record.winner().map_or("not finished".into(), |winner| format!("{winner} won"));
-    writeln!(out, "Game {number}: {dark} against {light} on {size}, {result}\n")?;
+    writeln!(out, "Game {number}: {dark} against {light} on {size}, {}\n", review.result())?;
     if !review.moves.is_empty() {
         write_moves(out, review)?;
         writeln!(out, "\n{}", chart(review))?;

@@ -13,16 +13,13 @@ use super::failure::Failure;
 use super::session::Native;
 use super::{files, gogui, info, json};
 use crate::coach::json::{explanation, line};
-use crate::coach::{Coach, Effort, Puzzle};
-use crate::engine::{Limits, Options, SearchRequest};
+use crate::coach::{Coach, Concession, Effort, Puzzle, plain};
+use crate::engine::{Limits, SearchRequest};
 use crate::notation::{Diagram, excerpt};
 use crate::protocol::limits::{BRIEF_RANKING, UPDATE_INTERVAL, endless, or_default_time};
 use crate::protocol::text::{self as reply, joined};
 use crate::protocol::words::{self, Spec, keyword, number, phrase, phrase_as, seconds, word, word_as};
 use crate::rules::{Colour, IllegalMove, Path, Square};
-
-/// The MiB of the coach's tables.
-const COACH_HASH: usize = 16;
 
 type Done = Result<(), Failure>;
 type Action = fn(&mut Native, &mut Call) -> Done;
@@ -133,9 +130,12 @@ static COMMANDS: &[Spec<Action>] = &[
     Spec("komi NUMBER", |_, call| {
         call.read(verify(word, |text: &str| text.parse::<f64>().is_ok())).map(drop)
     }),
-    Spec("final_score", |native, call| match native.position().winner().ok_or(Failure::NotOver)? {
-        Colour::Dark => call.reply("B+1"),
-        Colour::Light => call.reply("W+1"),
+    Spec("final_score", |native, call| {
+        let (winner, margin) = match concession(native)? {
+            Some(Concession { winner, letter, .. }) => (winner, letter),
+            None => (native.position().winner().ok_or(Failure::NotOver)?, "1"),
+        };
+        call.reply(format!("{}+{margin}", if winner == Colour::Dark { 'B' } else { 'W' }))
     }),
     Spec("time_settings MAIN PERIOD MOVES", |native, call| {
         let settings = call.read((seconds, seconds, moves));
@@ -174,7 +174,9 @@ static COMMANDS: &[Spec<Action>] = &[
     Spec("gogui-rules_legal_moves", |native, call| {
         call.reply(gogui::clickable(native.position(), native.selected()))
     }),
-    Spec("gogui-rules_final_result", |native, call| call.reply(gogui::result(native.position()))),
+    Spec("gogui-rules_final_result", |native, call| {
+        call.reply(gogui::result(native.position(), concession(native)?))
+    }),
 ];
 
 /// Carries out the command in `text`.
@@ -200,6 +202,11 @@ fn unknown(name: &str, line: &str) -> Failure {
         greeting @ ("ugi" | "uci") => format!("{greeting} works only as the first command"),
         _ => reply::unknown(name, COMMANDS.iter().map(Spec::name)),
     })
+}
+
+/// The resignation or forfeit that ended the game at the current ply.
+fn concession(native: &Native) -> Result<Option<Concession>, Failure> {
+    Ok(Concession::of(&native.record()?).filter(|_| native.ply() == native.sheet.plies()))
 }
 
 fn legal(native: &mut Native, call: &mut Call) -> Done {
@@ -260,7 +267,7 @@ fn review(native: &mut Native, call: &mut Call) -> Done {
 
 /// It thinks on an engine of its own, so neither the session's level and limits nor its tables change what it says.
 fn coach<'a>(native: &Native, call: &Call<'a>, effort: Option<Effort>) -> Coach<'a> {
-    let options = Options { threads: 1, hash: COACH_HASH, ..native.engine.options().clone() };
+    let options = plain(native.engine.options().clone());
     Coach::new(options, effort.unwrap_or(Effort::usual(native.position().size())), call.stop)
 }
 

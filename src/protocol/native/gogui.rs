@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::failure::Failure;
+use crate::coach::Concession;
 use crate::protocol::text::joined;
 use crate::rules::{Colour, Move, Position, Size, Square};
 
@@ -30,9 +31,11 @@ pub fn clickable(position: &Position, selected: Option<Square>) -> String {
     joined(squares.into_iter().map(vertex), " ")
 }
 
-pub fn result(position: &Position) -> String {
-    let ending = |winner| format!("{} wins: {} has no move.", name(winner), name(!winner));
-    position.winner().map_or("The game is not over.".into(), ending)
+pub fn result(position: &Position, concession: Option<Concession>) -> String {
+    let ending = |(winner, deed)| format!("{} wins: {} {deed}.", name(winner), name(!winner));
+    let on_board = position.winner().map(|winner| (winner, "has no move"));
+    let conceded = concession.map(|Concession { winner, deed, .. }| (winner, deed));
+    on_board.or(conceded).map_or("The game is not over.".into(), ending)
 }
 
 /// The side of the square board that GoGui draws.

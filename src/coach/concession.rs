@@ -1,0 +1,35 @@
+//! The end of a game whose loser still had a move.
+
+use crate::notation::Record;
+use crate::rules::Colour;
+
+/// For each `Termination`, its letter in a GTP or SGF score, and what the loser did.
+const CAUSES: [(&str, &str, &str); 8] = [
+    ("resignation", "R", "resigned"),
+    ("time", "T", "ran out of time"),
+    ("time forfeit", "T", "ran out of time"),
+    ("forfeit", "F", "forfeited"),
+    ("illegal", "F", "forfeited by an illegal move"),
+    ("hang", "F", "forfeited by giving no answer"),
+    ("crash", "F", "forfeited by a crash"),
+    ("flood", "F", "forfeited by too long an answer"),
+];
+
+#[derive(Clone, Copy)]
+pub struct Concession {
+    pub winner: Colour,
+    /// Empty if the record names no cause that we know.
+    pub letter: &'static str,
+    /// What the loser did, to follow its name.
+    pub deed: &'static str,
+}
+
+impl Concession {
+    pub fn of(record: &Record) -> Option<Concession> {
+        let winner = record.winner().filter(|_| record.game().position().winner().is_none())?;
+        let named = record.tag("Termination").unwrap_or_default().trim();
+        let known = CAUSES.into_iter().find(|cause| cause.0.eq_ignore_ascii_case(named));
+        let (_, letter, deed) = known.unwrap_or(("", "", "resigned or forfeited"));
+        Some(Concession { winner, letter, deed })
+    }
+}
