@@ -128,6 +128,8 @@ test('the page of a match that is under way loads itself again', async (context)
   const [file, text] = [path.join(folder, 'live.html'), fs.readFileSync(path.join(folder, 'event.html'), 'utf8')]
   fs.writeFileSync(file, text.replace('<body>', '<body data-running>'))
   const page = await open(context, 'live.html')
+  // An edited page is not replaced.
+  fs.rmSync(file)
   konane(['match', '--report', 'games', '--html', 'live.html', '--title', 'Later'])
   await page.clock.fastForward(16_000)
   await page.getByRole('heading', { name: 'Later' }).waitFor()
