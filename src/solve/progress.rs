@@ -22,8 +22,10 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
         if self.is_finished(state) {
             return share;
         }
-        if let Some(after) = self.answer(state, is_root) {
-            return self.done(after, share, false);
+        // In a close line the defender's best move is announced too, and its other moves are needed all the same.
+        let state = self.answer(state, is_root).unwrap_or(state);
+        if self.is_finished(state) {
+            return share;
         }
         // All defences are needed, and mirror images only once.
         let mut defences: Vec<_> = self.successors(state).collect();
@@ -59,8 +61,12 @@ impl<const N: usize, C: Cpu> Estimator<'_, N, C> {
             let Costs { loss, win } = self.full_costs(state, if N == 1 { 3 } else { 0 });
             win <= loss
         };
-        self.announced(state)
-            .filter(|&after| !has_answer(after) && (self.successors(after).any(has_answer) || expects_win()))
+        let answers = |after| self.successors(after).filter(|&reply| has_answer(reply)).count();
+        self.announced(state).filter(|&after| match answers(after) {
+            0 => !has_answer(after) && expects_win(),
+            1 => !has_answer(after),
+            _ => true,
+        })
     }
 
     fn announced(&self, state: State<N>) -> Option<State<N>> {

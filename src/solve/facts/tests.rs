@@ -212,6 +212,25 @@ fn the_share_that_is_done_grows_and_a_resumed_proof_does_only_the_rest() {
 }
 
 #[test]
+fn the_share_that_is_done_stays_when_the_defender_tries_a_move() {
+    let root = after(start("8"), "d4 e4 b4-d4");
+    let trying = |moves: &str, tried: &str| {
+        let position = after(root, moves);
+        ResultLine::trying(position, position.check(&tried.parse().unwrap()).unwrap())
+    };
+    let won = ResultLine::solved(after(root, "e2-e4 g3-e3"), Colour::Light, None, Source::OWN);
+    let mut known =
+        vec![won, trying("", "e2-e4"), trying("e2-e4 e5-e3", "g2-e2"), trying("e2-e4 c3-e3", "d5-d3")];
+    let shares = [None, Some(trying("e2-e4", "e5-e3"))].map(|defence| {
+        known.extend(defence);
+        let witness = Witness::new(root.size(), &known, 1000);
+        witness.solve(root);
+        witness.shares.into_inner().unwrap()[0]
+    });
+    assert!(shares[0] > 0.01 && shares[1] == shares[0], "{shares:?}");
+}
+
+#[test]
 fn every_position_of_the_small_book_is_proved_again() {
     let mut prover = Engine::new(Options { own_book: false, ..Options::default() });
     let positions: Vec<_> = Book::built_in(start("6").size()).unwrap().lost_positions().collect();
