@@ -140,6 +140,21 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
         Frame { state: self.grid.play(from.state, mv), ply: from.ply + 1 }
     }
 
+    /// As [`Evaluator::descend`], on a line whose positions get no score: only their moves are rated.
+    #[inline(always)]
+    pub fn descend_to_rate(&self, stack: &mut EvalStack, from: Frame<N>, mv: PackedMove) -> Frame<N> {
+        // A network that rates moves afresh needs no more than the indexes.
+        if let Kind::Network(network) = &self.kind
+            && let Some(change) = network.layout.change(mv).filter(|_| N == 1)
+        {
+            let (parent, indexes) = stack.indexes.with_next(from.ply, change.len());
+            indexes.copy_from_slice(parent);
+            indexes::toggle(indexes, change);
+            return Frame { state: self.grid.play(from.state, mv), ply: from.ply + 1 };
+        }
+        self.descend(stack, from, mv)
+    }
+
     pub fn score(&self, stack: &EvalStack, frame: Frame<N>) -> i32 {
         self.cpu.run(
             #[inline(always)]

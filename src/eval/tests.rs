@@ -69,6 +69,17 @@ proptest! {
                     let below = evaluator.descend(&mut stack, frame, child.mv);
                     let updated = evaluator.score(&stack, below);
                     prop_assert_eq!(updated, i32::from(child.score));
+
+                    // The solver's way down gives the same ratings as the search's.
+                    let [mut usual, mut lazy] = [(); 2].map(|()| evaluator.grid.children(cpu, below.state));
+                    if !evaluator.grid.in_opening(below.state.stones) && N == 1 {
+                        evaluator.rate_all(&mut stack, below, &mut usual);
+                        let mut other = EvalStack::default();
+                        evaluator.enter(&mut other, 0, state);
+                        let below = evaluator.descend_to_rate(&mut other, frame, child.mv);
+                        evaluator.rate_all(&mut other, below, &mut lazy);
+                    }
+                    prop_assert_eq!(usual, lazy);
                 }
             }));
         }

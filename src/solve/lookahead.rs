@@ -77,7 +77,7 @@ impl<const N: usize, C: Cpu> Prover<'_, N, C> {
                 child.score = evaluator.cpu.run(
                     #[inline(always)]
                     || {
-                        let after = evaluator.descend(&mut worker.scratch.stack, frame, child.mv);
+                        let after = evaluator.descend_to_rate(&mut worker.scratch.stack, frame, child.mv);
                         self.defence_cost(
                             worker,
                             after,

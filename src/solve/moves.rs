@@ -72,7 +72,11 @@ impl<const N: usize> Arrival<N> {
     pub fn enter(self, evaluator: &Evaluator<N, impl Cpu>, stack: &mut EvalStack) {
         if let Some(ply) = self.ply.checked_sub(1) {
             // A move is its own inverse.
-            evaluator.descend(stack, Frame { state: evaluator.grid.play(self.state, self.by), ply }, self.by);
+            evaluator.descend_to_rate(
+                stack,
+                Frame { state: evaluator.grid.play(self.state, self.by), ply },
+                self.by,
+            );
         }
     }
 }

@@ -64,15 +64,33 @@ impl Head {
 
 /// The output of the unit whose windows have these `indexes`. An index past the end reads the last row.
 #[inline(always)]
-pub fn unit(cpu: impl Cpu, rows: &[Row], mut indexes: Block) -> UnitOutput {
+pub fn unit(cpu: impl Cpu, rows: &[Row], indexes: Block) -> UnitOutput {
+    units(cpu, rows, [indexes])[0]
+}
+
+/// As [`unit`], for several.
+#[inline(always)]
+pub fn units<const K: usize>(cpu: impl Cpu, rows: &[Row], mut indexes: [Block; K]) -> [UnitOutput; K] {
     let last = rows.len().checked_sub(1).expect("a network has rows") as u32;
     // Two vector instructions do the work of eight bounds checks and eight shifts.
-    for lane in 0..8 {
-        indexes.0[lane] = indexes.0[lane].min(last) * size_of::<Row>() as u32;
+    for unit in 0..K {
+        for lane in 0..8 {
+            indexes[unit].0[lane] = indexes[unit].0[lane].min(last) * size_of::<Row>() as u32;
+        }
     }
-    // SAFETY: each lane is the offset of a row that is at most `last`.
-    let row = |lane: usize| unsafe { &*rows.as_ptr().byte_add(indexes.0[lane] as usize) };
+    // Many offsets are quicker to load from memory than to take out of vectors.
+    let (offsets, mut outputs) =
+        (if K > 1 { std::hint::black_box(&indexes) } else { &indexes }, [[0; OUTPUTS]; K]);
+    for unit in 0..K {
+        // SAFETY: each lane is the offset of a row that is at most `last`.
+        outputs[unit] =
+            output(cpu, |lane| unsafe { &*rows.as_ptr().byte_add(offsets[unit].0[lane] as usize) });
+    }
+    outputs
+}
 
+#[inline(always)]
+fn output<'a>(cpu: impl Cpu, row: impl Fn(usize) -> &'a Row) -> UnitOutput {
     #[cfg(target_arch = "x86_64")]
     if let Some(cpu) = cpu.avx2() {
         return avx2_unit(cpu, row);

@@ -16,7 +16,7 @@ use std::borrow::Cow;
 
 use self::layers::{Head, Pooled, Row, UnitOutput};
 use self::layout::{CORNER_UNITS, NetworkLayout, Units};
-use super::indexes::Block;
+use super::indexes::{Block, toggle};
 use super::margins::Margins;
 use super::scope::{Scale, Scope};
 use super::stack::{EvalStack, Frame};
@@ -135,13 +135,14 @@ impl<'a> Network<'a> {
     /// On a small board a jump touches most units, and to pick those out costs more than to work out all.
     #[inline(always)]
     fn pool_afresh(&self, cpu: impl Cpu, parent: &[Block], change: &[Block; CORNER_UNITS]) -> Pooled {
-        let mut pooled = Pooled::default();
+        let (mut pooled, mut indexes) = (Pooled::default(), *change);
+        toggle(&mut indexes, parent);
+        let outputs = layers::units(cpu, self.rows, indexes);
         // The units of either half have one colour.
         for first in [0, CORNER_UNITS / 2] {
             let mut sum = UnitOutput::default();
             for unit in first..first + CORNER_UNITS / 2 {
-                let output = layers::unit(cpu, self.rows, parent[unit] ^ change[unit]);
-                sum = std::array::from_fn(|i| sum[i].wrapping_add(output[i]));
+                sum = std::array::from_fn(|i| sum[i].wrapping_add(outputs[unit][i]));
             }
             self.replace(cpu, &mut pooled, first, UnitOutput::default(), sum);
         }
