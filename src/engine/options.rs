@@ -30,6 +30,8 @@ pub enum Style {
     Strong,
     /// Plain minimax on the difference in the number of moves.
     Classic,
+    /// Any legal move is as likely as any other. The position and the seed decide.
+    Random,
 }
 
 /// A file of weights that has been read. Setting the `Weights` option to its path makes one.
@@ -168,7 +170,7 @@ impl Options {
             info("Size", &self.size, OptionKind::Text),
             info("Opening", &self.opening, OptionKind::Choice(&["standard", "centre", "any", "none"])),
             info("DarkCorner", &self.dark_corner, OptionKind::Choice(&["bottom-left", "top-left"])),
-            info("Style", &self.style, OptionKind::Choice(&["strong", "classic"])),
+            info("Style", &self.style, OptionKind::Choice(&["strong", "classic", "random"])),
             info("Threads", &self.threads, OptionKind::Number(THREADS)),
             info("Hash", &self.hash, OptionKind::Number(HASH)),
             info("OwnBook", &self.own_book, OptionKind::Switch),
@@ -220,7 +222,7 @@ impl Options {
             "Size" => self.size = value.parse().map_err(reason)?,
             "Opening" => self.opening = value.parse().map_err(reason)?,
             "DarkCorner" => self.dark_corner = value.parse().map_err(reason)?,
-            "Style" => self.style = choice(value, [Style::Strong, Style::Classic])?,
+            "Style" => self.style = choice(value, [Style::Strong, Style::Classic, Style::Random])?,
             "Threads" => self.threads = number(value, THREADS)? as usize,
             "Hash" => self.hash = available(number(value, HASH)? as usize)?,
             "OwnBook" => self.own_book = choice(value, [true, false])?,
@@ -236,9 +238,12 @@ impl Options {
     }
 }
 
-fn choice<T: Display + Copy>(text: &str, values: [T; 2]) -> Result<T, String> {
+fn choice<T: Display + Copy, const N: usize>(text: &str, values: [T; N]) -> Result<T, String> {
     let found = values.into_iter().find(|value| value.to_string().eq_ignore_ascii_case(text));
-    found.ok_or_else(|| format!("'{}' is not {} or {}", excerpt(text), values[0], values[1]))
+    let names = values.map(|value| value.to_string());
+    found.ok_or_else(|| {
+        format!("'{}' is not {} or {}", excerpt(text), names[..N - 1].join(", "), names[N - 1])
+    })
 }
 
 fn number(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {

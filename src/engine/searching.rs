@@ -135,6 +135,7 @@ impl<'a> Search<'a> {
             };
             let play = || resources.cache.evaluator(Goal::Play, cpu, grid.clone());
             match style {
+                Style::Random => search::random_lines(position, request, seed),
                 Style::Classic => Classic::search(cpu, grid, context, progress),
                 Style::Strong if request.use_solver => resources.with_estimator(cpu, &grid, None, |estimator| {
                     Handover { context, estimator, play: &play(), ranking_nodes: request.ranking_nodes }.run(progress)

@@ -1,4 +1,4 @@
-//! The `Level` option.
+//! The `Level` option, and the `random` style.
 
 use konane::engine::{Engine, Limits, Options, Score, Stop, Style};
 use konane::rules::{Game, Move, Position};
@@ -42,6 +42,28 @@ fn the_seed_varies_a_game() {
     for level in [1, 10, 20] {
         assert!((1..6).any(|seed| game("6", [level; 2], seed) != game("6", [level; 2], 0)), "{level}");
     }
+}
+
+#[test]
+fn the_random_style_is_uniform_over_seeds_and_over_positions_and_repeats() {
+    let place = |position: &Position, seed| {
+        let mut engine = engine(0, seed);
+        engine.set_option("Style", "random").unwrap();
+        let chosen = choice(&mut engine, position);
+        assert_eq!(choice(&mut engine, position), chosen);
+        position.legal_moves().into_iter().position(|legal| Some(legal) == chosen).unwrap()
+    };
+    let reached = (0..).map(|seed| *random_game(full_board("8"), 12, seed).position());
+    let mut with_four_moves = reached.filter(|position| position.legal_moves().len() == 4);
+    let (mut by_seed, mut by_position) = ([0; 4], [0; 4]);
+    for seed in 0..800 {
+        by_seed[place(&full_board("8"), seed)] += 1;
+        by_position[place(&with_four_moves.next().unwrap(), 0)] += 1;
+    }
+    assert!(
+        [by_seed, by_position].concat().iter().all(|count| (160..240).contains(count)),
+        "{by_seed:?} {by_position:?}"
+    );
 }
 
 proptest! {

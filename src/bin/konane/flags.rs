@@ -24,7 +24,7 @@ pub struct EngineFlags {
     /// The corner that is dark: bottom-left or top-left [default: bottom-left]
     #[arg(long, global = true, value_name = "CORNER", value_parser = option("DarkCorner"))]
     dark_corner: Option<Setting>,
-    /// strong, or classic for plain minimax on the move count [default: strong]
+    /// strong, classic for plain minimax on the move count, or random [default: strong]
     #[arg(long, global = true, value_parser = option("Style"))]
     style: Option<Setting>,
     /// Threads to search on [default: the number of cores]
