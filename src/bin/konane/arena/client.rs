@@ -13,13 +13,14 @@ use super::player::Player;
 use super::process::Wait;
 use konane::engine::{Clock, Stop};
 use konane::notation::excerpt;
-use konane::rules::{DarkCorner, Game, Move, Path, Position, Size, Square};
+use konane::rules::{DarkCorner, Game, Mirror, Position, Size};
 
 /// What it plays is legal. After a fault its process has ended.
 pub struct Client<'a> {
     player: &'a Player,
     timeouts: Timeouts,
     dialect: Box<dyn Dialect + 'a>,
+    /// Turns the board if the engine expects the other colouring than the game has. It is its own inverse.
     mirror: Mirror,
     /// The current game as the engine has been given it.
     pub image: Option<Game>,
@@ -33,13 +34,15 @@ impl<'a> Client<'a> {
             Protocol::Native => Box::new(Native::start(player, wait, stop)?),
             Protocol::Course => Box::new(Course::new(player, wait, stop)?),
         };
-        Ok(Client { player, timeouts, dialect, mirror: Mirror::None, image: None })
+        Ok(Client { player, timeouts, dialect, mirror: Mirror::identity(Size::default()), image: None })
     }
 
     pub fn new_game(&mut self, opening: &Game, title: &str) -> Result<(), Fault> {
         let corner = self.player.entrant.expected_corner();
-        self.mirror = corner.map_or(Mirror::None, |corner| Mirror::for_corner(corner, opening.start()));
-        self.image = Some(Game::new(self.mirror.of_position(opening.start())));
+        self.mirror = corner
+            .and_then(|corner| mirror_for(corner, opening.start()))
+            .unwrap_or(Mirror::identity(opening.start().size()));
+        self.image = Some(self.mirror.game(opening));
         self.take_turn(opening, None, |dialect, image, _| dialect.new_game(image, title))
     }
 
@@ -53,16 +56,16 @@ impl<'a> Client<'a> {
     /// opponent's.
     pub fn play(&mut self, game: &mut Game, clocks: [Option<Clock>; 2]) -> Result<Duration, Fault> {
         let mirror = self.mirror;
-        let (played, time) = self.take_turn(game, Some(clocks), |dialect, image, mut turn| {
-            let (played, time) = play_in(image, dialect, turn, mirror).map_err(|fault| {
+        let time = self.take_turn(game, Some(clocks), |dialect, image, mut turn| {
+            let time = play_in(image, dialect, turn, mirror).map_err(|fault| {
                 let answer = |legal| format!("'{}'", dialect.answer_for(legal));
                 let answers: Vec<_> = image.position().legal_moves().into_iter().map(answer).collect();
                 fault.expecting(format!("a line with a legal move: {}", answers.join(", ")))
             })?;
             turn.clocks[0] = turn.clocks[0].map(|clock| charge(clock, time));
-            dialect.moved(image, turn).map(|()| (played, time))
+            dialect.moved(image, turn).map(|()| time)
         })?;
-        mirror.play(played, game);
+        mirror.catch_up(game, self.image.as_ref().expect("a game has begun"));
         Ok(time)
     }
 
@@ -83,7 +86,7 @@ impl<'a> Client<'a> {
         act: impl FnOnce(&mut dyn Dialect, &mut Game, Turn) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let (image, limit) = (self.image.as_mut().expect("a game has begun"), self.player.entrant.limit);
-        game.moves()[image.moves().len()..].iter().for_each(|&played| self.mirror.play(played, image));
+        self.mirror.catch_up(image, game);
         let clocks = clocks.unwrap_or([limit.clock, None]);
         let turn = Turn { clocks, wait: limit.wait(clocks[0], self.timeouts) };
         act(&mut *self.dialect, image, turn).map_err(|fault| match self.dialect.process() {
@@ -98,60 +101,27 @@ fn play_in(
     dialect: &mut dyn Dialect,
     turn: Turn,
     mirror: Mirror,
-) -> Result<(Move, Duration), Fault> {
+) -> Result<Duration, Fault> {
     let (written, time) = dialect.ask_move(image, turn)?;
     if written.is_empty() {
         return Err(Offence::Illegal.because(NO_MOVE));
     }
     // The squares are the engine's, and not those of the record.
-    let place = if mirror == Mirror::None { "" } else { " on its mirrored board" };
+    let place = if mirror == Mirror::identity(image.start().size()) { "" } else { " on its mirrored board" };
     let illegal = |place: &str, reason: &str| {
         Offence::Illegal.because(format!("played '{}'{place}, but {reason}", excerpt(&written)))
     };
     let path = written.parse().map_err(|_| illegal("", "that is not a move"))?;
-    Ok((image.play(&path).map_err(|reason| illegal(place, &reason.to_string()))?, time))
+    image.play(&path).map(|_| time).map_err(|reason| illegal(place, &reason.to_string()))
 }
 
-/// Turns the board for an entrant that expects the other colouring than the game has. It is its own inverse.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Mirror {
-    None,
-    Ranks(Size),
-    Files(Size),
-}
-
-impl Mirror {
-    /// The one that makes `corner` dark. Only a side of even length changes the colouring when it is turned round.
-    fn for_corner(corner: DarkCorner, position: &Position) -> Mirror {
-        let size = position.size();
-        let wanted = Position::start(size, corner, position.opening());
-        match size.squares().any(|at| position.stone(at).is_some_and(|stone| wanted.stone(at) != Some(stone)))
-        {
-            true if size.height().is_multiple_of(2) => Mirror::Ranks(size),
-            true if size.width().is_multiple_of(2) => Mirror::Files(size),
-            _ => Mirror::None,
-        }
-    }
-
-    /// Plays the image of a move in the image of its game.
-    fn play(self, played: Move, image: &mut Game) {
-        let path =
-            Path::new(self.of_square(played.from()), played.stops().skip(1).map(|at| self.of_square(at)));
-        image.play(&path).expect("the rules are symmetric");
-    }
-
-    fn of_position(self, position: &Position) -> Position {
-        let stone = |square| Some((self.of_square(square), position.stone(square)?));
-        let stones: Vec<_> = position.size().squares().filter_map(stone).collect();
-        let image = Position::new(position.size(), &stones, position.turn());
-        image.expect("it is still a checkerboard").with_opening(position.opening())
-    }
-
-    fn of_square(self, square: Square) -> Square {
-        match self {
-            Mirror::None => square,
-            Mirror::Ranks(size) => Square::new(square.file(), size.height() - 1 - square.rank()),
-            Mirror::Files(size) => Square::new(size.width() - 1 - square.file(), square.rank()),
-        }
+/// The mirror that makes `corner` dark. Only a side of even length changes the colouring when it is turned round.
+fn mirror_for(corner: DarkCorner, position: &Position) -> Option<Mirror> {
+    let size = position.size();
+    let wanted = Position::start(size, corner, position.opening());
+    match size.squares().any(|at| position.stone(at).is_some_and(|stone| wanted.stone(at) != Some(stone))) {
+        true if size.height().is_multiple_of(2) => Some(Mirror::of_ranks(size)),
+        true if size.width().is_multiple_of(2) => Some(Mirror::of_files(size)),
+        _ => None,
     }
 }
