@@ -75,8 +75,8 @@ impl Engine {
         }
         let (position, options) = (self.game.position(), &self.options);
         let search = Search::starting_now(position, options, request, self.tier);
-        let thread_time = search.budget.hard.map(|time| time.saturating_mul(options.threads as u32));
-        let workload = thread_time.map_or(Workload::Unbounded, Workload::Time);
+        let workload =
+            search.budget.hard.map_or(Workload::UNBOUNDED, |time| Workload::search(time, options.threads));
         self.resources.age();
         let resources = self.resources.acquire(options, position.size(), workload)?;
         Ok(search.run(options.style, &resources, handle, &mut progress))

@@ -40,11 +40,11 @@ impl Engine {
         let (started, root) = (Instant::now(), *self.game.position());
         let nodes = task.limits.nodes.map_or_else(|| self.expected_nodes(None, u32::MAX.into()), Ok)?;
         task.limits.time = task.limits.time.map(|time| time.saturating_sub(started.elapsed()));
+        let workload = Workload::proof(nodes, task.limits.time);
         with_words!(root.size(), N => with_cpu!(self.tier, cpu => {
             let (grid, state) = root.unpack::<N>();
             let share_done = |estimator: &Estimator<N, _>| Some(estimator.share_done(state));
-            let (outcome, nodes) =
-                self.with_prover(cpu, task, Workload::Nodes(nodes), share_done, |prover| prover.solve(state))?;
+            let (outcome, nodes) = self.with_prover(cpu, task, workload, share_done, |prover| prover.solve(state))?;
             let (winner, winning_move) = match outcome {
                 Outcome::Win(mv) => (Some(root.turn()), Some(grid.to_move(state, mv))),
                 Outcome::Loss => (Some(!root.turn()), None),
@@ -67,7 +67,7 @@ impl Engine {
         with_words!(root.size(), N => with_cpu!(self.tier, cpu => {
             let share_done = |_: &Estimator<N, _>| *lock(&share);
             let spell_out = |prover: &Prover<N, _>| prover.strategy(&root, winning_move, extent, on_progress);
-            Ok(self.with_prover(cpu, task, Workload::Unbounded, share_done, spell_out)?.0)
+            Ok(self.with_prover(cpu, task, Workload::UNBOUNDED, share_done, spell_out)?.0)
         }))
     }
 
@@ -80,7 +80,7 @@ impl Engine {
         breadth: Breadth,
     ) -> Result<Vec<Position>, ResourceError> {
         let root = self.game.position();
-        let resources = self.resources.acquire(&self.options, root.size(), Workload::Nodes(0))?;
+        let resources = self.resources.acquire(&self.options, root.size(), Workload::NONE)?;
         Ok(with_words!(root.size(), N => {
             let (grid, state) = root.unpack::<N>();
             let jobs = |estimator: Estimator<N, _>| estimator.jobs(state, plies, breadth);
@@ -97,7 +97,7 @@ impl Engine {
         ceiling: u64,
     ) -> Result<u64, ResourceError> {
         let root = self.game.position();
-        let resources = self.resources.acquire(&self.options, root.size(), Workload::Nodes(0))?;
+        let resources = self.resources.acquire(&self.options, root.size(), Workload::NONE)?;
         Ok(with_words!(root.size(), N => {
             let (grid, state) = root.unpack::<N>();
             resources.with_estimator(Portable, &grid, store, |estimator| estimator.nodes(state, ceiling))

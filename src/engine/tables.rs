@@ -6,16 +6,21 @@
 
 use std::io;
 use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::{Options, Style};
-use crate::platform::Memory;
+use crate::platform::{Instant, Memory};
 use crate::rules::Size;
 
 /// One huge page.
-const MIN_BYTES: u64 = 2 << 20;
+const LEAST_WORDS: usize = (2 << 20) / 8;
+/// The smallest page of any system.
+const PAGE_WORDS: usize = 4096 / 8;
+/// A search starts once this part of its time has gone into fresh pages.
+const TOUCHING_PART: u32 = 16;
 /// Several times what one thread of a search stores.
-const BYTES_PER_MICROSECOND: u64 = 128;
+const BYTES_PER_SECOND: f64 = 128e6;
 /// Allows for a proof that is several times larger than expected.
 const BYTES_PER_NODE: u64 = 32;
 
@@ -33,24 +38,30 @@ impl TableOwner {
     }
 }
 
-/// How much a search is expected to do.
+/// How much a search is expected to store, and how long it may take.
 #[derive(Clone, Copy)]
-pub enum Workload {
-    /// The time of all its threads together.
-    Time(Duration),
-    Nodes(u64),
-    Unbounded,
+pub struct Workload {
+    bytes: u64,
+    time: Option<Duration>,
 }
 
 impl Workload {
-    fn table_words(self) -> usize {
-        let bytes = match self {
-            Workload::Time(time) => time.as_micros() * u128::from(BYTES_PER_MICROSECOND),
-            Workload::Nodes(nodes) => u128::from(nodes) * u128::from(BYTES_PER_NODE),
-            Workload::Unbounded => return usize::MAX,
-        };
+    pub const NONE: Workload = Workload { bytes: 0, time: None };
+    pub const UNBOUNDED: Workload = Workload { bytes: u64::MAX, time: None };
+
+    pub fn search(time: Duration, threads: usize) -> Workload {
+        let bytes = time.as_secs_f64() * threads as f64 * BYTES_PER_SECOND;
+        Workload { bytes: bytes as u64, time: Some(time) }
+    }
+
+    pub fn proof(nodes: u64, time: Option<Duration>) -> Workload {
+        Workload { bytes: nodes.saturating_mul(BYTES_PER_NODE), time }
+    }
+
+    fn words(self) -> usize {
         // Powers of two make growth rare, as it strands most entries.
-        usize::try_from(bytes.max(MIN_BYTES.into()).next_power_of_two() / 8).unwrap_or(usize::MAX)
+        let words = usize::try_from(self.bytes / 8).ok().and_then(usize::checked_next_power_of_two);
+        words.unwrap_or(usize::MAX).max(LEAST_WORDS)
     }
 }
 
@@ -68,7 +79,9 @@ pub struct Tables {
     memory: Memory,
     pub mebibytes: usize,
     contents: Contents,
-    words_in_use: usize,
+    words_wanted: usize,
+    /// So many of the first words are known to have their pages.
+    words_touched: usize,
 }
 
 impl Tables {
@@ -77,7 +90,8 @@ impl Tables {
             memory: Memory::new(mebibytes)?,
             mebibytes,
             contents: Contents::Untouched,
-            words_in_use: 0,
+            words_wanted: 0,
+            words_touched: 0,
         })
     }
 
@@ -96,14 +110,50 @@ impl Tables {
     pub fn prepare(&mut self, owner: TableOwner) {
         if self.contents == Contents::Untouched || !self.suits(owner) {
             self.memory.clear();
-            (self.contents, self.words_in_use) = (Contents::Cleared, usize::MAX);
+            (self.contents, self.words_wanted, self.words_touched) =
+                (Contents::Cleared, usize::MAX, usize::MAX);
         }
     }
 
     pub fn words(&mut self, owner: TableOwner, workload: Workload) -> &[AtomicU64] {
         debug_assert!(self.suits(owner));
-        (self.contents, self.words_in_use) =
-            (Contents::Entries(owner), self.words_in_use.max(workload.table_words()));
-        self.memory.words(self.words_in_use)
+        (self.contents, self.words_wanted) =
+            (Contents::Entries(owner), self.words_wanted.max(workload.words()));
+        let Some(time) = workload.time else { return self.memory.words(self.words_wanted) };
+        // On a busy or virtual machine the pages alone can outlast the search, which would end at its first plies.
+        let (started, wanted) = (Instant::now(), self.words_wanted.min(self.mebibytes << 17));
+        while self.words_touched < wanted
+            && (self.words_touched == 0 || started.elapsed() < time / TOUCHING_PART)
+        {
+            let end = self.words_touched + LEAST_WORDS;
+            // Only a write brings a page in, and this one leaves any entry as it is.
+            let fresh = self.memory.words(end)[self.words_touched..].iter().step_by(PAGE_WORDS);
+            fresh.for_each(|word| _ = word.fetch_or(std::hint::black_box(0), Relaxed));
+            self.words_touched = end;
+        }
+        self.memory.words(if self.words_touched < wanted { 1 << self.words_touched.ilog2() } else { wanted })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_timed_search_gets_only_the_pages_that_there_is_time_to_touch() {
+        let (mut tables, owner) =
+            (Tables::new(9).unwrap(), TableOwner::new(&Options::default(), Size::SIX_BY_SIX));
+        let mut mebibytes = |time| tables.words(owner, Workload::proof(u64::MAX, time)).len() >> 17;
+        let (hurried, leisurely) = (Some(Duration::ZERO), Some(Duration::MAX));
+        assert_eq!([hurried, None, hurried, leisurely, hurried].map(&mut mebibytes), [2, 9, 2, 9, 9]);
+    }
+
+    #[test]
+    fn touching_keeps_the_entries() {
+        let (mut tables, owner) =
+            (Tables::new(8).unwrap(), TableOwner::new(&Options::default(), Size::SIX_BY_SIX));
+        tables.words(owner, Workload::UNBOUNDED).iter().for_each(|word| word.store(7, Relaxed));
+        let words = tables.words(owner, Workload::search(Duration::MAX, 1));
+        assert_eq!(words.iter().filter(|word| word.load(Relaxed) == 7).count(), 8 << 17);
     }
 }
