@@ -118,7 +118,8 @@ impl Review {
                 format!("The move that {lost}: {loser}'s {} at ply {ply}, where {better} {merit}.", mv.played)
             }
             None if self.end.chance(loser) >= 0.5 => {
-                format!("No move lost the game: {}, at '{}'.", self.result(), self.end)
+                let standing = if self.end.winner().is_some() { "had a win" } else { "was not behind" };
+                format!("No move lost the game: {}, although {loser} {standing}.", self.result())
             }
             None if self.moves.iter().all(|mv| mv.before.winner() == Some(!loser)) => {
                 format!("No move lost the game: {loser} never had a win against best play.")

@@ -239,7 +239,10 @@ The move that lost: dark's a1-c1 at ply 1, where a1-c1-e1 would have won.
 fn a_game_that_no_move_lost_says_why() {
     for (moves, conclusion) in [
         ("a1-e1 1-0", "No move lost the game: light never had a win against best play.\n"),
-        ("0-1", "No move lost the game: light won, as dark resigned or forfeited, at 'dark wins'.\n"),
+        (
+            "0-1",
+            "No move lost the game: light won, as dark resigned or forfeited, although dark had a win.\n",
+        ),
         ("a1-c1 *", "With best play from here: light wins.\n"),
     ] {
         let game = format!("[FEN \"xo.o. x\"] {moves}");
