@@ -1,6 +1,7 @@
 """The full-screen game, by mouse and by keyboard."""
 
 import re
+import select
 import signal
 
 import pytest
@@ -106,7 +107,7 @@ def test_it_answers_while_the_engine_thinks(player, open_window):
     window.click("c3")
     window.wait_for("thinking")
     window.type("?")
-    window.wait_for("Whoever has no move loses", "longest chain", "Dark cannot force a win on 6x6", "it is saved")
+    window.wait_for("Whoever has no move loses", "longest chain", "Dark cannot force a win on 6x6", "always saved")
     window.type("\x1b")
     window.wait_for("thinking")
     # A streak of 0 is not worth a question.
@@ -117,6 +118,16 @@ def test_it_answers_while_the_engine_thinks(player, open_window):
     window.type("q")
     assert window.finish()[0] == 0
     assert player.saved_moves() == ["a1"]
+
+
+def test_quit_in_full_leaves_no_letters_for_the_shell(open_window):
+    window = open_window()
+    window.wait_for("corner or centre")
+    for key in "quit\r":
+        window.type(key)
+        window.read(0.1)
+    assert window.finish()[0] == 0
+    assert not select.select([window.slave], [], [], 0)[0]
 
 
 def test_q_leaves_a_question_and_a_puzzle_at_once_but_may_name_a_file(player, referee, open_window):

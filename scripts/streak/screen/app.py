@@ -12,6 +12,9 @@ from .layout import TooSmallError
 from .page import Desk, Page, ReadingPage
 from .terminal import Terminal
 
+# The seconds between two keys of one word.
+TYPING_PAUSE = 0.4
+
 
 def run(store: Store, first_page: Callable[[Desk, str], Page], news: str = "") -> None:
     """`first_page` is given news for the player. It is made again if another copy changes the game."""
@@ -28,6 +31,9 @@ def run(store: Store, first_page: Callable[[Desk, str], Page], news: str = "") -
                     desk.open(first_page(desk, str(overtaken)))
         finally:
             desk.clear()
+        # The `q` may have been the start of a word, whose other letters must not reach the shell.
+        while set(terminal.wait(TYPING_PAUSE)) & set("uitUIT"):
+            pass
 
 
 def _step(terminal: Terminal, desk: Desk, store: Store) -> None:

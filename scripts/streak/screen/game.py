@@ -25,7 +25,7 @@ CONTROLS = (
     "Or use the arrows, or Tab, with Enter. Or type a move, such as a3-a5.",
     "A win adds one to the engine's depth, and a loss starts the ladder again.",
     words.LADDER,
-    "A hint or an undo ends the streak. Press q to quit at any time: it is saved.",
+    "A hint or an undo ends the streak. The game is always saved, and q leaves any screen.",
 )
 HELP = {"Rules": words.RULES, "Tips": words.TIPS, "Playing": CONTROLS}
 
