@@ -168,6 +168,7 @@ fn comments_past_the_limit_are_refused_in_any_form() {
         ("c3 {", "\n".repeat(3 << 20), "} d3"),
         ("c3\n", format!("# {words}").repeat(3000), "d3"),
         ("", format!("{{{}}}\nc3 ", words.repeat(1000)).repeat(3), ""),
+        ("c3 d3 * {", words.repeat(3000), "}"),
         ("(;C[", words.repeat(3000), "])"),
     ] {
         fs::write(&path, [start, &middle, end].concat()).unwrap();

@@ -22,6 +22,10 @@ impl RecordError {
         matches!(self.cause, Cause::Io(_))
     }
 
+    pub(crate) fn is_long_notes(&self) -> bool {
+        matches!(self.cause, Cause::LongNotes)
+    }
+
     /// The fault without its line, for a text that has only one.
     pub fn cause(&self) -> impl std::fmt::Display {
         &self.cause

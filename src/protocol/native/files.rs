@@ -77,9 +77,11 @@ fn read(source: impl BufRead, number: usize, options: &Options) -> anyhow::Resul
     while let Some(mut record) = records.next().transpose()? {
         count += 1;
         if count == number {
-            // A fault in a later game does no harm to this one.
-            records.add_closing_notes(&mut record).ok();
-            return Ok(record);
+            return match records.add_closing_notes(&mut record) {
+                Err(error) if error.is_long_notes() => Err(error.into()),
+                // A fault in a later game does no harm to this one.
+                _ => Ok(record),
+            };
         }
     }
     Err(if count == 0 { anyhow!("it holds no game") } else { anyhow!("its last game is number {count}") })
