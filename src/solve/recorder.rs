@@ -84,8 +84,9 @@ impl Ledger {
 
     /// A failure raises `stop`.
     pub fn recorder<'a>(&'a mut self, size: Size, stop: &'a Stop, watcher: Watcher<'a>) -> Recorder<'a> {
+        self.store(size);
         Recorder {
-            store: self.stores.entry(size).or_insert_with(|| FactStore::new(size)),
+            store: &self.stores[&size],
             checkpoint: self.checkpoint.as_ref(),
             attempts: Attempts::default(),
             watcher,
