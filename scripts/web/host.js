@@ -1,4 +1,9 @@
 // All that differs between a browser and Node.
+//
+// The worker is started from its text. So no bundler has to find it, it may come from another origin, and a tab that
+// outlives its release still has its own.
+
+import { WORKER } from './files.js'
 
 /**
  * @typedef {object} Thread
@@ -7,7 +12,8 @@
  * @property {() => void} end
  */
 
-const IS_NODE = import.meta.url.startsWith('file:') && 'process' in globalThis
+// Some bundlers give a page a `process` too, but not this.
+const IS_NODE = Boolean(/** @type {any} */ (globalThis).process?.versions?.node)
 
 /**
  * The name is not spelled out in the `import`, so that bundlers leave it alone.
@@ -17,14 +23,16 @@ function nodeModule(name) {
   return import(/* webpackIgnore: true */ /* @vite-ignore */ `node:${name}`)
 }
 
-/** @param {URL} url */
-export async function compile(url) {
-  if (IS_NODE) return WebAssembly.compile((await nodeModule('fs')).readFileSync(url))
-  const response = await fetch(url)
-  if (!response.ok) throw new Error(`${url} gave status ${response.status}`)
-  // Streaming would need the host to know the type of a .wasm file.
-  return WebAssembly.compile(await response.arrayBuffer())
-}
+/**
+ * Node reads the files that a browser downloads.
+ * @type {((url: URL) => Promise<ArrayBuffer>) | undefined}
+ */
+export const readLocal = IS_NODE
+  ? async (url) => new Uint8Array((await nodeModule('fs')).readFileSync(url)).buffer
+  : undefined
+
+/** @type {string | undefined} */
+let workerUrl
 
 /**
  * @param {(message: import('./worker.js').Report) => void} onMessage
@@ -33,10 +41,9 @@ export async function compile(url) {
  */
 export async function startWorker(onMessage, onFailure) {
   if (IS_NODE) {
+    const text = `const self = require('node:worker_threads').parentPort\n${WORKER}`
     // Flags such as --input-type would keep a worker from starting.
-    const worker = new (await nodeModule('worker_threads')).Worker(new URL('./worker.js', import.meta.url), {
-      execArgv: [],
-    })
+    const worker = new (await nodeModule('worker_threads')).Worker(text, { eval: true, execArgv: [] })
     worker.on('message', onMessage)
     worker.on('error', (/** @type {Error} */ error) => onFailure(error.message))
     worker.on('exit', () => onFailure('its worker ended'))
@@ -46,32 +53,12 @@ export async function startWorker(onMessage, onFailure) {
       end: () => worker.terminate(),
     }
   }
-  const worker = new Worker(new URL('./worker.js', import.meta.url), { type: 'module' })
+  workerUrl ??= URL.createObjectURL(new Blob([WORKER], { type: 'text/javascript' }))
+  const worker = new Worker(workerUrl)
   worker.onmessage = (event) => onMessage(event.data)
   worker.onerror = (event) => {
     event.preventDefault()
-    onFailure(event.message ?? 'its worker did not start')
+    onFailure(event.message ?? 'its worker did not start. A Content-Security-Policy must allow `worker-src blob:`')
   }
   return { post: (message) => worker.postMessage(message), keepAlive: () => {}, end: () => worker.terminate() }
-}
-
-/**
- * The worker's side: its port, and a way to read a file in the middle of a search.
- * @returns {Promise<{port: Pick<MessagePort, 'onmessage' | 'postMessage'>, read: (url: URL) => Uint8Array}>}
- */
-export async function joinAsWorker() {
-  if (IS_NODE) {
-    return { port: (await nodeModule('worker_threads')).parentPort, read: (await nodeModule('fs')).readFileSync }
-  }
-  return { port: /** @type {any} */ (globalThis), read: download }
-}
-
-/** @param {URL} url */
-function download(url) {
-  const request = new XMLHttpRequest()
-  request.open('GET', url, false)
-  request.responseType = 'arraybuffer'
-  request.send()
-  if (request.status !== 200) throw new Error(`${url} gave status ${request.status}`)
-  return new Uint8Array(request.response)
 }

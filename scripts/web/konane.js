@@ -1,10 +1,15 @@
 // The konane engine for browsers and Node. konane.d.ts describes it.
 
-import { compile, startWorker } from './host.js'
+import { download } from './download.js'
+import { startWorker } from './host.js'
 import { Signal } from './signal.js'
 
 export class RefusedError extends Error {
   name = 'RefusedError'
+}
+
+export class DownloadError extends RefusedError {
+  name = 'DownloadError'
 }
 
 export class DiedError extends Error {
@@ -16,6 +21,7 @@ export class DiedError extends Error {
  * @property {(text: string) => void} resolve
  * @property {(error: Error) => void} reject
  * @property {(line: string) => void} [onInfo]
+ * @property {(share: number) => void} [onDownload]
  */
 
 /** @type {Promise<WebAssembly.Module> | undefined} */
@@ -23,7 +29,8 @@ let compiled
 
 /** @type {typeof import('./konane.d.ts').start} */
 export async function start() {
-  compiled ??= compile(new URL('./konane.wasm', import.meta.url))
+  // Streaming would need the host to know the type of a .wasm file.
+  compiled ??= download('konane.wasm').then((bytes) => WebAssembly.compile(bytes))
   const module = await compiled.catch((error) => {
     compiled = undefined
     throw new DiedError(`cannot load the engine: ${error.message}`)
@@ -56,7 +63,7 @@ class Engine {
   }
 
   /** @type {import('./konane.d.ts').Engine['send']} */
-  async send(command, onInfo) {
+  async send(command, onInfo, onDownload) {
     const line = command.replace(/\r?\n$/, '')
     if (/[\r\n]/.test(line)) throw new TypeError('send takes one line')
     if (this.#death) throw this.#death
@@ -71,7 +78,7 @@ class Engine {
       this.#stop = new Signal()
     }
     const reply = await new Promise((resolve, reject) => {
-      this.#waiting.push({ resolve, reject, onInfo })
+      this.#waiting.push({ resolve, reject, onInfo, onDownload })
       this.#worker?.keepAlive(true)
       this.#worker?.post({ line, signal: (this.#live ?? this.#stop).handle })
     })
@@ -92,12 +99,28 @@ class Engine {
   #receive(message) {
     if ('failure' in message) return this.#die(`the engine failed: ${message.failure}`)
     if ('info' in message) return this.#waiting[0]?.onInfo?.(message.info)
-    const request = this.#waiting.shift()
-    // An idle engine does not keep Node from exiting.
-    this.#worker?.keepAlive(this.#waiting.length > 0)
+    if ('missing' in message) return this.#supply(message.missing)
+    const request = this.#finish()
     const text = message.reply.replace(/^[=?]\d* ?\n?/, '').trimEnd()
     if (message.reply.startsWith('?')) request?.reject(new RefusedError(text))
     else request?.resolve(text)
+  }
+
+  /**
+   * The worker waits for this answer, and then repeats its command or drops it.
+   * @param {string} name
+   */
+  async #supply(name) {
+    const file = await download(name, (share) => this.#waiting[0]?.onDownload?.(share)).catch((error) => {
+      this.#finish()?.reject(new DownloadError(`cannot download ${name}: ${error.message}`))
+    })
+    this.#worker?.post({ file: file ?? null })
+  }
+
+  /** Takes the request that has been served. An idle engine does not keep Node from exiting. */
+  #finish() {
+    this.#worker?.keepAlive(this.#waiting.length > 1)
+    return this.#waiting.shift()
   }
 
   /** @param {string} cause */

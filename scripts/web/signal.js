@@ -5,10 +5,12 @@
 // 2. A message, where WebAssembly can be suspended so that the worker receives it.
 // 3. A blob's URL, which the worker requests again and again until it has been revoked. That works in any browser,
 //    but the failed request shows in the console.
+//
+// `isRaised` in worker.js is the other side.
 
 /** @typedef {Int32Array | number | string} Handle What the worker is given, in each of the three ways. */
 
-export const CAN_SUSPEND = 'Suspending' in WebAssembly
+const CAN_SUSPEND = 'Suspending' in WebAssembly
 
 export class Signal {
   static #count = 0
@@ -26,32 +28,4 @@ export class Signal {
     else if (typeof this.handle === 'string') URL.revokeObjectURL(this.handle)
     else Atomics.store(this.handle, 0, 1)
   }
-}
-
-/**
- * The worker's side.
- * @param {Handle} handle
- * @param {Set<number>} raised The numbers that have come as messages.
- * @returns {boolean | Promise<boolean>}
- */
-export function isRaised(handle, raised) {
-  if (typeof handle === 'number') return receiveMessages().then(() => raised.has(handle))
-  if (typeof handle !== 'string') return Atomics.load(handle, 0) === 1
-  try {
-    const request = new XMLHttpRequest()
-    request.open('GET', handle, false)
-    request.send()
-    return request.status !== 200
-  } catch {
-    return true
-  }
-}
-
-/** One turn of the event loop. A timer would be slowed down to 4 ms. */
-function receiveMessages() {
-  const { port1, port2 } = new MessageChannel()
-  return new Promise((resolve) => {
-    port1.onmessage = () => resolve(port1.close())
-    port2.postMessage(null)
-  })
 }

@@ -1,81 +1,115 @@
 // Runs the WebAssembly engine, one command at a time. src/web.rs and src/platform/web.rs are its other half.
-
-import { joinAsWorker } from './host.js'
-import { isRaised } from './signal.js'
+// host.js starts it from its text, so it can import nothing.
 
 /**
  * @typedef {{line: string, signal: import('./signal.js').Handle}} Command
- * @typedef {{module: WebAssembly.Module} | {raised: number} | Command} Order
- * @typedef {{reply: string} | {info: string} | {failure: string}} Report
+ * @typedef {{module: WebAssembly.Module} | {raised: number} | {file: ArrayBuffer | null} | Command} Order
+ * @typedef {{reply: string} | {info: string} | {missing: string} | {failure: string}} Report
  * @typedef {{memory: WebAssembly.Memory, reserve: (bytes: number) => number, answer: () => unknown}} Exports
  */
 
-/** @type {Set<number>} */
+/** @type {Set<number>} The signals that have come as messages. */
 const raised = new Set()
+/** @type {Map<string, ArrayBuffer>} Downloads that the engine has yet to take. */
+const files = new Map()
 /** @type {WebAssembly.Module} */
-let module
+let compiled
 /** @type {Exports} */
 let engine
 /** @type {import('./signal.js').Handle} */
 let signal
-let reply = ''
+/** @type {(file: ArrayBuffer | null) => void} */
+let onFile
+/** What the current command has printed, and the file that it lacked. */
+let outcome = { reply: '', missing: '' }
 let queue = Promise.resolve()
 
-joinAsWorker().then(({ port, read }) => {
-  const report = (/** @type {Report} */ message) => port.postMessage(message)
-  port.onmessage = (/** @type {MessageEvent<Order>} */ { data }) => {
-    if ('module' in data) module = data.module
-    else if ('raised' in data) raised.add(data.raised)
-    else queue = queue.then(() => serve(data, report, read)).catch((error) => report({ failure: error.message }))
-  }
-})
+self.onmessage = (/** @type {MessageEvent<Order>} */ { data }) => {
+  if ('module' in data) compiled = data.module
+  else if ('raised' in data) raised.add(data.raised)
+  else if ('file' in data) onFile(data.file)
+  else queue = queue.then(() => serve(data)).catch((error) => report({ failure: error.message }))
+}
 
-/**
- * @param {Command} command
- * @param {(message: Report) => void} report
- * @param {(url: URL) => Uint8Array} read
- */
-async function serve(command, report, read) {
-  signal = command.signal
-  engine ??= await instantiate(report, read)
-  const line = new TextEncoder().encode(command.line)
-  bytesAt(engine.reserve(line.length), line.length).set(line)
-  reply = ''
-  await engine.answer()
-  report({ reply })
+/** @param {Report} message */
+function report(message) {
+  self.postMessage(message)
 }
 
 /**
- * @param {(message: Report) => void} report
- * @param {(url: URL) => Uint8Array} read
- * @returns {Promise<Exports>}
+ * A command that lacks a file is refused, which changes nothing. It is repeated once the file has come.
+ * @param {Command} command
+ * @returns {Promise<void>}
  */
-async function instantiate(report, read) {
+async function serve(command) {
+  signal = command.signal
+  engine ??= await instantiate()
+  const line = new TextEncoder().encode(command.line)
+  bytesAt(engine.reserve(line.length), line.length).set(line)
+  outcome = { reply: '', missing: '' }
+  await engine.answer()
+  const { reply, missing } = outcome
+  if (!(missing && reply.startsWith('?'))) return report({ reply })
+  const file = await new Promise((resolve) => {
+    onFile = resolve
+    report({ missing })
+  })
+  if (!file) return
+  files.set(missing, file)
+  return serve(command)
+}
+
+/** @returns {Promise<Exports>} */
+async function instantiate() {
   // TypeScript does not know these two yet.
   const { Suspending, promising } = /** @type {any} */ (WebAssembly)
   const suspends = typeof signal === 'number'
-  const isStopped = () => isRaised(signal, raised)
   /** @type {Record<string, (...numbers: [number, number, number, number]) => unknown>} */
   const host = {
     now: () => performance.now(),
-    is_stopped: suspends ? new Suspending(isStopped) : isStopped,
+    is_stopped: suspends ? new Suspending(isRaised) : isRaised,
     print(at, length) {
       const text = textAt(at, length)
       if (text.startsWith('info ')) for (const info of text.split('\n')) report({ info })
-      else reply += text
+      else outcome.reply += text
     },
     load(nameAt, nameLength, at, length) {
       const name = textAt(nameAt, nameLength)
-      const file = read(new URL(`data/${name}`, import.meta.url))
-      if (file.length !== length) throw new Error(`${name} is not the file that this engine was built with`)
-      bytesAt(at, length).set(file)
+      const file = files.get(name)
+      if (file) bytesAt(at, length).set(new Uint8Array(file))
+      else outcome.missing = name
+      return files.delete(name)
     },
     fail(at, length) {
       throw new Error(textAt(at, length))
     },
   }
-  const exports = /** @type {Exports} */ ((await WebAssembly.instantiate(module, { host })).exports)
+  const exports = /** @type {Exports} */ ((await WebAssembly.instantiate(compiled, { host })).exports)
   return suspends ? { ...exports, answer: promising(exports.answer) } : exports
+}
+
+/** Whether the current command is to stop, in each of the three ways of signal.js. */
+function isRaised() {
+  const handle = signal
+  if (typeof handle === 'number') return receiveMessages().then(() => raised.has(handle))
+  if (typeof handle !== 'string') return Atomics.load(handle, 0) === 1
+  try {
+    const request = new XMLHttpRequest()
+    request.open('GET', handle, false)
+    request.send()
+    return request.status !== 200
+  } catch {
+    return true
+  }
+}
+
+/** One turn of the event loop. A timer would be slowed down to 4 ms. */
+function receiveMessages() {
+  const { port1, port2 } = new MessageChannel()
+  return new Promise((resolve) => {
+    port1.onmessage = () => resolve(port1.close())
+    port2.postMessage(null)
+  })
 }
 
 /**

@@ -197,7 +197,7 @@ impl<'a> Analyst<'a> {
     pub fn odds_at(&mut self, position: &Position, level: Level) -> Result<Vec<(Move, f64)>> {
         self.set(position)?;
         let request = SearchRequest::new(Limits::default());
-        let lines = self.engine.weigh_at(level, &request, &SearchHandle::new(self.stop)).lines;
+        let lines = self.engine.weigh_at(level, &request, &SearchHandle::new(self.stop))?.lines;
         Ok(lines.iter().map(|line| line.moves[0]).zip(level.odds(&lines)).collect())
     }
 

@@ -1,7 +1,8 @@
 //! The moves of the `Level` option.
 
+use super::resources::require_files;
 use super::searching::Search;
-use super::{Engine, Limits, Report, SearchHandle, SearchRequest, Style};
+use super::{Engine, Limits, Report, ResourceError, SearchHandle, SearchRequest, Style};
 use crate::parallel::table::zeroed_words;
 use crate::platform::Threads;
 use crate::rules::bitboard::MAX_WORDS;
@@ -12,14 +13,19 @@ const TABLE_WORDS: (u64, u64) = (1 << 8, 1 << 19);
 
 impl Engine {
     /// The chosen line comes first.
-    pub(super) fn play_at(&mut self, level: Level, request: &SearchRequest, handle: &SearchHandle) -> Report {
-        let mut report = self.weigh_at(level, request, handle);
+    pub(super) fn play_at(
+        &mut self,
+        level: Level,
+        request: &SearchRequest,
+        handle: &SearchHandle,
+    ) -> Result<Report, ResourceError> {
+        let mut report = self.weigh_at(level, request, handle)?;
         let (_, state) = self.game.position().unpack::<MAX_WORDS>();
         level
             .in_position(self.game.position())
             .choose(&mut report.lines, self.options.seed ^ state.stones.hash());
         report.lines.truncate(request.lines.max(1));
-        report
+        Ok(report)
     }
 
     /// The moves that a level weighs, best first. It searches on one thread with an empty table of its own, so
@@ -29,7 +35,7 @@ impl Engine {
         level: Level,
         request: &SearchRequest,
         handle: &SearchHandle,
-    ) -> Report {
+    ) -> Result<Report, ResourceError> {
         let position = self.game.position();
         let words = (level.nodes / 2).clamp(TABLE_WORDS.0, TABLE_WORDS.1);
         let table = zeroed_words(words as usize);
@@ -42,9 +48,10 @@ impl Engine {
             report_interval: None,
             ..request.clone()
         };
+        require_files(position.size(), request.use_solver)?;
         let (search, threads) =
             (Search::starting_now(position, &self.options, &request, self.tier), Threads::single());
         let resources = self.resources.apart(&self.options, position.size(), &threads, &table);
-        search.run(Style::Strong, &resources, handle, &mut |_| {})
+        Ok(search.run(Style::Strong, &resources, handle, &mut |_| {}))
     }
 }

@@ -7,8 +7,9 @@ use super::size_cache::SizeCache;
 use super::tables::{TableOwner, Tables, Workload};
 use super::{Options, Style};
 use crate::eval::scope::Goal;
+use crate::eval::weights::Weights;
 use crate::parallel::table::{EntryKind, Table};
-use crate::platform::Threads;
+use crate::platform::{Asset, Threads};
 use crate::rules::Size;
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::Grid;
@@ -25,6 +26,18 @@ pub enum ResourceError {
     /// The threads could not be started. Holds their number.
     #[error("this machine cannot start {0} threads")]
     Threads(usize),
+    /// Only in a browser, which downloads weights and books when they are first needed.
+    #[error("the weights or the book of this board have not been downloaded")]
+    Download,
+}
+
+/// Asks for the built-in files that `strong` reads, and for those of the solver too if that takes part. A search
+/// does so before it changes anything, so that it can be asked for again.
+pub fn require_files(size: Size, with_solver: bool) -> Result<(), ResourceError> {
+    let solver = [Some(Weights::asset(size, Goal::Proof)), Book::asset(size)];
+    let solver = solver.into_iter().flatten().filter(|_| with_solver);
+    let are_at_hand = solver.chain([Weights::asset(size, Goal::Play)]).all(Asset::is_at_hand);
+    are_at_hand.then_some(()).ok_or(ResourceError::Download)
 }
 
 #[derive(Default)]
@@ -42,7 +55,7 @@ pub struct SearchResources<'a> {
     pub cache: &'a SizeCache,
     words: &'a [AtomicU64],
     age: u8,
-    book: Option<Book<'static>>,
+    own_book: bool,
 }
 
 impl<'a> SearchResources<'a> {
@@ -68,10 +81,11 @@ impl<'a> SearchResources<'a> {
         let [evaluator, play] =
             &[Goal::Proof, Goal::Play].map(|goal| self.cache.evaluator(goal, cpu, grid.clone()));
         let canonicalizer = &self.cache.canonicalizer;
+        let book = Book::built_in(self.cache.size).filter(|_| self.own_book);
         let proofs = ProofTable {
             table: Table::new(self.words, self.age, EntryKind::Proof),
             canonicalizer,
-            facts: Facts { canonicalizer, book: self.book, store },
+            facts: Facts { canonicalizer, book, store },
         };
         work(Estimator { evaluator, guide: &StrongGuide { evaluator: play, table: self.table() }, proofs })
     }
@@ -88,7 +102,7 @@ impl Resources {
     pub fn prepare(&mut self, options: &Options, size: Size) -> Result<(), ResourceError> {
         threads(&mut self.threads, options.threads)?;
         let cache = cache(&mut self.cache, options, size);
-        if options.style == Style::Strong {
+        if options.style == Style::Strong && require_files(size, true).is_ok() {
             cache.model(Goal::Play);
             cache.model(Goal::Proof);
         }
@@ -115,7 +129,7 @@ impl Resources {
             threads: threads(&mut self.threads, options.threads)?,
             cache: cache(&mut self.cache, options, size),
             age: self.age,
-            book: Book::built_in(size).filter(|_| options.own_book),
+            own_book: options.own_book,
         })
     }
 
@@ -127,7 +141,13 @@ impl Resources {
         threads: &'a Threads,
         words: &'a [AtomicU64],
     ) -> SearchResources<'a> {
-        SearchResources { words, threads, cache: cache(&mut self.cache, options, size), age: 0, book: None }
+        SearchResources {
+            words,
+            threads,
+            cache: cache(&mut self.cache, options, size),
+            age: 0,
+            own_book: false,
+        }
     }
 }
 

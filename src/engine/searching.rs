@@ -1,6 +1,6 @@
 //! The engine's searches.
 
-use super::resources::SearchResources;
+use super::resources::{SearchResources, require_files};
 use super::tables::Workload;
 use super::{Engine, Limits, Options, Report, ResourceError, SearchHandle, SearchRequest, Stop, Style};
 use crate::eval::scope::Goal;
@@ -71,9 +71,12 @@ impl Engine {
         mut progress: impl FnMut(&Report) + Send,
     ) -> Result<Report, ResourceError> {
         if let Some(level) = Level::new(request.level) {
-            return Ok(self.play_at(level, request, handle));
+            return self.play_at(level, request, handle);
         }
         let (position, options) = (self.game.position(), &self.options);
+        if options.style == Style::Strong {
+            require_files(position.size(), request.use_solver)?;
+        }
         let search = Search::starting_now(position, options, request, self.tier);
         let workload =
             search.budget.hard.map_or(Workload::UNBOUNDED, |time| Workload::search(time, options.threads));

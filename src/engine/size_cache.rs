@@ -13,7 +13,7 @@ use crate::rules::grid::Grid;
 use crate::solve::Canonicalizer;
 
 pub struct SizeCache {
-    size: Size,
+    pub size: Size,
     file: Option<WeightsFile>,
     /// The weights for each goal, fitted to this size on first use, which takes milliseconds on a large board.
     models: [OnceLock<Model>; 2],

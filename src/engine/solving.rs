@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
+use super::resources::require_files;
 use super::tables::Workload;
 use super::{Engine, Limits, ResourceError};
 use crate::parallel::{Budget, SearchControl, SearchHandle, Stop, lock};
@@ -37,6 +38,7 @@ impl Engine {
     }
 
     pub(crate) fn prove(&mut self, mut task: Task) -> Result<Solution, ResourceError> {
+        require_files(self.game.position().size(), true)?;
         let (started, root) = (Instant::now(), *self.game.position());
         let nodes = task.limits.nodes.map_or_else(|| self.expected_nodes(None, u32::MAX.into()), Ok)?;
         task.limits.time = task.limits.time.map(|time| time.saturating_sub(started.elapsed()));

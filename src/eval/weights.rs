@@ -89,18 +89,20 @@ impl Weights {
     /// The weights for a board: `own` if it serves the board and the goal, or else the built-in ones.
     pub fn choose(own: Option<&Arc<Weights>>, size: Size, goal: Goal) -> Arc<Weights> {
         static PARSED: [OnceLock<Arc<Weights>>; BUILT_IN.len()] = [const { OnceLock::new() }; BUILT_IN.len()];
-        let suits = |scope: Scope| scope.goal == goal && scope.serves(size);
-        if let Some(own) = own.filter(|own| suits(own.scope())) {
+        if let Some(own) = own.filter(|own| suits(own.scope(), size, goal)) {
             return Arc::clone(own);
         }
-        let scope = |file: &'static Asset| read_scope(&mut Fields::new(&file.head[Format::HEADER..]));
-        let index = BUILT_IN.iter().position(|file| scope(file).is_ok_and(suits));
-        let index = index.expect("the built-in weights serve every board");
+        let index = built_in_index(size, goal);
         let parse = || {
             let (header, body) = BUILT_IN[index].bytes().split_at(Format::HEADER);
             read(NETWORK.version_in(header)?, Fields::new(body))
         };
         Arc::clone(PARSED[index].get_or_init(|| Arc::new(parse().expect("a test loads each of them"))))
+    }
+
+    /// The file of the built-in weights for a board.
+    pub fn asset(size: Size, goal: Goal) -> &'static Asset {
+        &BUILT_IN[built_in_index(size, goal)]
     }
 
     /// The contents of its file.
@@ -133,6 +135,16 @@ impl Weights {
             }
         }
     }
+}
+
+fn suits(scope: Scope, size: Size, goal: Goal) -> bool {
+    scope.goal == goal && scope.serves(size)
+}
+
+fn built_in_index(size: Size, goal: Goal) -> usize {
+    let scope = |file: &'static Asset| read_scope(&mut Fields::new(&file.head[Format::HEADER..]));
+    let index = BUILT_IN.iter().position(|file| scope(file).is_ok_and(|scope| suits(scope, size, goal)));
+    index.expect("the built-in weights serve every board")
 }
 
 fn read(version: u32, mut fields: Fields) -> io::Result<Weights> {

@@ -4,7 +4,7 @@
 const HEAD: usize = 32;
 
 pub struct Asset {
-    /// The file's first bytes, which are always at hand.
+    /// The file's first bytes, which need no download.
     pub head: [u8; HEAD],
     #[cfg(not(target_family = "wasm"))]
     bytes: &'static [u8],
@@ -32,6 +32,10 @@ impl Asset {
         Asset { head: *bytes.first_chunk().unwrap(), bytes }
     }
 
+    pub fn is_at_hand(&self) -> bool {
+        true
+    }
+
     pub fn bytes(&self) -> &[u8] {
         self.bytes
     }
@@ -46,9 +50,15 @@ impl Asset {
         }
     }
 
-    pub fn bytes(&self) -> &[u8] {
+    /// Whether the host has downloaded it. If not, and the command is refused, the host does so and repeats it.
+    pub fn is_at_hand(&self) -> bool {
         let (name, length, bytes) = &self.download;
-        let bytes = bytes.get_or_init(|| super::web::load(name, *length));
+        bytes.get().is_some() || super::web::load(name, *length).is_some_and(|file| bytes.set(file).is_ok())
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        let (name, _, bytes) = &self.download;
+        let bytes = bytes.get().expect("a search first asks whether its files are at hand");
         assert!(bytes.starts_with(&self.head), "{name} is not the file that this engine was built with");
         bytes
     }

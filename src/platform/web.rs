@@ -16,8 +16,8 @@ mod host {
         pub safe fn is_stopped() -> bool;
         pub safe fn print(text: *const u8, length: usize);
         pub safe fn fail(text: *const u8, length: usize);
-        /// Fills all of the buffer with the named file.
-        pub fn load(name: *const u8, name_length: usize, buffer: *mut u8, length: usize);
+        /// Fills all of the buffer with the named file, if the host has that.
+        pub fn load(name: *const u8, name_length: usize, buffer: *mut u8, length: usize) -> bool;
     }
 }
 
@@ -65,12 +65,11 @@ pub fn fail(text: &str) {
     host::fail(text.as_ptr(), text.len());
 }
 
-/// A file of the build's `data` folder. The host ends the engine if it cannot be had.
-pub(super) fn load(name: &str, length: usize) -> Vec<u8> {
+/// Weights or a book, if the host has downloaded them.
+pub(super) fn load(name: &str, length: usize) -> Option<Vec<u8>> {
     let mut bytes = vec![0; length];
     // SAFETY: the host writes `length` bytes, which the buffer has.
-    unsafe { host::load(name.as_ptr(), name.len(), bytes.as_mut_ptr(), length) };
-    bytes
+    unsafe { host::load(name.as_ptr(), name.len(), bytes.as_mut_ptr(), length) }.then_some(bytes)
 }
 
 /// Zeroed words. No system hands out pages of zeros here, so only those that are asked for are written.

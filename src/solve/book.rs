@@ -60,9 +60,12 @@ impl<'a> Book<'a> {
     pub const MOST_POSITIONS: usize = Book::MOST_BYTES / 8 - 2;
 
     pub fn built_in(size: Size) -> Option<Book<'static>> {
-        let is_for_size =
-            |file: &&Asset| Header::read(&file.head).is_some_and(|(header, _)| header.size == size);
-        Book::read(BUILT_IN.iter().find(is_for_size)?.bytes())
+        Book::read(Book::asset(size)?.bytes())
+    }
+
+    /// The file of the built-in book for a board.
+    pub fn asset(size: Size) -> Option<&'static Asset> {
+        BUILT_IN.iter().find(|file| Header::read(&file.head).is_some_and(|(header, _)| header.size == size))
     }
 
     /// `None` unless the bytes are a book of this version.

@@ -2,12 +2,9 @@
 
 const assert = require('node:assert/strict')
 const { execFileSync } = require('node:child_process')
-const fs = require('node:fs')
-const os = require('node:os')
-const path = require('node:path')
 const { test } = require('node:test')
 const { setTimeout } = require('node:timers/promises')
-const { bench, loadModule, SITE } = require('./bench.js')
+const { bench, loadModule } = require('./bench.js')
 
 function native(parts, input = '') {
   return execFileSync(process.env.KONANE, [...parts, '--threads=1'], { input, encoding: 'utf8', maxBuffer: 1 << 26 })
@@ -91,16 +88,4 @@ test('closing rejects what waits', async (context) => {
   engine.close()
   await assert.rejects(waiting, DiedError)
   await assert.rejects(engine.send('name'), DiedError)
-})
-
-test('the package installs from its tarball, and lets Node exit', (context) => {
-  const cwd = fs.mkdtempSync(path.join(os.tmpdir(), 'konane-'))
-  context.after(() => fs.rmSync(cwd, { recursive: true }))
-  const run = (program, ...parts) => execFileSync(program, parts, { cwd, encoding: 'utf8', stdio: 'pipe' }).trim()
-  fs.writeFileSync(path.join(cwd, 'package.json'), '{}')
-  run('npm', 'install', '--offline', '--no-audit', `./${run('npm', 'pack', SITE)}`)
-  const script = "import { start } from 'konane'; console.log(await (await start()).send('solve'))"
-  assert.equal(run(process.execPath, '--input-type=module', '--eval', script), 'light')
-  fs.rmSync(path.join(cwd, 'node_modules/konane/data'), { recursive: true })
-  assert.throws(() => run(process.execPath, '--input-type=module', '--eval', script), /the engine failed: .*6x6\.book/)
 })

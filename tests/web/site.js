@@ -15,11 +15,15 @@ const PATIENCE_MS = 120_000
 class Site {
   // The files that were asked for, by name.
   served = new Map()
+  root = SITE
+  // Takes a request over, if it returns true.
+  intercept = () => false
 
   async open() {
     this.server = http.createServer((request, response) => {
       const name = new URL(request.url, 'http://127.0.0.1').pathname.replace(/\/$/, '/index.html')
-      fs.readFile(path.join(SITE, name), (error, bytes) => {
+      if (this.intercept(name, response)) return
+      fs.readFile(path.join(this.root, name), (error, bytes) => {
         if (!error) this.served.set(name, bytes)
         response.writeHead(error ? 404 : 200, { 'Content-Type': TYPES[path.extname(name)] ?? 'text/plain' }).end(bytes)
       })
@@ -99,4 +103,4 @@ class Tab {
   }
 }
 
-module.exports = { Site }
+module.exports = { Site, Tab, PATIENCE_MS }

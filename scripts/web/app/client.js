@@ -82,7 +82,7 @@ class Client {
     watch()
     try {
       // All are awaited, so that none is left running after a refusal.
-      const outcomes = await Promise.allSettled(commands.map((command) => engine.send(command, hear)))
+      const outcomes = await Promise.allSettled(commands.map((command) => engine.send(command, hear, watch)))
       if (round !== this.#round) throw new Cancelled()
       return outcomes.map((outcome) => {
         if (outcome.status === 'rejected') throw outcome.reason
