@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{opt, recognize, value, verify};
+use nom::combinator::{cut, opt, recognize, value, verify};
 use nom::multi::many1_count;
 use nom::sequence::{preceded, terminated};
 
 use crate::coach::Opponent;
-use crate::protocol::words::{self, Parsed, bad, keyword, number, phrase, word, word_as};
-use crate::rules::Colour;
+use crate::protocol::words::{self, Parsed, Syntax, bad, keyword, number, phrase, phrase_as, word, word_as};
+use crate::rules::{Colour, Position};
 use crate::search::Level;
 
 /// The colour before a move, if there is one. Every square has a digit, and no colour has.
@@ -33,6 +33,14 @@ pub fn opponent(input: &str) -> Parsed<'_, Opponent> {
         number(1..=u32::MAX.into()).map(|depth: u32| Opponent::Depth(depth.try_into().unwrap_or(u8::MAX)));
     let level = number(0..=Level::HIGHEST.into()).map(Opponent::Level);
     alt((preceded(keyword("depth"), depth), preceded(keyword("level"), level))).parse(input)
+}
+
+/// The optional `argument` of a search, and then the position that it is for, unless that is the game's.
+pub fn with_position<'a, T>(
+    argument: impl Parser<&'a str, Output = Option<T>, Error = Syntax>,
+) -> impl Parser<&'a str, Output = (Option<T>, Option<Position>), Error = Syntax> {
+    let position = || preceded(keyword("fen"), cut(phrase_as));
+    alt((position().map(|position| (None, Some(position))), (argument, opt(position()))))
 }
 
 /// A JSON string, which can carry line breaks, or else the rest of the line.

@@ -6,14 +6,16 @@ use nom::combinator::{map_opt, not, opt, value, verify};
 use nom::multi::many1;
 use nom::sequence::preceded;
 
-use super::arguments::{file, game_number, lines, mover, moves, opponent, setting, text, time_limit};
+use super::arguments::{
+    file, game_number, lines, mover, moves, opponent, setting, text, time_limit, with_position,
+};
 use super::call::Call;
 use super::clocks::Period;
 use super::failure::Failure;
 use super::session::Native;
 use super::{files, gogui, info, json};
 use crate::coach::json::{explanation, line};
-use crate::coach::{Coach, Concession, Effort, Puzzle, plain};
+use crate::coach::{Coach, Concession, Effort, Opponent, Puzzle, plain};
 use crate::engine::{Limits, SearchRequest};
 use crate::notation::{Diagram, excerpt};
 use crate::protocol::limits::{BRIEF_RANKING, UPDATE_INTERVAL, endless, or_default_time};
@@ -59,19 +61,27 @@ static COMMANDS: &[Spec<Action>] = &[
             (side.unwrap_or(native.position().turn()), time.map_or("resignation", |_| "time"));
         native.sheet.concede(native.engine.game(), side, reason)
     }),
-    Spec("hint [depth N|level N]", hint),
-    Spec("analyze [N|all]", |native, call| {
-        let lines = call.read(lines)?.unwrap_or(native.engine.options().multi_pv);
-        let request = SearchRequest::of_lines(or_default_time(native.all_limits()), lines);
-        let request = SearchRequest { ranking_nodes: BRIEF_RANKING, ..request };
-        call.reply(info::analysis(&native.search(&request, call.stop, |_| {})?))
+    Spec("hint [depth N|level N] [fen FEN]", |native, call| {
+        let (opponent, position) = call.read(with_position(opt(opponent)))?;
+        native.at(position, |native| hint(native, call, opponent))
+    }),
+    Spec("analyze [N|all] [fen FEN]", |native, call| {
+        let (lines, position) = call.read(with_position(lines))?;
+        let lines = lines.unwrap_or(native.engine.options().multi_pv);
+        native.at(position, |native| {
+            let request = SearchRequest::of_lines(or_default_time(native.all_limits()), lines);
+            let request = SearchRequest { ranking_nodes: BRIEF_RANKING, ..request };
+            call.reply(info::analysis(&native.search(&request, call.stop, |_| {})?))
+        })
     }),
     Spec("analyze-live [N|all]", analyse_live),
-    Spec("solve [MS]", |native, call| {
-        let time = call.read(opt(time_limit))?.flatten();
-        let solution = native.engine.solve(time, call.stop)?;
-        native.last_search = Some(info::proof_summary(&solution, native.position().turn()));
-        call.reply(info::solution(&solution))
+    Spec("solve [MS] [fen FEN]", |native, call| {
+        let (time, position) = call.read(with_position(opt(time_limit)))?;
+        native.at(position, |native| {
+            let solution = native.engine.solve(time.flatten(), call.stop)?;
+            native.last_search = Some(info::proof_summary(&solution, native.position().turn()));
+            call.reply(info::solution(&solution))
+        })
     }),
     Spec("explain [MOVE]", explain),
     Spec("review [COLOUR] [MS]", review),
@@ -222,8 +232,8 @@ fn legal(native: &mut Native, call: &mut Call) -> Done {
     call.reply(joined(moves, " "))
 }
 
-fn hint(native: &mut Native, call: &mut Call) -> Done {
-    let (best, reached) = match call.read(opt(opponent))? {
+fn hint(native: &mut Native, call: &mut Call, opponent: Option<Opponent>) -> Done {
+    let (best, reached) = match opponent {
         None => (native.choose(call.stop)?, String::new()),
         Some(opponent) => {
             let (report, fell_short) = opponent.search(&mut native.engine, call.stop)?;

@@ -8,7 +8,7 @@ use super::{gogui, info};
 use crate::engine::{Limits, Report, SearchHandle, SearchRequest, Stop};
 use crate::platform::Instant;
 use crate::protocol::limits::move_limits;
-use crate::rules::{Colour, Move, Square};
+use crate::rules::{Colour, Move, Position, Square};
 
 /// What `genmove` does. It prints as the reply.
 #[derive(Clone, Copy)]
@@ -102,6 +102,16 @@ impl Native {
         if !stop.is_raised() {
             self.expected = None;
         }
+    }
+
+    /// Runs `search` in `position`, or with none in the game's own, and leaves the game as it was.
+    pub fn at<T>(&mut self, position: Option<Position>, search: impl FnOnce(&mut Native) -> T) -> T {
+        let Some(position) = position else { return search(self) };
+        let kept = (self.engine.game().clone(), self.expected);
+        self.engine.set_position(position);
+        let found = search(self);
+        (*self.engine.game_mut(), self.expected) = kept;
+        found
     }
 
     pub fn search(
