@@ -1,22 +1,26 @@
 """A client of the konane engine's native protocol. It holds no rules, and needs only Python 3.9.
 
-Copy this file or import it. docs/python.md has examples, and protocol.md the commands.
+It comes with the wheel, or you can copy this file. docs/python.md has examples, and protocol.md the commands.
 """
 
 from __future__ import annotations
 
 import contextlib
+import importlib.metadata
+import io
+import itertools
 import json
 import os
 import re
 import shutil
 import subprocess
+import sys
 import threading
 import weakref
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple, Optional, cast
 
 Colour = Literal["dark", "light"]
 # Only a `solve` that was cut short leaves it unknown.
@@ -24,6 +28,13 @@ ScoreKind = Literal["cp", "mate", "proven", "unknown"]
 
 # It bounds the memory that a program which is not the engine can take.
 _LONGEST_LINE = 64 << 20
+
+# What a copy of an `Engine` gets: the command line, stderr, the commands that made the settings, and if it is closed.
+_Setup = tuple[list[str], Optional[int], dict[str, str], bool]
+# The match tells apart commands that do not undo each other.
+_SETTING = re.compile(r"(setoption( name)?|time_left|newgame|boardsize) \S+|set(depth|time)|time_\w+|loadsgf")
+_STARTS_GAME = re.compile(r"newgame|boardsize|clear_board|setboard|setrecord|load|puzzle")
+_NEEDS_NO_GAME = re.compile(r"(hint|analyze|solve)[\w ]* fen |lastsearch|getoption|options|name|version")
 
 
 class EngineError(Exception):
@@ -35,7 +46,7 @@ class StartError(EngineError):
 
 
 class RefusedError(EngineError):
-    """The engine answered a command with `?`, and changed nothing. The message is its reason."""
+    """The engine refused a command, and changed nothing. The message is its reason."""
 
 
 class DiedError(EngineError):
@@ -96,8 +107,16 @@ class Line:
     estimate: int | None
 
     @property
-    def move(self) -> str:
-        return self.moves[0]
+    def move(self) -> str | Any:
+        """None only after a `solve` that found no win. With `Any`, the lines of an analysis need no check."""
+        return self.moves[0] if self.moves else None
+
+
+class Solution(NamedTuple):
+    # None if the time ran out.
+    winner: Colour | None
+    # A winning move, if the mover wins.
+    move: str | None
 
 
 @dataclass(frozen=True)
@@ -165,25 +184,25 @@ class Review:
 
 
 class Engine:
-    """One engine process. Threads may share it, and their commands take turns."""
+    """One engine process. Threads may share it, and their commands take turns.
+
+    A copy, such as a fork or a pickle gives to a worker, starts a process of its own with the same settings.
+    """
 
     def __init__(self, *flags: str, program: str | os.PathLike[str] | None = None, stderr: int | None = None) -> None:
         """Starts `program`, or else `find_engine()`, with flags such as `--size=8`. `stderr` is as for `Popen`."""
-        command, pipe = [os.fspath(program or find_engine()), *flags], subprocess.PIPE
-        try:
-            # A session of its own, so that Ctrl-C and Ctrl-Z reach only us.
-            self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=stderr, start_new_session=True)
-        except OSError as error:
-            raise StartError(f"cannot run the engine {command[0]}: {error.strerror}") from error
-        assert self._process.stdin and self._process.stdout
-        self._commands, self._replies = self._process.stdin, self._process.stdout
-        self._end = weakref.finalize(self, _end, self._process)
-        # The engine leaves by itself when we do.
-        self._end.atexit = False
-        # Two locks, so that a command can go out while another thread waits for the analysis that it ends.
-        self._asking, self._reading = threading.RLock(), threading.Lock()
-        self._unfinished_replies = 0
-        self._analysis: object = None
+        self.__setstate__(([os.fspath(program or find_engine()), *flags], stderr, {}, False))
+        self._has_game = True
+        self._connect()
+
+    def __getstate__(self) -> _Setup:
+        return self._command, self._stderr, self._settings.copy(), self._closed
+
+    def __setstate__(self, setup: _Setup) -> None:
+        self._command, self._stderr, self._settings, self._closed = setup
+        self._asking, self._has_game = threading.RLock(), False
+        self._connection: _Connection | None = None
+        _engines.add(self)
 
     def __enter__(self) -> Engine:
         return self
@@ -193,25 +212,49 @@ class Engine:
 
     def close(self) -> None:
         """Ends the engine at once. A call that waits in another thread raises `DiedError`."""
-        self._analysis = None
-        self._end()
+        self._closed = True
+        if self._connection:
+            self._connection.close()
 
     def kill(self) -> None:
         """As `close`, which must still follow, but it waits for nothing."""
-        self._process.kill()
+        if self._connection:
+            self._connection.process.kill()
 
     def ask(self, command: str) -> str:
         """Sends any one command, and returns the text of its reply."""
-        if re.match(r"[\s\d]*analyze-live", command, re.IGNORECASE):
+        words = " ".join(command.lower().split()).lstrip("0123456789 ")
+        if words.startswith("analyze-live"):
             raise ValueError("the reply to analyze-live has no end: call analyze_live")
         with self._asking:
-            first = self._begin(command)
-            with self._reading:
-                return "\n".join([first.strip(), *iter(self._read_line, "")]).lstrip("\n")
+            connection, starts_game = self._connect(), bool(_STARTS_GAME.match(words))
+            if not (self._has_game or starts_game or _SETTING.match(words) or _NEEDS_NO_GAME.match(words)):
+                raise RefusedError(
+                    "no game: an Engine that was forked or copied keeps only its settings, "
+                    "so pass position=, or first call new_game, set_board or set_record"
+                )
+            reply = connection.ask(command)
+            self._has_game |= starts_game
+            if setting := _SETTING.match(words):
+                # The latest goes last, as several commands set the size and the clocks.
+                self._settings.pop(setting[0], None)
+                self._settings[setting[0]] = command
+            return reply
 
     def stop(self) -> None:
         """Ends a live analysis, or makes a search that another thread waits for give its best so far."""
-        self._send("# interrupt")
+        if self._connection:
+            self._connection.send("# interrupt")
+
+    def _connect(self) -> _Connection:
+        if self._closed:
+            raise DiedError("it was closed")
+        if not self._connection:
+            connection = _Connection(self._command, self._stderr)
+            for setting in self._settings.values():
+                connection.ask(setting)
+            self._connection = connection
+        return self._connection
 
     # The game
 
@@ -280,15 +323,22 @@ class Engine:
         """Plays the engine's move and returns it, or None if it has none."""
         return None if (move := self.ask("genmove")) == "resign" else move
 
-    def hint(self) -> str | None:
-        return None if (move := self.ask("hint")) == "resign" else move
+    def hint(self, position: str | None = None) -> str | None:
+        """The engine's move in the game, or else in the FEN `position`. The game stays as it was."""
+        return None if (move := self.ask(f"hint{_at(position)}")) == "resign" else move
+
+    def solve(self, time_ms: int = 0, position: str | None = None) -> Solution:
+        """Proves who wins with best play. 0 is no limit, and `position` is as for `hint`."""
+        winner, _, move = self.ask(f"solve {time_ms}{_at(position)}").partition(" ")
+        return Solution(None if winner == "unknown" else cast(Colour, winner), move or None)
 
     def last_search(self) -> Line:
         """The best line of the latest search."""
         return _line(self.ask("lastsearch"))
 
-    def analyze(self, lines: int | Literal["all"] = 1) -> list[Line]:
-        return [_line(row) for row in self.ask(f"analyze {lines}").splitlines()]
+    def analyze(self, lines: int | Literal["all"] = 1, position: str | None = None) -> list[Line]:
+        """The best lines, best first. `position` is as for `hint`."""
+        return [_line(row) for row in self.ask(f"analyze {lines}{_at(position)}").splitlines()]
 
     def analyze_live(self, lines: int | Literal["all"] = 1) -> Iterator[Update]:
         """Starts an analysis, which any later call ends, from any thread. A finished game has no updates."""
@@ -296,28 +346,18 @@ class Engine:
             # There the engine would stay silent, and a loop over the updates would never end.
             if self.ask("winner") != "none":
                 return iter(())
-            analysis = object()
-            self._begin(f"analyze-live {lines}", analysis)
-            return self._updates(analysis)
+            connection, analysis = self._connect(), object()
+            connection.begin(f"analyze-live {lines}", analysis)
+            return self._updates(connection, analysis)
 
-    def _updates(self, analysis: object) -> Iterator[Update]:
+    def _updates(self, connection: _Connection, analysis: object) -> Iterator[Update]:
         rows: list[str] = []
-        while row := self._next_row(analysis):
+        while row := connection.next_row(analysis):
             rows.append(row)
             if _after(row, "rank") == _after(row, "of"):
                 ply, nodes, time_ms = (int(_after(row, key)) for key in ("ply", "nodes", "time"))
                 yield Update(list(map(_line, rows)), _after(row, "fen", 2), ply, nodes, time_ms)
                 rows = []
-
-    def _next_row(self, analysis: object) -> str:
-        """Empty once the analysis has ended."""
-        with self._reading:
-            try:
-                row = self._read_line() if self._analysis is analysis else ""
-            except DiedError:
-                if self._analysis is analysis:
-                    raise
-        return row if self._analysis is analysis else ""
 
     # Coaching
 
@@ -338,35 +378,105 @@ class Engine:
         """Sets up the puzzle of the `Seed` and `Size` options."""
         return Puzzle(**_known(Puzzle, json.loads(self.ask(f"puzzle {grade or ''}"))))
 
-    # Framing
 
-    def _begin(self, command: str, analysis: object = None) -> str:
+class _Connection:
+    """The pipes to one process, and the framing of its replies. One thread asks at a time."""
+
+    def __init__(self, command: list[str], stderr: int | None) -> None:
+        try:
+            self.process = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=stderr,
+                # A session or group of its own, so that Ctrl-C and Ctrl-Z reach only us.
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
+        except OSError as error:
+            raise StartError(f"cannot run the engine {command[0]}: {error.strerror}") from error
+        self._commands = cast(io.BufferedWriter, self.process.stdin)
+        self._replies = cast(io.BufferedReader, self.process.stdout)
+        self._end = weakref.finalize(self, _end, self.process)
+        # The engine leaves by itself when we do.
+        self._end.atexit = False
+        # Not the lock for asking, so that a command can go out while another thread waits for an analysis.
+        self._reading = threading.Lock()
+        # Whether every reply has been read whole.
+        self._in_step = True
+        # Far above the ids that a caller would give.
+        self._ids = itertools.count(1 << 63)
+        self._analysis: object = None
+
+    def close(self) -> None:
+        self._analysis = None
+        self._end()
+
+    def disown(self) -> None:
+        """Lets go of the process in a forked child, as it still serves the parent."""
+        self._end.detach()
+        self._analysis, self._reading, self.process.returncode = None, threading.Lock(), 0
+        # Not the buffers, which may be locked, or hold a command of the parent's.
+        self._commands.raw.close()
+        self._replies.raw.close()
+
+    def ask(self, command: str) -> str:
+        first = self.begin(command)
+        with self._reading:
+            return self._finish(first)
+
+    def begin(self, command: str, analysis: object = None) -> str:
         """Sends a command, and returns the first line of its reply."""
         if re.search(r"[\r\n]", command) or not re.match(r"[^#]*\w", command):
             raise ValueError(f"{command[:40]!r} is not one command")
-        if self._unfinished_replies:
-            # An analysis, or a search whose caller left by an exception such as Ctrl-C's.
-            self.stop()
-        self._send(command, analysis)
+        if not self._in_step:
+            self._catch_up()
+        self._in_step = False
+        self.send(command, analysis)
         with self._reading:
-            self._unfinished_replies += 1
-            while self._unfinished_replies > 1:
-                self._read_line()
             first = self._read_line()
             if not (head := re.match(r"[=?]\d*", first)):
                 self.close()
                 raise DiedError(f"it answered {first[:40]!r}, which is not the protocol")
             if first.startswith("?"):
-                raise RefusedError("\n".join([first[head.end() :], *iter(self._read_line, "")]).strip())
+                raise RefusedError(self._finish(first[head.end() :]))
             return first[head.end() :]
 
-    def _send(self, line: str, analysis: object = None) -> None:
+    def send(self, line: str, analysis: object = None) -> None:
         data, self._analysis = f"{line}\n".encode(), analysis
         try:
             self._commands.write(data)
             self._commands.flush()
         except (OSError, ValueError) as error:
             raise DiedError("it stopped reading") from error
+
+    def next_row(self, analysis: object) -> str:
+        """Empty once the analysis has ended."""
+        with self._reading:
+            try:
+                row = self._read_line() if self._analysis is analysis else ""
+            except DiedError:
+                if self._analysis is analysis:
+                    raise
+        return row if self._analysis is analysis else ""
+
+    def _catch_up(self) -> None:
+        """Ends an analysis, or a call that was left by an exception, and drops what it still says.
+
+        Ctrl-C can strike anywhere, even within a line, so a count of replies would drift. A fresh id cannot.
+        """
+        mark = next(self._ids)
+        self.send(f"\n# interrupt\n{mark} name")
+        with self._reading:
+            while not self._read_line().startswith(f"={mark} "):
+                pass
+            self._finish("")
+
+    def _finish(self, first: str) -> str:
+        """The text of the reply that began with `first`."""
+        reply = "\n".join([first.strip(), *iter(self._read_line, "")]).lstrip("\n")
+        self._in_step = True
+        return reply
 
     def _read_line(self) -> str:
         line = b""
@@ -375,10 +485,35 @@ class Engine:
             line = self._replies.readline(_LONGEST_LINE)
         if not line.endswith(b"\n"):
             raise DiedError("it ended without an answer")
-        text = line.decode(errors="replace").rstrip("\r\n")
-        if not text:
-            self._unfinished_replies -= 1
-        return text
+        return line.decode(errors="replace").rstrip("\r\n")
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    assert process.stdin and process.stdout
+    process.kill()
+    process.wait()
+    with contextlib.suppress(OSError):
+        process.stdin.close()
+    process.stdout.close()
+
+
+_engines: weakref.WeakSet[Engine] = weakref.WeakSet()
+
+
+def _after_fork() -> None:
+    for engine in list(_engines):
+        if engine._connection:
+            engine._connection.disown()
+        engine.__setstate__(engine.__getstate__())
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_after_fork)
+
+
+def _at(position: str | None) -> str:
+    """The end of a command for a FEN, which may be a line of a file."""
+    return "" if position is None else f" fen {position.strip()}"
 
 
 def _known(kind: type, reply: dict[str, Any]) -> dict[str, Any]:
@@ -407,17 +542,8 @@ def _line(row: str) -> Line:
     return Line(moves, score, depth, float(winprob) if winprob else None, int(estimate) if estimate else None)
 
 
-def _end(process: subprocess.Popen[bytes]) -> None:
-    assert process.stdin and process.stdout
-    process.kill()
-    process.wait()
-    with contextlib.suppress(OSError):
-        process.stdin.close()
-    process.stdout.close()
-
-
 def find_engine() -> str:
-    """`$KONANE`, or else the engine of the checkout that holds this file, or else the one on the PATH."""
+    """`$KONANE`, or else the engine of the checkout that holds this file, the wheel's, or the one on the PATH."""
     if chosen := os.environ.get("KONANE"):
         return os.path.expanduser(chosen)
     checkout = Path(__file__).resolve().parent.parent
@@ -429,9 +555,19 @@ def find_engine() -> str:
             return _build(cargo, checkout)
         if built := shutil.which("konane", path=checkout / "target" / "release"):
             return built
-    if installed := shutil.which("konane"):
+    # Spelled out, as Windows would take a course's konane.py for the program.
+    name = "konane.exe" if sys.platform == "win32" else "konane"
+    # A notebook's or an editor's environment is seldom on the PATH.
+    for wheel in importlib.metadata.distributions(name="konane"):
+        # `pip install --target` moves the program into bin/, and records the old place.
+        for file in (f"bin/{name}", *(str(file) for file in wheel.files or () if file.name == name)):
+            if os.path.isfile(path := str(wheel.locate_file(file))):
+                return os.path.realpath(path)
+    if installed := shutil.which(name):
         return installed
-    raise StartError("found no engine: install Rust (https://rustup.rs) to build it, or set KONANE to its path")
+    raise StartError(
+        "found no engine: install the konane wheel, or Rust (https://rustup.rs) to build it, or set KONANE to its path"
+    )
 
 
 def _build(cargo: str, checkout: Path) -> str:

@@ -1,17 +1,23 @@
 """The Python client, against the real engine."""
 
+import contextlib
 import doctest
 import gc
+import itertools
+import linecache
+import multiprocessing
+import pickle
 import shutil
 import signal
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.pool import ThreadPool
 
 import pytest
 
-from konane_client import Clock, DiedError, Engine, RefusedError, Result, Score, StartError
+from konane_client import Clock, DiedError, Engine, RefusedError, Result, Score, Solution, StartError
 from support import ENGINE, PATIENCE, ROOT
 
 
@@ -25,7 +31,9 @@ def engine():
         watchdog.cancel()
 
 
-def test_the_examples_run(monkeypatch):
+def test_the_examples_run(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "positions.txt").write_text("oxoxox/xoxoxo/oxoxox/xo..xo/oxoxox/xoxoxo x\nxo.o. x\n")
     monkeypatch.setenv("KONANE", ENGINE)
     outcome = doctest.testfile(str(ROOT / "docs" / "python.md"), False, optionflags=doctest.ELLIPSIS, encoding="utf-8")
     assert outcome.attempted
@@ -85,6 +93,119 @@ def test_lines_have_each_kind_of_score(engine):
     engine.new_game(14)
     engine.ask("solve 1")
     assert (engine.last_search().score, engine.last_search().moves) == (Score("unknown", 0), [])
+
+
+def test_solve_gives_a_winner_and_a_winning_move(engine):
+    engine.set_board("xo.o. x")
+    assert engine.solve() == Solution("dark", "a1-c1-e1")
+    engine.set_board("xo.o. o")
+    assert (engine.solve(), engine.last_search().move) == (Solution("dark", None), None)
+    engine.new_game(14)
+    assert engine.solve(time_ms=1) == Solution(None, None)
+
+
+def test_a_position_leaves_the_game_as_it_was(engine):
+    engine.set_record('[Dark "Kāne"] 1. c3 {a comment} d3 2. a3-c3 *')
+    engine.resign()
+    engine.goto(1)
+    engine.set_clocks(60, 1)
+    before = engine.state(), engine.get_record()
+    assert engine.hint(position="xo.o. x") == "a1-c1-e1"
+    assert [line.move for line in engine.analyze("all", position="xo.o. x\r\n")] == ["a1-c1-e1", "a1-c1"]
+    assert engine.solve(position=".ox x") == Solution("dark", "c1-a1")
+    assert (engine.hint(position="..ox o"), engine.analyze(position="..ox o")) == (None, [])
+    for wrong in ("", "xx. x", "# xo. x"):
+        with pytest.raises(RefusedError):
+            engine.solve(position=wrong)
+    assert (engine.state(), engine.get_record()) == before
+
+
+ONLY_MOVES = {"." * gap + "xo. x": f"{chr(ord('a') + gap)}1-{chr(ord('c') + gap)}1" for gap in range(0, 20, 2)}
+# What the workers of a fork inherit.
+inherited = None
+
+
+def moves_in(position, engine=None):
+    engine = engine or inherited
+    return {engine.hint(position), engine.solve(0, position).move, engine.analyze(1, position)[0].move}
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded")
+@pytest.mark.parametrize("kind", ["threads", "fork", "spawn"])
+def test_the_workers_of_a_pool_get_their_own_answers(engine, monkeypatch, kind):
+    monkeypatch.setitem(globals(), "inherited", engine)
+    positions = list(ONLY_MOVES) * 10
+    with ThreadPool(4) if kind == "threads" else multiprocessing.get_context(kind).Pool(2) as pool:
+        work = pool.starmap_async(moves_in, [(fen, engine if kind == "spawn" else None) for fen in positions])
+        assert work.get(PATIENCE) == [{ONLY_MOVES[fen]} for fen in positions]
+    assert engine.state().ply == 0
+
+
+def test_forked_workers_play_their_own_games():
+    command = [sys.executable, ROOT / "tests" / "data" / "cases" / "forked-client.py"]
+    variables = {"KONANE": ENGINE, "PYTHONPATH": str(ROOT / "scripts")}
+    assert subprocess.check_output(command, env=variables, timeout=PATIENCE) == b"True\n"
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded")
+def test_a_fork_does_not_disturb_a_search_in_another_thread(engine):
+    def work():
+        assert engine.hint("xo. x") == "a1-c1"
+        engine.close()
+
+    engine.new_game(14)
+    with ThreadPoolExecutor() as pool:
+        solution = pool.submit(engine.solve)
+        while engine._connection._in_step:
+            threading.Event().wait(0.01)
+        child = multiprocessing.get_context("fork").Process(target=work, daemon=True)
+        child.start()
+        child.join(PATIENCE)
+        assert (child.exitcode, solution.done()) == (0, False)
+        while not solution.done():
+            engine.stop()
+            threading.Event().wait(0.01)
+    assert solution.result() == Solution(None, None)
+
+
+def test_a_copy_has_the_settings_and_does_not_guess_at_the_game(engine):
+    for size in (8, 5, 8):
+        engine.set_option("Size", 7)
+        engine.new_game(size)
+    engine.set_option("Style", "classic")
+    engine.set_limits(depth=3)
+    engine.play("a1")
+    with pytest.raises(RefusedError):
+        engine.set_option("Style", "bold")
+    with pickle.loads(pickle.dumps(engine)) as copy:
+        for call in (copy.state, copy.hint, copy.genmove, copy.solve, copy.analyze_live, lambda: copy.play("a2")):
+            with pytest.raises(RefusedError, match="no game"):
+                call()
+        assert copy.analyze(position=engine.state().fen) == engine.analyze()
+        copy.new_game()
+        assert (len(copy.state().rows), copy.state().ply, engine.state().ply) == (8, 0, 1)
+    with pytest.raises(DiedError, match="closed"):
+        pickle.loads(pickle.dumps(copy)).new_game()
+
+
+def test_an_interrupt_at_any_line_leaves_the_next_answer_right(engine):
+    def interrupt(frame, event, _):
+        if event == "line" and frame.f_globals["__name__"] == "konane_client":
+            # Python does not deliver a signal between the end of a `with` and the release of its lock.
+            is_with = linecache.getline(frame.f_code.co_filename, frame.f_lineno).lstrip().startswith("with ")
+            if not is_with and next(lines) == 0:
+                raise KeyboardInterrupt
+        return interrupt
+
+    for countdown in range(100):
+        # Twice, so that the second strikes the recovery from the first.
+        for _ in range(2):
+            lines = itertools.count(countdown, -1)
+            with contextlib.suppress(KeyboardInterrupt):
+                sys.settrace(interrupt)
+                engine.hint(".ox x")
+            sys.settrace(None)
+        assert engine.hint("xo. x") == "a1-c1"
 
 
 def be_refused(engine):
@@ -186,7 +307,7 @@ def test_a_wrong_program_is_named(tmp_path):
 
 
 def test_an_engine_that_is_dropped_ends():
-    process = Engine(program=ENGINE)._process
+    process = Engine(program=ENGINE)._connection.process
     gc.collect()
     assert process.returncode is not None
 
