@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::Context;
@@ -59,9 +60,10 @@ impl Play {
             let sources: BTreeMap<_, _> = Modules::iter().map(|path| (path.clone(), source(&path))).collect();
             return Ok(writeln!(io::stdout(), "{}", serde_json::to_string(&sources)?)?);
         }
-        let mut game = Command::new(python()?);
+        let program = std::env::current_exe().context("cannot find this program")?;
+        let mut game = Command::new(python(&program)?);
         // Isolated, so that no file in the current folder can stand in for a standard module.
-        game.args(["-I", "-c", LOADER]).arg(std::env::current_exe().context("cannot find this program")?);
+        game.args(["-I", "-c", LOADER]).arg(program);
         for (option, value) in flags.given() {
             match option {
                 "Size" => game.args(["--size", value]),
@@ -74,14 +76,17 @@ impl Play {
     }
 }
 
-/// Each name is tried, as Windows and macOS ship a `python3` that only offers to install one.
-fn python() -> anyhow::Result<&'static str> {
-    let works = |name: &&str| {
+/// The Python of the virtual environment that holds `program`, which pipx and uv keep off the `PATH`, or else one
+/// from there. Each is tried, as Windows and macOS ship a `python3` that only offers to install one.
+fn python(program: &Path) -> anyhow::Result<PathBuf> {
+    let environment = program.ancestors().nth(2).filter(|folder| folder.join("pyvenv.cfg").is_file());
+    let own = environment.map(|_| program.with_file_name("python"));
+    let works = |name: &PathBuf| {
         let mut probe = Command::new(name);
         probe.args(["-I", "-c", "import sys; sys.exit(sys.version_info < (3, 9))"]);
         probe.stdin(Stdio::null()).output().is_ok_and(|probed| probed.status.success())
     };
-    let found = ["python3", "python", "py"].into_iter().find(works);
+    let found = own.into_iter().chain(["python3", "python", "py"].map(PathBuf::from)).find(works);
     found.context("the game needs Python 3.9 or later, and none is on the PATH as python3, python or py")
 }
 
