@@ -200,7 +200,9 @@ class Engine:
 
     def __setstate__(self, setup: _Setup) -> None:
         self._command, self._stderr, self._settings, self._closed = setup
-        self._asking, self._has_game = threading.RLock(), False
+        # Each call takes it. A thread holds it to make several calls with no other's in between.
+        self.lock = threading.RLock()
+        self._has_game = False
         self._connection: _Connection | None = None
         _engines.add(self)
 
@@ -226,7 +228,7 @@ class Engine:
         words = " ".join(command.lower().split()).lstrip("0123456789 ")
         if words.startswith("analyze-live"):
             raise ValueError("the reply to analyze-live has no end: call analyze_live")
-        with self._asking:
+        with self.lock:
             connection, starts_game = self._connect(), bool(_STARTS_GAME.match(words))
             if not (self._has_game or starts_game or _SETTING.match(words) or _NEEDS_NO_GAME.match(words)):
                 raise RefusedError(
@@ -342,7 +344,7 @@ class Engine:
 
     def analyze_live(self, lines: int | Literal["all"] = 1) -> Iterator[Update]:
         """Starts an analysis, which any later call ends, from any thread. A finished game has no updates."""
-        with self._asking:
+        with self.lock:
             # There the engine would stay silent, and a loop over the updates would never end.
             if self.ask("winner") != "none":
                 return iter(())
@@ -400,7 +402,7 @@ class _Connection:
         self._end = weakref.finalize(self, _end, self.process)
         # The engine leaves by itself when we do.
         self._end.atexit = False
-        # Not the lock for asking, so that a command can go out while another thread waits for an analysis.
+        # Not the `Engine`'s lock, so that a command can go out while another thread waits for an analysis.
         self._reading = threading.Lock()
         # Whether every reply has been read whole.
         self._in_step = True

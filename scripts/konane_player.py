@@ -64,14 +64,15 @@ class EnginePlayer:
         return engine
 
     def _choose(self, board: Board) -> list[int]:
-        self._engine.set_board(f"{'/'.join(''.join(row) for row in board)} {self.side}")
-        legal = {move: _ends(move, len(board)) for move in self._engine.state().legal}
-        offered = self._offered(board, list(legal.values()))
-        allowed = {move for move, ends in legal.items() if ends in offered}
-        if 0 < len(allowed) < len(legal):
-            return next(legal[line.move] for line in self._engine.analyze("all") if line.move in allowed)
-        move = self._engine.hint()
-        return legal[move] if move else []
+        with self._engine.lock:
+            self._engine.set_board(f"{'/'.join(''.join(row) for row in board)} {self.side}")
+            legal = {move: _ends(move, len(board)) for move in self._engine.state().legal}
+            offered = self._offered(board, list(legal.values()))
+            allowed = {move for move, ends in legal.items() if ends in offered}
+            if 0 < len(allowed) < len(legal):
+                return next(legal[line.move] for line in self._engine.analyze("all") if line.move in allowed)
+            move = self._engine.hint()
+            return legal[move] if move else []
 
     def _offered(self, board: Board, legal: list[list[int]]) -> list[list[int]]:
         """The moves that the host would list."""

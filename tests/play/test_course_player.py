@@ -4,6 +4,7 @@ import itertools
 import random
 import re
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -108,3 +109,10 @@ def test_the_example_for_a_course_runs(monkeypatch):
     monkeypatch.setenv("KONANE", ENGINE)
     exec(re.search(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text("utf-8"), re.DOTALL)[1], {})
     assert tallies == [("konane Wins:2 Losses:1", 1)]
+
+
+def test_threads_that_share_a_player_get_moves_for_their_own_boards():
+    gaps = list(range(0, 20, 2)) * 20
+    with closing(EnginePlayer("--threads=1", program=ENGINE)) as player, ThreadPoolExecutor(4) as pool:
+        moves = list(pool.map(player.getMove, (["." * gap + "BW."] for gap in gaps)))
+    assert moves == [[0, gap, 0, gap + 2] for gap in gaps]
