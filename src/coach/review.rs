@@ -83,7 +83,7 @@ impl Review {
         if let Some(Concession { winner, deed, .. }) = self.concession {
             let cause = match self.losing {
                 Some(index) => {
-                    format!(" The losing move was {}, {}.", index / 2 + 1, self.moves[index].played)
+                    format!(" The losing move was {}, {}.", self.number(index), self.moves[index].played)
                 }
                 None => String::new(),
             };
@@ -93,7 +93,7 @@ impl Review {
         let kept_win = |winner: &Colour| self.moves.iter().all(|mv| mv.after.winner() == Some(*winner));
         if let Some(index) = self.losing {
             let mv = &self.moves[index];
-            format!("{} lost the game with move {}, {}.", name(mv.side()), index / 2 + 1, mv.played)
+            format!("{} lost the game with move {}, {}.", name(mv.side()), self.number(index), mv.played)
         } else if last.reached().winner().is_none() {
             let standing =
                 if self.end.chance(player.unwrap_or(Colour::Dark)) > 0.5 { "ahead" } else { "behind" };
@@ -126,6 +126,11 @@ impl Review {
             }
             None => format!("No one move lost the game: {loser} made no clear mistake while it fell behind."),
         }
+    }
+
+    /// A move's number in the record, where each belongs to a move of dark's and the answer.
+    fn number(&self, index: usize) -> usize {
+        (index + usize::from(self.moves[0].side() == Colour::Light)) / 2 + 1
     }
 
     /// The other side's move, if it has just turned its win into a loss.

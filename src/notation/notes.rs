@@ -43,13 +43,17 @@ impl Notes {
         let mut notes = self.clone();
         let dropped = notes.among_moves.split_off(&(shared + 1));
         if !dropped.is_empty() {
-            // A variation stands in place of the move before it.
-            let after = (shared + 1).min(new.moves().len());
-            let dropped = Notes { among_moves: dropped, ..Notes::default() };
-            let words: String = dropped.words(old, after.saturating_sub(1)).collect();
-            notes.add(after, &format!(" ({})", words.trim_start()));
+            notes.add_variation(new, shared, old, &Notes { among_moves: dropped, ..Notes::default() });
         }
         notes
+    }
+
+    /// Adds `line` with its `notes`, which parts from `game` after `shared` moves.
+    pub fn add_variation(&mut self, game: &Game, shared: usize, line: &Game, notes: &Notes) {
+        // A variation stands in place of the move before it, so one at the game's end repeats the last.
+        let after = (shared + 1).min(game.moves().len());
+        let words: String = notes.words(line, after.saturating_sub(1)).collect();
+        self.add(after, &format!(" ({})", words.trim_start()));
     }
 
     /// The moves of `game` from number `first` on, counted from 0, each with its notes and a blank before it.

@@ -112,6 +112,11 @@ impl Record {
         self.notes.are_all_in(text)
     }
 
+    /// Notes the moves of `line` that follow the `shared` first ones of this game.
+    pub(crate) fn add_variation(&mut self, line: &Game, shared: usize) {
+        self.notes.add_variation(&self.game, shared, line, &Notes::default());
+    }
+
     /// The record of `game`, which is this one's, or that with moves added or taken back.
     pub(crate) fn continued(&self, game: &Game) -> Record {
         if *game == self.game { self.clone() } else { self.reopened(game) }

@@ -179,3 +179,48 @@ fn comments_past_the_limit_are_refused_in_any_form() {
     fs::write(&path, format!("c3 {{{}}} *\n", words.repeat(1000)).repeat(3)).unwrap();
     engine.ok("load game 3");
 }
+
+#[test]
+fn a_good_game_is_read_after_a_faulty_one() {
+    let mut engine = Konane::start(&[]);
+    let good = "[Dark \"Ana\"]\n[Size \"4\"]\n\n1. a1 a2 *\n";
+    let texts = [
+        "[Size \"8\"]\n\n1. h8 a2 *\n\n",
+        "[Size \"8\"]\n\n1. h8 oops\n2. a1 1-0\n",
+        "[Size \"8\"]\n1. h8 oops\n",
+        "[Size \"99\"]\n[Dark \"Bo\"]\n\n1. h8 h7 *\n\n",
+        "[Size \"99\"]\n\n",
+        "[Size \"8\"] 1. h8 oops *\n",
+        "xo/xox x\n",
+    ]
+    .map(|faulty| format!("{faulty}{good}"));
+    for text in texts.iter().map(String::as_str).chain(["(;SZ[4]B[zz])(;SZ[4]PB[Ana]B[ad];W[ac])"]) {
+        fs::write(engine.folder().join("games"), text).unwrap();
+        assert!(engine.ask("load games").contains(": line "), "{text}");
+        engine.ok("load games 2");
+        assert_eq!(engine.ok("getboard"), "oxox/xoxo/.xox/.oxo x", "{text}");
+        assert!(engine.ask("load games 3").ends_with("its last game is number 2"), "{text}");
+    }
+}
+
+#[test]
+fn a_size_and_a_turn_fill_in_what_a_text_leaves_unsaid() {
+    let mut engine = Konane::start(&[]);
+    let mut board = |command: &str| {
+        engine.ok(command);
+        engine.ok("getboard")
+    };
+    assert_eq!(board(r#"setrecord "a1 a2" size 3x2"#), ".xo/.ox x");
+    assert_eq!(board(r#"setrecord "[Size \"2\"] a1 a2" 1 size 8"#), ".x/.o x");
+    assert_eq!(board(r#"setrecord "oxo\n.o." turn light"#), "oxo/.o. o");
+    assert_eq!(board(r#"setrecord "xo.o. x" turn light"#), "xo.o. x");
+    assert!(engine.ask(r#"setrecord "oxo\n.o.""#).contains("the side to move is missing"));
+}
+
+#[test]
+fn a_record_may_come_as_bytes() {
+    let mut engine = Konane::start(&[]);
+    let hex: String = b"[Dark \"Jos\xe9\"] c3".iter().map(|byte| format!("{byte:02x}")).collect();
+    assert!(engine.ok(&format!("setrecord hex {hex}")).starts_with("warning: line 1 is not valid UTF-8"));
+    assert!(engine.ask("setrecord hex 6").starts_with("? "));
+}

@@ -38,15 +38,17 @@ pub struct Records<R> {
     boards: board::Expected,
     /// The text is a list of positions: a board is whole without moves, and each list of moves has its own line.
     is_list: bool,
+    /// A faulty game gives an error, and the later ones are still read.
+    passes_faults: bool,
     /// The later games of an SGF text, which is read whole.
-    waiting: std::vec::IntoIter<Draft>,
+    waiting: std::vec::IntoIter<Result<Draft, RecordError>>,
     state: State,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum State {
     Reading,
-    /// A list had a fault on this line, and goes on after it.
+    /// An entry had a fault on this line, and the rest of it is to be passed over.
     AfterFault(usize),
     Ended,
 }
@@ -55,7 +57,15 @@ impl<R: BufRead> Records<R> {
     /// Reads nothing yet.
     pub fn new(source: R) -> Records<R> {
         let (scanner, (assumed, boards, waiting)) = (Scanner::new(source), Default::default());
-        Records { scanner, assumed, boards, is_list: false, waiting, state: State::Reading }
+        Records {
+            scanner,
+            assumed,
+            boards,
+            is_list: false,
+            passes_faults: false,
+            waiting,
+            state: State::Reading,
+        }
     }
 
     /// Plays the games that name no size on this one.
@@ -77,6 +87,18 @@ impl<R: BufRead> Records<R> {
     #[must_use]
     pub fn with_rules(mut self, corner: DarkCorner, opening: Opening) -> Records<R> {
         (self.assumed.corner, self.assumed.opening) = (corner, opening);
+        self
+    }
+
+    /// Sets the side to move on the boards that name none.
+    pub(crate) fn with_turn(mut self, turn: Option<Colour>) -> Records<R> {
+        self.boards.turn = turn;
+        self
+    }
+
+    /// Goes on after a faulty game, where its end can be found.
+    pub(crate) fn passing_faults(mut self) -> Records<R> {
+        self.passes_faults = true;
         self
     }
 
@@ -171,7 +193,23 @@ impl<R: BufRead> Records<R> {
         if let Some(draft) = &mut current {
             draft.add_note(&self.scanner.take_notes(), false);
         }
-        Ok(current.or_else(|| self.waiting.next()))
+        current.map(Ok).or_else(|| self.waiting.next()).transpose()
+    }
+
+    /// Passes over the rest of a game from its faulty line: up to its result, or to the tags of the next.
+    fn skip_game(&mut self) -> Result<(), RecordError> {
+        loop {
+            let line = self.scanner.whole_line();
+            let is_tags = line.starts_with('[') && line.ends_with(']');
+            let is_last = line.rsplit(' ').next().is_some_and(|word| token::whole_result(word).is_ok());
+            self.scanner.skip_line();
+            if is_last || !self.scanner.fill()? {
+                return Ok(());
+            }
+            if self.scanner.rest().starts_with('[') && (!is_tags || self.scanner.blanks_before > 0) {
+                return Ok(());
+            }
+        }
     }
 
     fn read_board(&mut self) -> Result<Draft, RecordError> {
@@ -197,14 +235,26 @@ impl<R: BufRead> Iterator for Records<R> {
     fn next(&mut self) -> Option<Self::Item> {
         let skipped = match self.state {
             State::Reading => Ok(()),
-            State::AfterFault(line) => board::skip_faulty(&mut self.scanner, line, self.boards),
+            State::AfterFault(line)
+                if self.is_list || board::starts_board(self.scanner.whole_line(), self.boards) =>
+            {
+                board::skip_faulty(&mut self.scanner, line, self.boards)
+            }
+            State::AfterFault(_) => self.skip_game(),
             State::Ended => return None,
         };
         let draft = skipped.and_then(|()| self.read_game());
+        let is_read_whole = draft.is_ok() || self.waiting.len() > 0;
         let record = draft.and_then(|draft| draft.map(Draft::finish).transpose());
         self.state = match &record {
             Ok(_) => State::Reading,
-            Err(error) if self.is_list && !error.is_io() => State::AfterFault(error.line()),
+            Err(error) if error.is_io() => State::Ended,
+            Err(error) if self.is_list => State::AfterFault(error.line()),
+            Err(_) if self.passes_faults && is_read_whole => State::Reading,
+            // A fault on an earlier line, such as an open comment, may have swallowed games.
+            Err(error) if self.passes_faults && error.line() == self.scanner.number => {
+                State::AfterFault(error.line())
+            }
             Err(_) => State::Ended,
         };
         record.transpose()

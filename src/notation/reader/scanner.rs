@@ -52,6 +52,10 @@ impl<R: BufRead> Scanner<R> {
         &self.line[self.taken..]
     }
 
+    pub fn whole_line(&self) -> &str {
+        &self.line
+    }
+
     pub fn is_at_line_start(&self) -> bool {
         self.taken == 0
     }

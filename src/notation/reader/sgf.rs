@@ -15,7 +15,10 @@ pub fn starts_sgf(line: &str) -> bool {
 }
 
 /// Reads the rest of the text, which may hold several games.
-pub fn read<R: BufRead>(scanner: &mut Scanner<R>, assumed: Assumed) -> Result<Vec<Draft>, RecordError> {
+pub fn read<R: BufRead>(
+    scanner: &mut Scanner<R>,
+    assumed: Assumed,
+) -> Result<Vec<Result<Draft, RecordError>>, RecordError> {
     let line = scanner.number;
     scanner.skip_line();
     let rest = scanner.lines.take_rest().map_err(|error| Cause::Io(error).at(line))?;
@@ -25,7 +28,7 @@ pub fn read<R: BufRead>(scanner: &mut Scanner<R>, assumed: Assumed) -> Result<Ve
         Some(size) => Err(Cause::Rectangle(size)),
         None => draft(root, assumed, line),
     };
-    games.iter().map(|root| checked(root).map_err(|cause| cause.at(line))).collect()
+    Ok(games.iter().map(|root| checked(root).map_err(|cause| cause.at(line))).collect())
 }
 
 /// A rectangle that suits a game of no given size better than the file's square does: the game is legal only there,

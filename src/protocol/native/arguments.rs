@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{cut, opt, recognize, value, verify};
+use nom::combinator::{cut, map_opt, not, opt, recognize, value, verify};
 use nom::multi::many1_count;
 use nom::sequence::{preceded, terminated};
 
 use crate::coach::Opponent;
 use crate::protocol::words::{self, Parsed, Syntax, bad, keyword, number, phrase, phrase_as, word, word_as};
-use crate::rules::{Colour, Position};
+use crate::rules::{Colour, Position, Size};
 use crate::search::Level;
 
 /// The colour before a move, if there is one. Every square has a digit, and no colour has.
@@ -54,8 +54,30 @@ pub fn text(input: &str) -> Parsed<'_, String> {
     Ok((&input.trim_start()[values.byte_offset()..], text.unwrap_or_default()))
 }
 
-pub fn game_number(input: &str) -> Parsed<'_, usize> {
-    opt(number(1..=u32::MAX.into())).map(|number| number.unwrap_or(1)).parse(input)
+/// A file's text, or its bytes in hexadecimal, which leaves the encoding to the reader.
+pub fn content(input: &str) -> Parsed<'_, Vec<u8>> {
+    let bytes = |digits: &str| -> Option<Vec<u8>> {
+        (0..digits.len()).step_by(2).map(|at| u8::from_str_radix(digits.get(at..at + 2)?, 16).ok()).collect()
+    };
+    alt((preceded(keyword("hex"), map_opt(word, bytes)), text.map(String::into_bytes))).parse(input)
+}
+
+/// A game of a file, and what it has where the file is silent.
+#[derive(Clone, Copy, Default)]
+pub struct Wanted {
+    /// How many games come before it.
+    pub index: usize,
+    pub size: Option<Size>,
+    pub turn: Option<Colour>,
+}
+
+pub fn wanted(input: &str) -> Parsed<'_, Wanted> {
+    let named = alt((keyword("size"), keyword("turn")));
+    let index =
+        opt(preceded(not(named), number(1..=u32::MAX.into()))).map(|number| number.unwrap_or(1_usize) - 1);
+    (index, opt(preceded(keyword("size"), word_as)), opt(preceded(keyword("turn"), word_as)))
+        .map(|(index, size, turn)| Wanted { index, size, turn })
+        .parse(input)
 }
 
 pub fn moves(input: &str) -> Parsed<'_, u32> {
@@ -86,7 +108,9 @@ fn spaced_path(input: &str) -> Parsed<'_, &str> {
 pub fn file(input: &str) -> Parsed<'_, &str> {
     let (input, path) = verify(words::path, |path: &str| !path.is_empty()).parse(input)?;
     match word(input) {
-        Ok((_, next)) if !next.bytes().all(|byte| byte.is_ascii_digit()) => {
+        Ok((_, next))
+            if !next.bytes().all(|byte| byte.is_ascii_digit()) && !["size", "turn"].contains(&next) =>
+        {
             Err(bad("a path with spaces goes in double quotes"))
         }
         _ => Ok((input, path)),

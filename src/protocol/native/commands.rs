@@ -7,7 +7,7 @@ use nom::multi::many1;
 use nom::sequence::preceded;
 
 use super::arguments::{
-    file, game_number, lines, mover, moves, opponent, setting, text, time_limit, with_position,
+    content, file, lines, mover, moves, opponent, setting, text, time_limit, wanted, with_position,
 };
 use super::call::Call;
 use super::clocks::Period;
@@ -84,7 +84,15 @@ static COMMANDS: &[Spec<Action>] = &[
         })
     }),
     Spec("explain [MOVE]", explain),
-    Spec("review [COLOUR] [MS]", review),
+    Spec("review [COLOUR] [MS]", |native, call| call.reply(review(native, call, || {})?)),
+    Spec("review-live [COLOUR] [MS]", |native, call| {
+        let (mut judged, plies) = (0, native.sheet.plies());
+        let progress = || {
+            judged += 1;
+            call.stream(format!("info judged {judged} of {plies}"));
+        };
+        review(native, call, progress).map(|review| call.stream(review))
+    }),
     Spec("puzzle [GRADE]", |native, call| {
         let puzzle = Puzzle::from_seed(native.engine.options(), call.read(opt(word_as))?, call.stop)?;
         native.set_board(puzzle.position);
@@ -111,14 +119,17 @@ static COMMANDS: &[Spec<Action>] = &[
     Spec("save FILE", |native, call| {
         files::save(call.read(file)?, &native.record()?, native.engine.options())
     }),
-    Spec("load FILE [N]", |native, call| {
-        let (path, number) = call.read((file, game_number))?;
-        call.reply(native.load(files::load(path, number, native.engine.options())?))
+    Spec("load FILE [N] [size WxH] [turn COLOUR]", |native, call| {
+        let (path, wanted) = call.read((file, wanted))?;
+        call.reply(native.load(files::load(path, wanted, native.engine.options())?))
     }),
     Spec("getrecord", |native, call| call.reply(line(&native.record()?.to_string()))),
-    Spec("setrecord TEXT [N]", |native, call| {
-        let (text, number) = call.read((text, game_number))?;
-        call.reply(native.load(files::parse(&text, number, native.engine.options())?))
+    Spec("setrecord TEXT [N] [size WxH] [turn COLOUR]", |native, call| {
+        let (content, wanted) = call.read((content, wanted))?;
+        call.reply(native.load(files::parse(&content, wanted, native.engine.options())?))
+    }),
+    Spec("variation MOVE...", |native, call| {
+        native.sheet.add_variation(native.engine.game(), &call.read(many1(word_as))?)
     }),
     Spec("settag NAME TEXT", |native, call| {
         let (name, value) = call.read((word, text))?;
@@ -267,12 +278,12 @@ fn explain(native: &mut Native, call: &mut Call) -> Done {
     call.reply(line(&explanation(native.ply() + 1, &judged, judged.text())))
 }
 
-fn review(native: &mut Native, call: &mut Call) -> Done {
+fn review(native: &Native, call: &Call, progress: impl FnMut()) -> Result<String, Failure> {
     let (player, time) =
         call.read((opt(map_opt(word, |text| text.parse().ok())), opt(words::milliseconds)))?;
     let record = native.record()?;
-    let review = coach(native, call, time.map(Effort::of_time)).review(&record, || {})?;
-    call.reply(review.to_json(1, &record, player))
+    let review = coach(native, call, time.map(Effort::of_time)).review(&record, progress)?;
+    Ok(review.to_json(1, &record, player))
 }
 
 /// It thinks on an engine of its own, so neither the session's level and limits nor its tables change what it says.

@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader, Read, Seek};
 
 use anyhow::{Context, anyhow, bail, ensure};
 
+use super::arguments::Wanted;
 use super::failure::Failure;
 use crate::engine::Options;
 use crate::files::{self, Replacement, SIZE_LIMIT, expand_home};
@@ -55,34 +56,42 @@ fn is_blank(mut file: &File) -> std::io::Result<bool> {
     Ok(bytes.len() < MOST_BYTES && encoding_rs::UTF_8.decode(&bytes).0.trim().is_empty())
 }
 
-/// Reads the game with this number, counted from 1.
-pub fn load(path: &str, number: usize, options: &Options) -> Result<Record, Failure> {
+/// Reads one game of a file.
+pub fn load(path: &str, wanted: Wanted, options: &Options) -> Result<Record, Failure> {
     let opened = files::open(expand_home(path)).map(BufReader::new).map_err(anyhow::Error::from);
     opened
-        .and_then(|file| read(file, number, options))
+        .and_then(|file| read(file, wanted, options))
         .map_err(|cause| Failure::Load { path: path_excerpt(path), cause: cause.to_string() })
 }
 
-/// As [`load`], from the text of a file.
-pub fn parse(text: &str, number: usize, options: &Options) -> Result<Record, Failure> {
-    read(text.as_bytes(), number, options).map_err(|cause| Failure::Record(cause.to_string()))
+/// As [`load`], from the content of a file.
+pub fn parse(content: &[u8], wanted: Wanted, options: &Options) -> Result<Record, Failure> {
+    read(content, wanted, options).map_err(|cause| Failure::Record(cause.to_string()))
 }
 
-fn read(source: impl BufRead, number: usize, options: &Options) -> anyhow::Result<Record> {
+fn read(source: impl BufRead, wanted: Wanted, options: &Options) -> anyhow::Result<Record> {
     let mut records = Records::new(source)
         .with_likely_size(options.size)
         .with_rules(options.dark_corner, options.opening)
+        .with_turn(wanted.turn)
+        .passing_faults()
         .keeping_notes();
-    let mut count = 0;
-    while let Some(mut record) = records.next().transpose()? {
-        count += 1;
-        if count == number {
+    if let Some(size) = wanted.size {
+        records = records.with_size(size);
+    }
+    let mut why_none = anyhow!("it holds no game");
+    for index in 0.. {
+        let Some(game) = records.next() else { break };
+        if index == wanted.index {
+            let mut record = game?;
             return match records.add_closing_notes(&mut record) {
                 Err(error) if error.is_long_notes() => Err(error.into()),
                 // A fault in a later game does no harm to this one.
                 _ => Ok(record),
             };
         }
+        // A fault may have hidden the games after it.
+        why_none = game.map_or_else(Into::into, |_| anyhow!("its last game is number {}", index + 1));
     }
-    Err(if count == 0 { anyhow!("it holds no game") } else { anyhow!("its last game is number {count}") })
+    Err(why_none)
 }

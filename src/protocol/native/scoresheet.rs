@@ -2,7 +2,7 @@
 
 use super::failure::Failure;
 use crate::notation::Record;
-use crate::rules::{Colour, Game, IllegalMove, Move};
+use crate::rules::{Colour, Game, IllegalMove, Move, Path};
 
 /// The tag that says how a game ended.
 pub const TERMINATION: &str = "Termination";
@@ -63,6 +63,15 @@ impl Scoresheet {
         game.position().winner().map_or(Ok(()), |winner| Err(IllegalMove::GameOver(winner)))?;
         self.end_at(game);
         self.loser = Some((loser, reason));
+        Ok(())
+    }
+
+    /// Notes other moves from the current ply of `game`. The game and its result stay.
+    pub fn add_variation(&mut self, game: &Game, paths: &[Path]) -> Result<(), Failure> {
+        let (mut record, mut line) = (self.record(game)?, game.clone());
+        paths.iter().try_for_each(|path| line.play(path).map(drop))?;
+        record.add_variation(&line, game.moves().len());
+        self.source = Some(record);
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! What a native session holds, and the moves and records that change its game.
 
+use super::arguments::Wanted;
 use super::clicks::Clicks;
 use super::clocks::Clocks;
 use super::failure::Failure;
@@ -94,7 +95,7 @@ impl Native {
 
     /// As in GTP, the file's board is that of the next game too.
     pub fn load_up_to(&mut self, path: &str, plies: usize) -> Result<String, Failure> {
-        let warning = self.load(files::load(path, 1, self.engine.options())?);
+        let warning = self.load(files::load(path, Wanted::default(), self.engine.options())?);
         self.go_to(plies.min(self.sheet.plies()))?;
         self.set_size(self.position().size()).map(|()| warning)
     }
