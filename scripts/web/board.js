@@ -76,6 +76,17 @@ export class Board {
     )
   }
 
+  /** @param {string} text It goes on a band below the board that has been drawn. */
+  addCaption(text) {
+    const [right, bottom] = [this.#width * PITCH + 2 * RIM, this.#height * PITCH + 2 * RIM]
+    const band = right / 8
+    this.element.setAttribute('viewBox', `0 0 ${right} ${bottom + band}`)
+    this.element.append(
+      shape('rect', { class: 'slab', x: 3, y: bottom + 6, width: right - 6, height: band - 9, rx: band / 4 }),
+      shape('g', { class: 'labels', 'font-size': band / 2 }, [label(text, right / 2, bottom + band / 2)]),
+    )
+  }
+
   /**
    * Puts a square's pebble above all others, and returns it to be animated.
    * @param {string} square

@@ -1,10 +1,11 @@
 // The page's questions to the engine. Each brings its whole game along, so a worker that dies can be replaced
 // without anyone noticing.
 
-import { DiedError, start } from '../konane.js'
+import { DiedError, RefusedError, start } from '../konane.js'
+import { sentence } from './words.js'
 
 /** @import { Engine } from '../konane.js' */
-/** @import { Explanation, Opponent, Place, Puzzle, Review, State } from './types.js' */
+/** @import { Explanation, Opponent, Place, Puzzle, Review, Side, State } from './types.js' */
 
 const ATTEMPTS = 3
 /** A browser does not say when it ends a worker. So one that is silent for this long gets a `stop`, and as long again. */
@@ -29,15 +30,15 @@ class Client {
   /**
    * Sends commands together, and gives all their replies.
    * @param {string[]} commands
-   * @param {{onInfo?: (line: string) => void, isLong?: boolean}} [options] A long one may be silent for ever.
+   * @param {(line: string) => void} [onInfo]
    * @returns {Promise<string[]>}
    */
-  ask(commands, { onInfo, isLong = false } = {}) {
+  ask(commands, onInfo) {
     const round = this.#round
     const replies = this.#queue.then(async () => {
       for (let attempt = 1; ; attempt++) {
         try {
-          return await this.#try(round, commands, isLong, onInfo)
+          return await this.#try(round, commands, onInfo)
         } catch (error) {
           if (error instanceof DiedError) this.#engine = undefined
           if (round !== this.#round) throw new Cancelled()
@@ -58,10 +59,9 @@ class Client {
   /**
    * @param {number} round
    * @param {string[]} commands
-   * @param {boolean} isLong
    * @param {(line: string) => void} [onInfo]
    */
-  async #try(round, commands, isLong, onInfo) {
+  async #try(round, commands, onInfo) {
     this.#engine ??= start().then(async (engine) => {
       // Enough for the searches here, and kind to a phone.
       await engine.send('setoption Hash 32')
@@ -73,7 +73,7 @@ class Client {
     let timer
     const watch = () => {
       clearTimeout(timer)
-      if (!isLong) timer = setTimeout(() => stop(engine, this.#patience), this.#patience)
+      timer = setTimeout(() => stop(engine, this.#patience), this.#patience)
     }
     const hear = (/** @type {string} */ line) => {
       watch()
@@ -121,10 +121,10 @@ function reach({ record, ply, moves = [] }) {
 
 /**
  * @param {string[]} commands
- * @param {{isLong?: boolean}} [options]
+ * @param {(line: string) => void} [onInfo]
  */
-async function thought(commands, options) {
-  return (await thinker.ask(commands, options)).at(-1) ?? ''
+async function thought(commands, onInfo) {
+  return (await thinker.ask(commands, onInfo)).at(-1) ?? ''
 }
 
 /**
@@ -139,14 +139,44 @@ export async function look(place, commands = []) {
 }
 
 /**
- * One game of a file's text, as a record.
- * @param {string} text
- * @param {number} number
+ * One game of a file, as a record. The engine finds the encoding.
+ * @param {Uint8Array} bytes
+ * @param {{number: number, size?: string, turn?: string}} wanted The size and the turn apply where it names none.
  * @returns {Promise<{record: string, warning: string}>}
  */
-export async function readGame(text, number) {
-  const [warning = '', record = ''] = await rules.ask([`setrecord ${JSON.stringify(text)} ${number}`, 'getrecord'])
+export async function readGame(bytes, { number, size, turn }) {
+  const hex = Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('')
+  const words = ['setrecord', hex ? `hex ${hex}` : '""', number, size && `size ${size}`, turn && `turn ${turn}`]
+  const [warning = '', record = ''] = await rules.ask([words.filter(Boolean).join(' '), 'getrecord'])
   return { record: JSON.parse(record), warning }
+}
+
+/** @param {unknown} error */
+export function lacksTurn(error) {
+  return error instanceof RefusedError && error.message.includes('the side to move is missing')
+}
+
+/**
+ * Whether the engine has refused what it was given, and so would refuse it again.
+ * @param {unknown} error
+ * @returns {error is RefusedError}
+ */
+export function isBadInput(error) {
+  const phrases = /^(cannot read record|cannot go there|illegal move|syntax error|bad value|no puzzle)/
+  return error instanceof RefusedError && phrases.test(error.message)
+}
+
+/**
+ * A failure as a sentence for the player.
+ * @param {unknown} error
+ */
+export function reasonOf(error) {
+  const message = error instanceof Error ? error.message : String(error)
+  if (lacksTurn(error)) return 'The position does not say whose turn it is.'
+  if (!isBadInput(error) && /download|cannot load/.test(message)) {
+    return 'A part of the engine could not be downloaded. Check your connection.'
+  }
+  return sentence(message.replace(/^(illegal move|syntax error): /, ''))
 }
 
 /**
@@ -170,13 +200,24 @@ export async function explain(place, attempt) {
   return JSON.parse(await thought([...reach(place), attempt ? `attempt ${attempt}` : 'explain']))
 }
 
+/** @type {Map<string, Review>} A game always gets the same review, which may take a minute. */
+const reviews = new Map()
+
 /**
  * @param {string} record
- * @param {string} [player] The side that is "you".
+ * @param {Side} [player] The side that is "you".
+ * @param {(judged: number) => void} [onProgress]
  * @returns {Promise<Review>}
  */
-export async function review(record, player = '') {
-  return JSON.parse(await thought([...reach({ record }), `review ${player}`], { isLong: true }))
+export async function review(record, player, onProgress) {
+  const commands = [...reach({ record }), `review-live ${player ?? ''}`]
+  const known = reviews.get(commands.join())
+  if (known) return known
+  const reply = await thought(commands, (info) => onProgress?.(Number(info.split(' ')[2])))
+  if (!reply) throw new Error('the review was cut short, perhaps by a lost connection')
+  const found = JSON.parse(reply)
+  reviews.set(commands.join(), found)
+  return found
 }
 
 /**
@@ -196,5 +237,5 @@ export async function puzzle(size, seed, grade) {
  * @param {(line: string) => void} onInfo
  */
 export function analyse(place, lines, onInfo) {
-  return thinker.ask([...reach(place), `analyze-live ${lines}`], { onInfo })
+  return thinker.ask([...reach(place), `analyze-live ${lines}`], onInfo)
 }

@@ -16,7 +16,8 @@ export function make(tag, attributes = {}, ...children) {
 }
 
 /**
- * Replaces the children. If one had the focus, the new button with its label gets it, or else the first, or the page.
+ * Replaces the children. If one had the focus, the new button with its label gets it, or else the parent does, so that
+ * a second Enter presses nothing else.
  * @param {HTMLElement} element
  * @param {...Child} children
  */
@@ -25,19 +26,46 @@ export function fill(element, ...children) {
   element.replaceChildren(...children.flatMap((child) => child || []))
   if (!focused) return
   const buttons = [...element.querySelectorAll('button')].filter((button) => !button.disabled)
-  const heir = buttons.find((button) => button.textContent === focused.textContent) ?? buttons[0]
-  ;(heir ?? document.querySelector('main'))?.focus({ preventScroll: true })
+  const heir = buttons.find((button) => button.textContent === focused.textContent)
+  if (!heir) element.tabIndex = -1
+  ;(heir ?? element).focus({ preventScroll: true })
 }
 
+const DOUBLE_TAP = { milliseconds: 400, pixels: 12 }
+let lastPress = { label: '', time: -Infinity, x: 0, y: 0 }
+
 /**
+ * The second half of a double tap does not press a button that has taken the first one's place.
  * @param {string} label
  * @param {() => unknown} action
  * @param {Record<string, string>} [attributes]
  */
 export function button(label, action, attributes = {}) {
   const element = make('button', { type: 'button', ...attributes }, label)
-  element.addEventListener('click', () => action())
+  element.addEventListener('click', ({ timeStamp: time, clientX: x, clientY: y, detail: clicks }) => {
+    const isNear = clicks > 0 && Math.hypot(x - lastPress.x, y - lastPress.y) < DOUBLE_TAP.pixels
+    const isRepeat = clicks > 1 || (isNear && time - lastPress.time < DOUBLE_TAP.milliseconds)
+    if (isRepeat && label !== lastPress.label) return
+    lastPress = { label, time, x, y }
+    action()
+  })
   return element
+}
+
+/**
+ * A row of buttons that look like links.
+ * @param {...Child} buttons
+ */
+export function links(...buttons) {
+  return make('div', { class: 'links' }, ...buttons)
+}
+
+/**
+ * @param {string} label
+ * @param {HTMLElement} input
+ */
+export function field(label, input) {
+  return make('label', { class: 'field' }, make('span', {}, label), input)
 }
 
 /**
@@ -51,7 +79,7 @@ export function menu(label, choices, chosen, onChange) {
   const select = make('select', {}, ...choices.map(([value, name]) => make('option', { value }, name)))
   select.value = chosen
   select.addEventListener('change', () => onChange(select.value))
-  return make('label', { class: 'field' }, make('span', {}, label), select)
+  return field(label, select)
 }
 
 /**
@@ -74,47 +102,41 @@ export function dialog(title, ...children) {
 }
 
 /**
- * A dialog's last row. Enter takes the first button, whose value is `yes`.
+ * A dialog's last row. Its first button has the value `yes`.
  * @param {string} yes
- * @param {string} [no]
+ * @param {Record<string, string>} [cancel] The attributes of the other.
  */
-export function answers(yes, no = 'Cancel') {
+export function answers(yes, cancel = {}) {
   const agree = make('button', { value: 'yes', class: 'primary' }, yes)
-  return make('div', { class: 'actions' }, agree, make('button', { formnovalidate: '' }, no))
+  return make('div', { class: 'actions' }, agree, make('button', { formnovalidate: '', ...cancel }, 'Cancel'))
 }
 
 /**
+ * Asks before a step that cannot be taken back. The safe choice has the focus.
  * @param {string} title
  * @param {string} text
  * @param {string} yes
  */
 export async function agrees(title, text, yes) {
-  return (await dialog(title, make('p', {}, text), answers(yes))) === 'yes'
+  return (await dialog(title, make('p', {}, text), answers(yes, { autofocus: '' }))) === 'yes'
 }
 
 /**
- * Tells the player something that stays until it is dismissed.
+ * Tells the player something that stays until it is dismissed, or an empty text clears it.
  * @param {string} text
  */
 export function notify(text) {
   const notice = document.getElementById('notice')
-  if (notice)
-    fill(
-      notice,
-      make('p', {}, text),
-      button('Dismiss', () => fill(notice)),
-    )
-}
-
-/** @param {string} text */
-export function capital(text) {
-  return text.charAt(0).toUpperCase() + text.slice(1)
+  if (notice) fill(notice, text && make('p', {}, text), text && button('Dismiss', () => notify('')))
 }
 
 /**
- * @param {number} count
- * @param {string} noun
+ * @param {string} name
+ * @param {string} type
+ * @param {string} text
  */
-export function counted(count, noun) {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`
+export function download(name, type, text) {
+  const href = URL.createObjectURL(new Blob([text], { type }))
+  make('a', { href, download: name }).click()
+  setTimeout(() => URL.revokeObjectURL(href), 60_000)
 }

@@ -1,7 +1,7 @@
 // A live analysis: its updates, the bar and the best lines.
 
-import { button, capital, fill, make } from './dom.js'
-import { other } from './session.js'
+import { button, fill, make } from './dom.js'
+import { capital, other } from './words.js'
 
 /** @import { Side } from './types.js' */
 /** @typedef {{moves: string[], chance: number, isProven: boolean, depth: number}} Line The chance is the mover's. */
@@ -35,7 +35,7 @@ function verdict({ chance, isProven }, mover) {
 
 export class Evaluation {
   #caption = make('p', { class: 'detail' })
-  #bar = make('div', { class: 'bar', 'aria-hidden': 'true' })
+  #bar = make('div', { class: 'bar', 'aria-hidden': 'true' }, make('span', {}, 'Dark'), make('span', {}, 'Light'))
   #lines = make('ol', { class: 'lines', 'aria-label': 'Best lines' })
   element = make('div', { class: 'evaluation' }, this.#bar, this.#caption, this.#lines)
   #play

@@ -1,24 +1,29 @@
 // Shows the screen that the address names.
 
+import { showRules } from './rules.js'
 import { AnalysisView } from './views/analysis.js'
 import { EditorView } from './views/editor.js'
+import { GamesView } from './views/games.js'
 import { PlayView } from './views/play.js'
 import { PuzzleView } from './views/puzzles.js'
 import { ReviewView } from './views/review.js'
 
+/** @typedef {{element: HTMLElement, close: () => void}} Screen */
+
 /**
  * Each screen, and the entry of the menu that it belongs to.
- * @type {Map<string, {View: new (parameters: URLSearchParams) => import('./stage.js').Stage, entry: string}>}
+ * @type {Map<string, {View: new (parameters: URLSearchParams) => Screen, entry: string}>}
  */
 const SCREENS = new Map([
   ['play', { View: PlayView, entry: 'play' }],
-  ['review', { View: ReviewView, entry: 'play' }],
+  ['games', { View: GamesView, entry: 'games' }],
+  ['review', { View: ReviewView, entry: 'games' }],
   ['puzzles', { View: PuzzleView, entry: 'puzzles' }],
   ['analysis', { View: AnalysisView, entry: 'analysis' }],
   ['editor', { View: EditorView, entry: 'analysis' }],
 ])
 
-/** @type {import('./stage.js').Stage | undefined} */
+/** @type {Screen | undefined} */
 let shown
 
 function route() {
@@ -31,13 +36,10 @@ function route() {
   main?.replaceChildren(shown.element)
   if (!isFirst) main?.focus({ preventScroll: true })
   for (const link of document.querySelectorAll('nav a')) {
-    link.setAttribute('aria-current', link.getAttribute('href') === `#${entry}` ? 'page' : 'false')
+    link.setAttribute('aria-current', link.getAttribute('data-screen') === entry ? 'page' : 'false')
   }
 }
 
 addEventListener('hashchange', route)
-document.getElementById('show-rules')?.addEventListener('click', () => {
-  const rules = document.getElementById('rules')
-  if (rules instanceof HTMLDialogElement) rules.showModal()
-})
+document.getElementById('show-rules')?.addEventListener('click', showRules)
 route()

@@ -1,10 +1,10 @@
 // Steps through a move that fails, and the play that follows it.
 
 import { look } from './client.js'
-import { button, capital, counted, fill } from './dom.js'
-import { other } from './session.js'
-import { deed, moveList, stepper } from './stage.js'
+import { button, fill } from './dom.js'
+import { moveList, stepper } from './stage.js'
 import { lastMove } from './touch-board.js'
+import { capital, counted, deed, other } from './words.js'
 
 /** @import { Explanation, Place } from './types.js' */
 
@@ -44,7 +44,7 @@ export class Refutation {
       if (steps === 1 && shown === this.#shown) await stage.board.animate(move, state.last_captures)
       if (shown !== this.#shown) return
       const { dark, light } = state.move_counts
-      const counts = move.includes('-') ? `Dark has ${counted(dark, 'move')}, and light ${light}.` : ''
+      const counts = move.includes('-') ? `Dark has ${counted(dark, 'move')} available, and light ${light}.` : ''
       stage.board.show(state.fen, lastMove(state))
       stage.say(
         `${capital(other(state.turn))} ${deed(move)} (${shown} of ${line.length}).`,
@@ -52,7 +52,10 @@ export class Refutation {
       )
       const step = (/** @type {number} */ steps) => this.step(steps)
       stage.offer(stepper(step, shown > 1, shown < line.length), button('Done', this.#leave, { class: 'primary' }))
-      fill(stage.more, moveList(line, { current: shown - 1, choose: (index) => step(index + 1 - this.#shown) }))
+      const first = state.ply - shown
+      const game = { start: state.start, moves: [...state.moves.slice(0, first), ...line] }
+      const choose = (/** @type {number} */ index) => step(index - first + 1 - this.#shown)
+      fill(stage.more, moveList(game, { first, current: state.ply - 1, choose }))
     })
   }
 }

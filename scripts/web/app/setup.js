@@ -1,10 +1,11 @@
 // The dialog that chooses a game.
 
 import { answers, dialog, make, menu } from './dom.js'
-import { choose, seatOf } from './session.js'
-import { edit, read } from './store.js'
+import { begin } from './games.js'
+import { isDueOn } from './saved.js'
+import { read } from './store.js'
 
-/** @import { Setup, Side } from './types.js' */
+/** @import { Mode, Setup, Side } from './types.js' */
 
 /** @type {Record<number, string>} */
 const LEVEL_NOTES = {
@@ -13,8 +14,9 @@ const LEVEL_NOTES = {
   10: ', a strong player',
   20: ', nearly its best',
 }
+export const MODES = { streak: 'The streak', level: 'Levels', two: 'Two people' }
 const MODE_NOTES = {
-  streak: 'Each win makes the engine look one move further ahead. Every board and colour has its own streak.',
+  streak: 'Each win makes the engine look one move further ahead. Every board and colour has its own ladder.',
   level: 'Hints and undo are free, and your streaks are left alone.',
   two: 'Take turns on this screen.',
 }
@@ -36,19 +38,23 @@ export function sizeField(size, onChange) {
   return make('div', { class: 'field' }, make('span', {}, 'Board'), row)
 }
 
-/** Resolves to whether the player chose one, which is then stored. */
-export async function chooseGame() {
-  const { setup, games } = read()
+/**
+ * Resolves to the game, unless the player gives up.
+ * @param {Mode} first The mode that is offered first.
+ */
+export async function chooseGame(first) {
+  const { setup, ladder, games } = read()
+  Object.assign(setup, { mode: first }, first === 'streak' && ladder)
   const note = make('p', { class: 'detail' })
   const change = (/** @type {Partial<Setup>} */ changes) => {
     Object.assign(setup, changes)
     level.hidden = setup.mode !== 'level'
     side.hidden = setup.mode === 'two'
-    const fate = games[seatOf(setup)]?.counts ? 'goes on' : 'is replaced'
-    note.textContent = MODE_NOTES[setup.mode] + (games[seatOf(setup)] ? ` Your unfinished game here ${fate}.` : '')
+    const isDue = setup.mode === 'streak' && games.some((game) => game.plies && isDueOn(game, setup))
+    const fate = isDue ? 'Your unfinished game on this ladder goes on.' : 'Earlier games stay under Games.'
+    note.textContent = `${MODE_NOTES[setup.mode]} ${fate}`
   }
-  const modes = Object.entries({ streak: 'The streak', level: 'Practice at a level', two: 'Two people' })
-  const mode = menu('Game', modes, setup.mode, (mode) => change({ mode: /** @type {Setup['mode']} */ (mode) }))
+  const mode = menu('Game', Object.entries(MODES), setup.mode, (mode) => change({ mode: /** @type {Mode} */ (mode) }))
   /** @type {[string, string][]} */
   const levels = Array.from({ length: 20 }, (_, at) => [`${at + 1}`, `Level ${at + 1}${LEVEL_NOTES[at + 1] ?? ''}`])
   const level = menu('Opponent', [...levels, ['0', 'Full strength']], `${setup.level}`, (at) => change({ level: +at }))
@@ -56,7 +62,6 @@ export async function chooseGame() {
   const side = menu('You play', sides, setup.side, (side) => change({ side: /** @type {Side} */ (side) }))
   const size = sizeField(setup.size, (size) => change({ size }))
   change({})
-  if ((await dialog('New game', mode, level, side, size, note, answers('Play'))) !== 'yes') return false
-  await edit((saved) => choose(saved, setup))
-  return true
+  const answer = await dialog('New game', mode, level, side, size, note, answers('Play'))
+  return answer === 'yes' ? begin(setup) : undefined
 }

@@ -1,18 +1,25 @@
 // A position or a game as a link, a record or a diagram.
 
-import { button, dialog, make } from './dom.js'
-import { address } from './stage.js'
+import { Board } from '../board.js'
+import { address } from './addresses.js'
+import { button, dialog, download, make } from './dom.js'
+import { lastMove } from './touch-board.js'
+import { capital } from './words.js'
+
+/** @import { Parameters } from './addresses.js' */
+/** @import { State } from './types.js' */
 
 const PAINT = ['fill', 'stroke', 'stroke-width', 'stroke-linecap', 'stroke-linejoin', 'stroke-dasharray', 'stop-color']
 const TEXT = ['font-family', 'text-anchor', 'dominant-baseline']
 
 /**
- * @param {import('./types.js').State & {record: string}} state
- * @param {SVGElement} drawing
+ * @param {State & {record: string}} state
+ * @param {Parameters} [game] What the link to the game holds.
  */
-export function share({ record, fen, moves, ply }, drawing) {
+export function share(state, game = { game: state.record, ply: state.ply }) {
+  const { record, fen, moves } = state
   const told = make('p', { class: 'detail', role: 'status' })
-  const link = (/** @type {string} */ label, /** @type {Record<string, string>} */ parameters) => {
+  const link = (/** @type {string} */ label, /** @type {Parameters} */ parameters) => {
     const value = new URL(address('analysis', parameters), location.href).href
     const field = make('input', { readonly: '', value, 'aria-label': label })
     const copy = async () => {
@@ -29,24 +36,39 @@ export function share({ record, fen, moves, ply }, drawing) {
   }
   return dialog(
     'Share',
-    moves.length > 0 && link('Link to the game', { game: record.trim(), ply: String(ply) }),
+    moves.length > 0 && link('Link to the game', game),
     link('Link to the position', { game: fen }),
     told,
     make(
       'div',
       { class: 'actions' },
       button('Save the record', () => download('konane.pgn', 'text/plain', record)),
-      button('Save a diagram', () => download('konane.svg', 'image/svg+xml', diagram(drawing))),
+      button('Save a diagram', () => download('konane.svg', 'image/svg+xml', diagram(state))),
       make('button', { class: 'primary' }, 'Done'),
     ),
   )
 }
 
 /**
- * The drawing with its looks as plain attributes, which every program that reads SVG knows.
+ * The position and the move that led to it, above a line that says whose turn it is.
+ * @param {State} state
+ */
+function diagram(state) {
+  const board = new Board()
+  board.draw(state.fen, lastMove(state))
+  board.addCaption(`${capital(state.turn)} ${state.winner ? 'has no move' : 'to move'}`)
+  // Only a drawing in the page has looks.
+  document.body.append(board.element)
+  const text = selfContained(board.element)
+  board.element.remove()
+  return text
+}
+
+/**
+ * A drawing with its looks as plain attributes, which every program that reads SVG knows.
  * @param {SVGElement} drawing
  */
-function diagram(drawing) {
+function selfContained(drawing) {
   const copy = /** @type {SVGElement} */ (drawing.cloneNode(true))
   const [originals, copies] = [drawing, copy].map((root) => [root, ...root.querySelectorAll('*')])
   originals?.forEach((original, index) => {
@@ -59,15 +81,4 @@ function diagram(drawing) {
     for (const name of ['style', 'class', 'aria-hidden']) element?.removeAttribute(name)
   })
   return new XMLSerializer().serializeToString(copy)
-}
-
-/**
- * @param {string} name
- * @param {string} type
- * @param {string} text
- */
-function download(name, type, text) {
-  const href = URL.createObjectURL(new Blob([text], { type }))
-  make('a', { href, download: name }).click()
-  setTimeout(() => URL.revokeObjectURL(href), 60_000)
 }

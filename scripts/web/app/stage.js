@@ -1,13 +1,16 @@
 // What every screen has: the board, and beside or below it a heading, a line of status, buttons and more.
 
-import { RefusedError } from '../konane.js'
-import { Cancelled, cancelThinking } from './client.js'
-import { button, capital, fill, make } from './dom.js'
-import { TouchBoard } from './touch-board.js'
+import { remember } from './addresses.js'
+import { stopsOf } from './aim.js'
+import { Cancelled, cancelThinking, isBadInput, look, reasonOf } from './client.js'
+import { button, fill, make } from './dom.js'
+import { letterOn, TouchBoard } from './touch-board.js'
+import { moveNumber } from './words.js'
 
 /** @import { Child } from './dom.js' */
 
 export class Stage {
+  #screen
   #closing = new AbortController()
   /** Raised when the screen is left. */
   signal = this.#closing.signal
@@ -15,6 +18,8 @@ export class Stage {
   heading = make('div', { class: 'heading' })
   #status = make('p', { class: 'status' })
   #detail = make('p', { class: 'detail' })
+  /** What the detail says when no remark on a tap covers it. */
+  #said = ''
   #actions = make('div', { class: 'actions' })
   more = make('div', { class: 'more' })
   boardArea = make('div', { class: 'board-area' }, this.board.element)
@@ -23,10 +28,24 @@ export class Stage {
     { class: 'stage' },
     this.heading,
     this.boardArea,
-    make('div', { class: 'words', role: 'status' }, this.#status, this.#detail),
+    make('div', { class: 'words' }, this.board.zoomButton, make('div', { role: 'status' }, this.#status, this.#detail)),
     this.#actions,
     this.more,
   )
+
+  /** @param {string} screen Its name in an address. */
+  constructor(screen) {
+    this.#screen = screen
+    this.element.classList.add(screen)
+    this.board.onSelect = (move) => this.#remark(move && `Tap the arrow's tip to play ${move}, or pick another move.`)
+    this.board.onMiss = (square, selected) => this.#explainMiss(square, selected)
+  }
+
+  /** @param {import('./addresses.js').Parameters} [parameters] They name what the screen now shows. */
+  remember(parameters) {
+    this.checkOpen()
+    remember(this.#screen, parameters)
+  }
 
   /**
    * @param {string} title
@@ -44,7 +63,33 @@ export class Stage {
   say(status, detail = '') {
     // A screen reader reads out whatever is set, even if it is the same.
     if (this.#status.textContent !== status) fill(this.#status, ...withWholeMoves(status))
+    this.#said = detail
+    this.#remark('')
+  }
+
+  /** @param {string} remark */
+  #remark(remark) {
+    const detail = remark || this.#said
     if (this.#detail.textContent !== detail) fill(this.#detail, ...withWholeMoves(detail))
+  }
+
+  /**
+   * @param {string} square
+   * @param {string} [selected]
+   */
+  #explainMiss(square, selected) {
+    const { fen, legal } = this.board
+    const [first] = legal
+    if (!first) return
+    if (selected || stopsOf(first).length === 1) {
+      // The engine refuses the move, and names the rule.
+      const tell = (/** @type {unknown} */ error) => legal === this.board.legal && this.#remark(reasonOf(error))
+      look({ record: fen, moves: [selected ? `${selected}-${square}` : square] }).catch(tell)
+    } else if (letterOn(fen, square) === fen.at(-1)) {
+      this.#remark(`The stone on ${square} has no jump. Pick one with a ring.`)
+    } else {
+      this.#remark(`First pick a ${fen.endsWith('x') ? 'dark' : 'light'} stone with a ring.`)
+    }
   }
 
   /** For words of any length, which would move the buttons under a finger that steps through a game. */
@@ -58,22 +103,26 @@ export class Stage {
   }
 
   /**
-   * Runs work that waits for the engine, and shows its failure.
+   * Runs work that waits for the engine. If it fails, the screen says why, and offers a way on.
    * @param {() => Promise<unknown>} work
+   * @param {() => unknown} [again]
    */
-  async attempt(work) {
+  async attempt(work, again = () => this.attempt(work)) {
     try {
       await work()
     } catch (error) {
       if (error instanceof Cancelled || this.signal.aborted) return
-      this.say('That did not work.', `${capital(error instanceof Error ? error.message : String(error))}.`)
-      const again = () => {
-        // What the engine has refused came from the address, and would be refused again.
-        if (error instanceof RefusedError)
-          history.replaceState(null, '', location.hash.replace(/^#review.*|\?.*/s, '') || '#play')
-        dispatchEvent(new Event('hashchange'))
+      this.say('That did not work.', reasonOf(error))
+      const retry = () => {
+        fill(this.#actions, ...others)
+        this.say('Trying again…')
+        again()
       }
-      this.offer(button(error instanceof RefusedError ? 'Start afresh' : 'Try again', again, { class: 'primary' }))
+      const others = [...this.#actions.children].filter((child) => !child.matches('.way-on'))
+      // What the engine has refused came from the address.
+      const afresh = () => location.assign(`#${this.#screen === 'review' ? 'games' : this.#screen}`)
+      const [label, action] = isBadInput(error) ? ['Start afresh', afresh] : ['Try again', retry]
+      this.offer(button(label, action, { class: 'primary way-on' }), ...others)
     }
   }
 
@@ -113,42 +162,36 @@ function withWholeMoves(text) {
  * @param {boolean} hasLater
  */
 export function stepper(step, hasEarlier, hasLater) {
-  const back = button('‹ Back', () => step(-1), hasEarlier ? {} : { disabled: '' })
-  return make(
-    'div',
-    { class: 'stepper' },
-    back,
-    button('Next ›', () => step(1), hasLater ? {} : { disabled: '' }),
-  )
+  const back = button('‹', () => step(-1), { 'aria-label': 'Back', ...enabledIf(hasEarlier) })
+  const next = button('›', () => step(1), { 'aria-label': 'Next', ...enabledIf(hasLater) })
+  return make('div', { class: 'stepper' }, back, next)
 }
 
 /**
- * A game's moves, two to a number.
- * @param {string[]} moves
- * @param {{current?: number, choose?: (index: number) => unknown, flags?: string[]}} [options]
+ * @param {boolean} can
+ * @returns {Record<string, string>}
  */
-export function moveList(moves, { current, choose, flags = [] } = {}) {
+export function enabledIf(can) {
+  return can ? {} : { disabled: '' }
+}
+
+/**
+ * A game's moves, numbered as in its record.
+ * @param {{start: string, moves: string[]}} game
+ * @param {{first?: number, current?: number, choose?: (index: number) => unknown, flags?: string[]}} [options]
+ */
+export function moveList({ start, moves }, { first = 0, current, choose, flags = [] } = {}) {
   const items = moves.map((move, index) => {
     const [text, attributes] = [move + (flags[index] ?? ''), { 'aria-current': String(index === current) }]
-    return make('li', {}, choose ? button(text, () => choose(index), attributes) : make('span', {}, text))
+    const isDark = moveNumber(start, index) === moveNumber(start, index + 1)
+    const number = (isDark || index === first) && { 'data-number': `${moveNumber(start, index)}.` }
+    const shown = choose ? button(text, () => choose(index), attributes) : make('span', {}, text)
+    return make('li', { class: isDark ? 'dark' : 'light', ...number }, shown)
   })
-  const list = make('ol', { class: 'moves', 'aria-label': 'Moves', ...(!choose && { tabindex: '0' }) }, ...items)
+  const attributes = { class: 'moves', 'aria-label': 'Moves', ...(!choose && { tabindex: '0' }) }
+  const list = make('ol', attributes, ...items.slice(first))
   requestAnimationFrame(() => {
     list.scrollTop = (items[current ?? moves.length - 1]?.offsetTop ?? 0) - list.clientHeight / 2
   })
   return moves.length > 0 && list
-}
-
-/** @param {string} move */
-export function deed(move) {
-  return `${move.includes('-') ? 'played' : 'removed'} ${move}`
-}
-
-/**
- * The address of a screen.
- * @param {string} screen
- * @param {Record<string, string>} [parameters]
- */
-export function address(screen, parameters = {}) {
-  return `#${screen}?${new URLSearchParams(parameters)}`.replace(/\?$/, '')
 }

@@ -1,30 +1,19 @@
-// What the page remembers, in one versioned entry of local storage that all tabs share.
+// What the page remembers, in one entry of local storage that all tabs share.
 
 import { notify } from './dom.js'
+import { fresh, parse } from './saved.js'
 
-/** @import { Game, Saved } from './types.js' */
+/** @import { Saved } from './types.js' */
 
 const KEY = 'konane'
-const VERSION = 1
-
-/** @returns {Saved} */
-function fresh() {
-  return {
-    version: VERSION,
-    setup: { mode: 'streak', size: '6x6', side: 'dark', level: 3 },
-    ladders: {},
-    games: {},
-    finished: [],
-    puzzles: { size: '6x6', grade: 1, solved: 0, tried: 0 },
-  }
-}
 
 /** @type {Saved | undefined} Takes the place of storage that cannot be used. */
 let inMemory
+let hasAskedToKeep = false
 
 /** @param {string} reason */
 function doWithout(reason, saved = fresh()) {
-  notify(`${reason} You can play, but nothing is kept after you leave.`)
+  notify(`${reason} You can play, but new games are gone once you leave, unless you export them under Games.`)
   inMemory = saved
   return structuredClone(saved)
 }
@@ -35,8 +24,8 @@ export function read() {
   try {
     const text = localStorage.getItem(KEY)
     const saved = text === null ? fresh() : parse(text)
-    if (saved?.version > VERSION) return doWithout('Your saved games are from a newer version of this page.')
-    if (isWhole(saved)) return saved
+    if (saved === 'newer') return doWithout('Your saved games are from a newer version of this page.')
+    if (saved !== 'damaged') return saved
     localStorage.setItem(`${KEY}-damaged-${Date.now()}`, String(text))
     localStorage.removeItem(KEY)
     notify("Your saved games could not be read. A copy was set aside in this browser's storage.")
@@ -62,6 +51,11 @@ export async function edit(change) {
     } catch {
       doWithout("This browser's storage is full.", saved)
     }
+    // Some browsers ask the player, so this waits until there is something to lose.
+    if (!hasAskedToKeep && saved.games.some((game) => game.plies)) {
+      hasAskedToKeep = true
+      navigator.storage?.persist()
+    }
     return result
   }
   // Only a page from a secure address has locks.
@@ -75,47 +69,4 @@ export async function edit(change) {
  */
 export function watch(listener, signal) {
   addEventListener('storage', (event) => event.key === KEY && listener(), { signal })
-}
-
-/** @param {string} text */
-function parse(text) {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
-}
-
-/** @param {unknown} number */
-const isCount = (number) => Number.isSafeInteger(number) && Number(number) >= 0
-/** @param {unknown} size */
-const isSize = (size) => /^([1-9]|1\d|2[0-5])x([1-9]|1\d|2[0-5])$/.test(String(size))
-/** @param {unknown} side */
-const isSide = (side) => side === 'dark' || side === 'light'
-
-/** @param {Game} game */
-function isGame({ size, side, opponent, seed, moves }) {
-  const strength = opponent.kind === 'ladder' ? opponent.depth : opponent.kind === 'level' ? opponent.level : 0
-  const areMoves = moves.every((move) => /^[a-y]\d+(-[a-y]\d+)*$/.test(move))
-  return isSize(size) && isSide(side) && isCount(strength) && isCount(seed) && areMoves
-}
-
-/** @param {Saved} saved */
-function isWhole(saved) {
-  try {
-    const { version, setup, ladders, games, finished, puzzles } = saved
-    return (
-      version === VERSION &&
-      ['streak', 'level', 'two'].includes(setup.mode) &&
-      isSide(setup.side) &&
-      [setup.size, puzzles.size].every(isSize) &&
-      [setup.level, puzzles.grade, puzzles.solved, puzzles.tried].every(isCount) &&
-      Object.values(ladders).every(({ streak, best }) => isCount(streak) && isCount(best)) &&
-      Object.values(games).every(isGame) &&
-      finished.every(({ record }) => typeof record === 'string')
-    )
-  } catch {
-    // A part is missing, or is of another type.
-    return false
-  }
 }

@@ -2,21 +2,19 @@
 // hop. All that it knows of the rules is the lists of legal moves and of captures that it is given.
 
 import { Board, PITCH, placeOf, RIM, ranksOf, squareAt } from '../board.js'
-import { make } from './dom.js'
+import { aim, stopsOf } from './aim.js'
+import { button, make } from './dom.js'
 
 /** @import { Marks } from '../board.js' */
 
 const HOP_MS = 230
+/** A board with a longer side offers a zoom. */
+const LONGEST_UNZOOMED = 10
 /** @type {Record<string, [number, number]>} */
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }
 /** @type {Record<string, string>} */
 const STONES = { x: 'dark stone', o: 'light stone', '.': 'empty' }
 const ROLES = { movable: 'can jump', selected: 'selected', landing: 'jump here', removable: 'can be removed' }
-
-/** @param {string} move */
-export function stopsOf(move) {
-  return move.split('-')
-}
 
 /**
  * The marks of the move that led to a state.
@@ -25,6 +23,12 @@ export function stopsOf(move) {
 export function lastMove({ moves, ply, last_captures }) {
   const move = moves[ply - 1]
   return { path: move ? stopsOf(move) : [], captures: last_captures }
+}
+
+/** @param {string} fen */
+export function sizeOf(fen) {
+  const ranks = ranksOf(fen)
+  return `${ranks[0]?.length}x${ranks.length}`
 }
 
 /**
@@ -47,27 +51,41 @@ export function withLetters(fen, letters) {
 }
 
 export class TouchBoard {
-  board = new Board()
+  #board = new Board()
   #grid = make('div', { class: 'squares', role: 'grid', 'aria-label': 'Board' })
   /** @type {Map<string, HTMLElement>} */
   #buttons = new Map()
   #size = ''
-  #fen = ''
+  fen = ''
+  /** @type {Marks} */
+  #marks = {}
   /** @type {string[]} */
   #legal = []
-  #selected = ''
+  /** @type {import('./aim.js').Held | undefined} */
+  #held
+  /** A move that is shown, and waits for another tap. */
+  #proposed = ''
   /** Counts what was shown, so that a move that is still hopping gives way to anything later. */
   #frame = 0
   #spoken = make('p', { class: 'unseen', role: 'status' })
-  element = make('div', { class: 'touch-board' }, this.board.element, this.#grid, this.#spoken)
+  #surface = make('div', { class: 'surface' }, this.#board.element, this.#grid)
+  element = make('div', { class: 'touch-board' }, this.#surface, this.#spoken)
+  zoomButton = button('Zoom', () => this.#zoom(), { class: 'zoom', hidden: '', 'aria-pressed': 'false' })
   /** @type {(move: string) => void} */
   onMove = () => {}
-  /** @type {(square: string) => void} A tap that neither picks a stone nor plays a move. */
-  onOtherTap = () => {}
+  /** @type {(proposed: string) => void} A stone is selected or dropped, perhaps with a move that is in doubt. */
+  onSelect = () => {}
+  /** @type {(square: string, selected: string | undefined) => void} A tap that is near no marked square. */
+  onMiss = () => {}
 
   constructor() {
-    this.board.element.setAttribute('aria-hidden', 'true')
+    this.#board.element.setAttribute('aria-hidden', 'true')
+    this.#surface.addEventListener('click', (event) => this.#click(event))
     this.#grid.addEventListener('keydown', (event) => this.#press(event))
+  }
+
+  get legal() {
+    return this.#legal
   }
 
   /**
@@ -76,18 +94,38 @@ export class TouchBoard {
    * @param {string[]} [legal] The moves that the player may make.
    */
   show(fen, marks = {}, legal = []) {
+    const isNew = fen !== this.fen
     this.#frame++
-    if (fen !== this.#fen || !legal.length || marks.arrows) this.#selected = ''
-    this.#fen = fen
+    if (isNew || !legal.length || marks.arrows) [this.#held, this.#proposed] = [undefined, '']
+    this.fen = fen
     this.#legal = legal
-    this.board.draw(fen, marks)
     this.#build(fen)
+    this.mark(marks)
     this.#label()
+    if (marks.path || marks.arrows) this.#reveal()
+  }
+
+  /** @param {Marks} marks */
+  mark(marks) {
+    this.#marks = marks
+    this.#board.draw(this.fen, this.#proposed ? { arrows: [stopsOf(this.#proposed)] } : marks)
+  }
+
+  /**
+   * @param {string} [stone]
+   * @param {import('./aim.js').Point} [tap]
+   */
+  select(stone, tap, proposed = '') {
+    this.#held = stone ? { stone, tap: tap ?? placeOf(stone) } : undefined
+    this.#proposed = proposed
+    this.mark(this.#marks)
+    this.#label()
+    this.onSelect(proposed)
   }
 
   /** Takes no more moves in the position that is shown. */
   freeze() {
-    if (this.#fen) this.show(this.#fen)
+    if (this.fen) this.show(this.fen)
   }
 
   /**
@@ -98,7 +136,7 @@ export class TouchBoard {
   async animate(move, captures) {
     if (matchMedia('(prefers-reduced-motion: reduce)').matches) return
     const stops = stopsOf(move)
-    let [fen, [from = '']] = [this.#fen, stops]
+    let [fen, [from = '']] = [this.fen, stops]
     this.show(fen)
     const frame = this.#frame
     if (stops.length === 1) return this.#play(from, [{}, { opacity: 0, transform: 'scale(1.5)' }])
@@ -107,7 +145,7 @@ export class TouchBoard {
       const [start, end, over] = [placeOf(from), placeOf(to), captures[hop] ?? '']
       const [x, y] = [(start.file - end.file) * PITCH, (end.rank - start.rank) * PITCH]
       fen = withLetters(fen, { [from]: '.', [to]: letterOn(fen, from) })
-      this.board.draw(fen)
+      this.#board.draw(fen)
       const arc = [`translate(${x}px, ${y}px)`, `translate(${x / 2}px, ${y / 2}px) scale(1.3)`, 'none']
       const fading = this.#play(over, [{}, { offset: 0.55, opacity: 1 }, { opacity: 0 }])
       await Promise.all([fading, this.#play(to, { transform: arc })])
@@ -121,7 +159,7 @@ export class TouchBoard {
    * @param {Keyframe[] | PropertyIndexedKeyframes} keyframes
    */
   async #play(square, keyframes) {
-    const animation = this.board.raise(square)?.animate(keyframes, { duration: HOP_MS, easing: 'ease-in-out' })
+    const animation = this.#board.raise(square)?.animate(keyframes, { duration: HOP_MS, easing: 'ease-in-out' })
     await animation?.finished.catch(() => {})
   }
 
@@ -129,10 +167,13 @@ export class TouchBoard {
   #build(fen) {
     const ranks = ranksOf(fen)
     const [width, height] = [ranks[0]?.length ?? 0, ranks.length]
-    if (this.#size === `${width}x${height}`) return
-    this.#size = `${width}x${height}`
+    if (this.#size === sizeOf(fen)) return
+    this.#size = sizeOf(fen)
+    this.zoomButton.hidden = Math.max(width, height) <= LONGEST_UNZOOMED
+    this.#zoom(false)
     const [right, bottom] = [width * PITCH + 2 * RIM, height * PITCH + 2 * RIM]
     this.element.style.setProperty('--aspect', String(right / bottom))
+    this.element.style.setProperty('--files', String(width))
     this.#grid.style.inset = `${(100 * RIM) / bottom}% ${(100 * RIM) / right}%`
     this.#buttons.clear()
     const rows = ranks.map((row, index) => row.map((_, file) => this.#cell(squareAt(file, height - 1 - index))))
@@ -142,7 +183,6 @@ export class TouchBoard {
   /** @param {string} square */
   #cell(square) {
     const button = make('button', { type: 'button', 'data-at': square })
-    button.addEventListener('click', () => this.#tap(square))
     button.addEventListener('focus', () => this.#makeTabStop(button))
     this.#buttons.set(square, button)
     return make('div', { role: 'gridcell' }, button)
@@ -151,18 +191,19 @@ export class TouchBoard {
   #label() {
     /** @type {Map<string, keyof typeof ROLES>} */
     const roles = new Map()
+    const selected = this.#held?.stone
     for (const stops of this.#legal.map(stopsOf)) {
       const [from = '', to = ''] = [stops[0], stops.at(-1)]
-      roles.set(from, from === to ? 'removable' : from === this.#selected ? 'selected' : 'movable')
-      if (from === this.#selected) roles.set(to, 'landing')
+      roles.set(from, from === to ? 'removable' : from === selected ? 'selected' : 'movable')
+      if (from === selected) roles.set(to, 'landing')
     }
     for (const [square, button] of this.#buttons) {
       const role = roles.get(square)
       button.className = role ?? ''
-      button.ariaLabel = [square, STONES[letterOn(this.#fen, square)], role && ROLES[role]].filter(Boolean).join(', ')
+      button.ariaLabel = [square, STONES[letterOn(this.fen, square)], role && ROLES[role]].filter(Boolean).join(', ')
     }
     const landings = [...roles].filter(([, role]) => role === 'landing').map(([square]) => square)
-    this.#spoken.textContent = this.#selected && `${this.#selected} can jump to ${landings.join(' or ')}.`
+    this.#spoken.textContent = selected ? `${selected} can jump to ${landings.join(' or ')}.` : ''
     if (!this.#grid.contains(document.activeElement)) this.#makeTabStop(this.#buttons.get([...roles.keys()][0] ?? 'a1'))
   }
 
@@ -171,26 +212,63 @@ export class TouchBoard {
     for (const button of this.#buttons.values()) button.tabIndex = button === chosen ? 0 : -1
   }
 
-  /** @param {string} square */
-  #tap(square) {
-    const ends = (/** @type {string} */ move) => [stopsOf(move)[0], stopsOf(move).at(-1)].join()
-    const move = this.#legal.find((move) => move === square || ends(move) === `${this.#selected},${square}`)
-    const isMovable = this.#legal.some((move) => stopsOf(move)[0] === square)
-    this.#selected = !move && isMovable && square !== this.#selected ? square : ''
-    // A second tap must not play a second move before the first is shown.
-    if (move) this.#legal = []
-    this.#label()
-    if (move) this.onMove(move)
-    else if (!isMovable) this.onOtherTap(square)
+  #zoom(isZoomed = this.zoomButton.ariaPressed === 'false') {
+    this.zoomButton.ariaPressed = String(isZoomed)
+    this.element.classList.toggle('zoomed', isZoomed)
+    this.#reveal()
+  }
+
+  /** Scrolls a zoomed board to where the play is, unless that is in view. */
+  #reveal() {
+    if (this.zoomButton.ariaPressed === 'false') return
+    const square = this.#held?.stone ?? (this.#marks.arrows?.[0] ?? this.#marks.path)?.at(-1)
+    const place = (this.#buttons.get(square ?? '') ?? this.#surface).getBoundingClientRect()
+    const view = this.element.getBoundingClientRect()
+    if (place.left > view.left && place.right < view.right && place.top > view.top && place.bottom < view.bottom) return
+    this.element.scrollBy(
+      (place.left + place.right - view.left - view.right) / 2,
+      (place.top + place.bottom - view.top - view.bottom) / 2,
+    )
+  }
+
+  /** @param {MouseEvent} event */
+  #click({ target, detail: clicks, clientX, clientY }) {
+    const named = target instanceof HTMLElement && target.dataset.at
+    // A key or a screen reader names its square exactly.
+    if (named && !clicks) return this.#tap(placeOf(named), 1000)
+    const { left, bottom, width } = this.#grid.getBoundingClientRect()
+    const pitch = width / Number.parseInt(this.#size, 10)
+    const tap = { file: (clientX - left) / pitch - 0.5, rank: (bottom - clientY) / pitch - 0.5 }
+    // A board that is pinched larger is easier to hit.
+    this.#tap(tap, pitch * (visualViewport?.scale ?? 1))
+  }
+
+  /**
+   * @param {import('./aim.js').Point} tap
+   * @param {number} pitch
+   */
+  #tap(tap, pitch) {
+    const { stone, move, isSure } = aim(this.#legal, tap, pitch, this.#held) ?? {}
+    if (!stone) {
+      const square = squareAt(Math.round(tap.file), Math.round(tap.rank))
+      if (this.#proposed) this.select(this.#held?.stone)
+      if (this.#buttons.has(square)) this.onMiss(square, this.#held?.stone)
+    } else if (!move) {
+      this.select(stone === this.#held?.stone ? undefined : stone, tap)
+    } else if (isSure || move === this.#proposed) {
+      // A second tap must not play a second move before the first is shown.
+      this.#legal = []
+      this.select()
+      this.onMove(move)
+    } else {
+      this.select(move === stone ? undefined : stone, undefined, move)
+    }
   }
 
   /** @param {KeyboardEvent} event */
   #press(event) {
     const [step, square] = [STEPS[event.key], event.target instanceof HTMLElement && event.target.dataset.at]
-    if (event.key === 'Escape') {
-      this.#selected = ''
-      this.#label()
-    }
+    if (event.key === 'Escape') this.select()
     if (!step || !square) return
     const { file, rank } = placeOf(square)
     this.#buttons.get(squareAt(file + step[0], rank + step[1]))?.focus()

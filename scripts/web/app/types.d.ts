@@ -8,6 +8,7 @@ export interface State {
   winner: Side | null
   legal: string[]
   move_counts: Record<Side, number>
+  start: string
   moves: string[]
   ply: number
   last_captures: string[]
@@ -57,16 +58,27 @@ export type Opponent =
   | { kind: 'level'; level: number }
   | { kind: 'person' }
 
-export interface Game {
-  id: string
+export type Mode = 'streak' | 'level' | 'two'
+
+/** Each board and colour has a streak of its own. */
+export interface Ladder {
   size: string
   /** The player's. */
   side: Side
+}
+
+export interface Game extends Ladder {
+  id: string
+  /** When it last changed, in milliseconds since 1970. */
+  time: number
   opponent: Opponent
   /** Whether it is one of the streak. */
   counts: boolean
   seed: number
-  moves: string[]
+  record: string
+  /** These two repeat the record, so that the list needs no engine. */
+  plies: number
+  result: State['result']
 }
 
 export interface Standing {
@@ -74,22 +86,29 @@ export interface Standing {
   best: number
 }
 
-/** What the player asked for. A ladder's depth follows from the streak. */
-export interface Setup {
-  mode: 'streak' | 'level' | 'two'
-  size: string
-  side: Side
+/** What the player last asked for. A ladder's depth follows from the streak. */
+export interface Setup extends Ladder {
+  mode: Mode
   level: number
 }
 
 export interface Saved {
-  version: 1
+  version: 2
   setup: Setup
+  /** The player's own: the last on which they chose to play the streak. */
+  ladder: Ladder
   /** By size and side, as in `6x6 dark`. */
   ladders: Record<string, Standing>
+  /** The latest first. */
+  games: Game[]
+  /** `counted` has the FEN of each puzzle that is in the score. */
+  puzzles: { size: string; grade: number; solved: number; tried: number; counted: string[] }
+}
+
+export interface SavedVersion1 extends Pick<Saved, 'setup' | 'ladders'> {
   /** The unfinished game of each ladder, and of `level` and `two`. */
-  games: Record<string, Game>
-  /** The latest first. `side` is null for two people. */
+  games: Record<string, Omit<Game, 'time' | 'record' | 'plies' | 'result'> & { moves: string[] }>
+  /** `side` is null for two people. */
   finished: { record: string; side: Side | null }[]
-  puzzles: { size: string; grade: number; solved: number; tried: number }
+  puzzles: Omit<Saved['puzzles'], 'counted'>
 }

@@ -1,15 +1,19 @@
-// Free analysis of any game or position. The address always names what is shown.
+// Free analysis of any game or position.
 
+import { go, plyIn, sideIn } from '../addresses.js'
+import { stopsOf } from '../aim.js'
 import { analyse, cancelThinking, look } from '../client.js'
-import { button, capital, fill, make } from '../dom.js'
+import { button, fill, links, make } from '../dom.js'
 import { Evaluation, updates } from '../evaluation.js'
 import { openGame } from '../opening.js'
-import { other } from '../session.js'
 import { share } from '../sharing.js'
-import { address, deed, moveList, Stage, stepper } from '../stage.js'
+import { follow, movesOf, readLine, writeLine } from '../side-lines.js'
+import { moveList, Stage, stepper } from '../stage.js'
 import { read } from '../store.js'
-import { lastMove, stopsOf } from '../touch-board.js'
+import { lastMove, sizeOf } from '../touch-board.js'
+import { capital, deed, ending, moveNumber, other, sizeName } from '../words.js'
 
+/** @import { SideLine } from '../side-lines.js' */
 /** @import { Place, State } from '../types.js' */
 
 const LINES = 3
@@ -17,8 +21,16 @@ const LINES = 3
 const LONGEST_THOUGHT_MS = 60_000
 
 export class AnalysisView extends Stage {
-  /** @type {(State & {record: string}) | undefined} */
-  #state
+  /** @type {State & {record: string} | undefined} The game, at its end. */
+  #game
+  /** Whether the game is being made here, so that a move at its end continues it. */
+  #isDraft
+  #lines
+  /** @type {SideLine | undefined} */
+  #line
+  #ply = 0
+  /** The side that is "you" in a review. */
+  #player
   #evaluation = new Evaluation((move) => this.#play(move))
   #rest = make('div', { class: 'more' })
   /** Counts the places that were asked for, so that only the latest is shown. */
@@ -26,99 +38,139 @@ export class AnalysisView extends Stage {
 
   /** @param {URLSearchParams} parameters */
   constructor(parameters) {
-    super()
-    const [record, ply] = [parameters.get('game') ?? `[Size "${read().setup.size}"] *`, parameters.get('ply') ?? '']
+    super('analysis')
+    this.#lines = parameters.getAll('line').map(readLine)
+    this.#line = this.#lines[Number(parameters.get('in')) - 1]
+    this.#isDraft = parameters.has('draft')
+    this.#player = sideIn(parameters)
     this.entitle('Analysis')
     this.board.onMove = (move) => this.#play(move)
-    this.onArrows((steps) => this.#step(steps))
+    this.onArrows((steps) => this.#goTo(this.#ply + steps))
     fill(this.more, this.#rest)
-    this.#showTools()
-    this.#visit({ record, ply: /^\d+$/.test(ply) ? Number(ply) : undefined })
+    fill(this.#rest, this.#tools())
+    this.attempt(async () => {
+      this.#game = await look({ record: parameters.get('game') ?? `[Size "${read().setup.size}"] *` })
+      this.#isDraft ||= !this.#game.moves.length && !this.#game.result
+      this.#goTo(plyIn(parameters) ?? Infinity)
+    })
+  }
+
+  get #moves() {
+    return movesOf(this.#game?.moves ?? [], this.#line)
   }
 
   /** @param {string} move */
   #play(move) {
-    this.board.freeze()
-    if (this.#state) this.#visit({ record: this.#state.record, ply: this.#state.ply, moves: [move] }, true)
+    if (!this.#game) return
+    const played = [...this.#moves.slice(0, this.#ply), move]
+    if (this.#isDraft && !this.#line && this.#ply === this.#game.moves.length) this.#game.moves.push(move)
+    else this.#line = follow(this.#game.moves, this.#lines, this.#line, played)
+    this.#ply++
+    this.#visit(move)
   }
 
-  /** @param {number} steps */
-  #step(steps) {
-    if (!this.#state) return
-    const { record, ply, moves } = this.#state
-    const target = Math.max(0, Math.min(ply + steps, moves.length))
-    // Quick presses add up, though their positions are still on the way.
-    this.#state.ply = target
-    if (target !== ply) this.#visit({ record, ply: target })
+  /** @param {number} ply */
+  #goTo(ply, line = this.#line) {
+    this.#line = line
+    this.#ply = Math.max(0, Math.min(ply, this.#moves.length))
+    this.#visit()
   }
 
-  /**
-   * @param {Place} place
-   * @param {boolean} [isMove] Whether it follows from the position that is shown.
-   */
-  #visit(place, isMove = false) {
-    const visit = ++this.#visits
+  /** @param {string} [move] The one that leads there from the position that is shown. */
+  #visit(move) {
+    const [game, visit] = [this.#game, ++this.#visits]
+    if (!game) return
+    const shared = Math.min(this.#ply, this.#line?.from ?? game.ply, game.ply)
+    /** @type {Place} */
+    const place = { record: game.record, ply: shared, moves: this.#moves.slice(shared, this.#ply) }
+    const isLonger = !this.#line && this.#ply === game.moves.length && this.#ply > game.ply
     cancelThinking()
+    this.board.freeze()
     this.#evaluation.clear(null)
     this.attempt(async () => {
       const state = await look(place)
-      if (isMove) await this.board.animate(state.moves[state.ply - 1] ?? '', state.last_captures)
-      this.checkOpen()
+      if (isLonger) Object.assign(game, state, { moves: game.moves })
+      if (move) await this.board.animate(move, state.last_captures)
       if (visit !== this.#visits) return
-      this.#show(state)
+      this.#show(game, state)
       if (state.winner) return
       const show = updates((lines) => {
         this.#evaluation.show(lines, state.turn)
-        const arrows = lines.slice(0, 1).map((line) => stopsOf(line.moves[0] ?? ''))
-        this.board.board.draw(state.fen, { ...lastMove(state), arrows })
+        this.board.mark({ ...lastMove(state), arrows: lines.slice(0, 1).map((line) => stopsOf(line.moves[0] ?? '')) })
       })
       const timer = setTimeout(cancelThinking, LONGEST_THOUGHT_MS)
-      await analyse({ record: state.record, ply: state.ply }, LINES, show).finally(() => clearTimeout(timer))
+      await analyse(place, LINES, show).finally(() => clearTimeout(timer))
     })
   }
 
-  /** @param {State & {record: string}} state */
-  #show(state) {
-    const { record, ply, moves, tags } = state
-    // The browser's Back then returns to the moves that are dropped.
-    const leavesGame = this.#state?.moves.some((move, index) => move !== moves[index])
-    this.#state = state
-    history[leavesGame ? 'pushState' : 'replaceState'](
-      null,
-      '',
-      address('analysis', { game: record.trim(), ply: `${ply}` }),
-    )
+  /** What a link to this screen holds. */
+  get #parameters() {
+    const within = this.#line && this.#lines.indexOf(this.#line) + 1
+    return { game: this.#game?.record, ply: this.#ply, line: this.#lines.map(writeLine), in: within }
+  }
+
+  /**
+   * @param {State & {record: string}} game
+   * @param {State} state
+   */
+  #show(game, state) {
+    const [{ tags, result }, line, ply, moves] = [game, this.#line, this.#ply, this.#moves]
+    this.remember({ ...this.#parameters, side: this.#player, draft: this.#isDraft && 1 })
     const players = (tags.Dark || tags.Light) && `${tags.Dark ?? 'Dark'} against ${tags.Light ?? 'Light'}`
-    this.entitle('Analysis', players && make('p', {}, players))
+    const facts = [players, result && ending(result).join(' ')].filter(Boolean).join(' · ')
+    this.entitle('Analysis', make('span', {}, sizeName(sizeOf(state.fen))), facts && make('p', {}, facts))
     this.board.show(state.fen, lastMove(state), state.legal)
+    this.element.classList.toggle('side-line', !!line)
     const last = moves[ply - 1]
     this.say(
-      `${capital(state.turn)} ${state.winner ? 'has no move' : 'to move'}.`,
+      `${line ? 'Side line: ' : ''}${capital(state.turn)} ${state.winner ? 'has no move' : 'to move'}.`,
       last ? `${capital(other(state.turn))} ${deed(last)}.` : 'Play moves for both sides, or open a game.',
     )
     this.#evaluation.clear(state.winner)
     if (!this.#evaluation.element.isConnected) this.more.prepend(this.#evaluation.element)
-    const review = () => location.assign(address('review', { game: record.trim() }))
+    const leave = (/** @type {SideLine} */ { from }) => {
+      this.#line = undefined
+      this.#goTo(from)
+    }
     this.offer(
-      stepper((steps) => this.#step(steps), ply > 0, ply < moves.length),
-      moves.length > 0 && button('Review', review),
+      stepper((steps) => this.#goTo(this.#ply + steps), ply > 0, ply < moves.length),
+      line && button('Back to the game', () => leave(line), { class: 'primary' }),
+      !line && moves.length > 0 && button('Review', () => go('review', { game: game.record, side: this.#player })),
     )
-    this.#showTools(state)
+    const choose = (/** @type {number} */ index) => this.#goTo(index + 1)
+    const list = moveList({ start: game.start, moves }, { first: line?.from, current: ply - 1, choose })
+    fill(this.#rest, this.#tools(state), list, this.#lineList(game))
   }
 
-  /** @param {State & {record: string}} [state] */
-  #showTools(state) {
-    const open = async () => {
-      const record = await openGame()
-      if (record) this.#visit({ record })
-    }
-    const links = [
-      button('Open…', () => this.attempt(open)),
-      button('Set up a position', () => location.assign(address('editor', state && { game: state.fen }))),
-      state && button('Share…', () => share(state, this.board.board.element)),
-    ]
-    const choose = (/** @type {number} */ index) => this.#step(index + 1 - (this.#state?.ply ?? 0))
-    const list = state && moveList(state.moves, { current: state.ply - 1, choose })
-    fill(this.#rest, make('div', { class: 'links' }, ...links), list)
+  /** @param {State} game */
+  #lineList({ start }) {
+    const items = this.#lines.map((line) => {
+      const number = moveNumber(start, line.from)
+      const name = `${number}${number === moveNumber(start, line.from + 1) ? '.' : '…'} ${line.moves.join(' ')}`
+      const attributes = { class: 'line', 'aria-current': String(line === this.#line) }
+      return button(name, () => this.#goTo(line.from + 1, line), attributes)
+    })
+    return items.length > 0 && make('div', { class: 'field' }, make('span', {}, 'Side lines'), ...items)
+  }
+
+  /** @param {State} [state] */
+  #tools(state) {
+    return links(
+      button('Open…', () => this.attempt(() => this.#open())),
+      button('Set up a position', () => go('editor', { game: state?.fen })),
+      state && button('Share…', () => this.attempt(() => this.#share(state))),
+    )
+  }
+
+  async #open() {
+    const record = await openGame()
+    if (record) go('analysis', { game: record })
+  }
+
+  /** @param {State} state */
+  async #share(state) {
+    const variations = this.#lines.flatMap(({ from, moves }) => [`goto ${from}`, `variation ${moves.join(' ')}`])
+    const { record } = await look({ record: this.#game?.record ?? '' }, variations)
+    await share({ ...state, moves: this.#moves, record }, this.#parameters)
   }
 }

@@ -1,73 +1,95 @@
 // Setting up a position. A stone's colour follows from its square, so a tap only adds or lifts one.
 
-import { ranksOf } from '../../board.js'
+import { ranksOf, squareAt } from '../../board.js'
+import { go } from '../addresses.js'
 import { look } from '../client.js'
 import { button, fill, menu } from '../dom.js'
 import { sizeField } from '../setup.js'
-import { address, Stage } from '../stage.js'
-import { letterOn, withLetters } from '../touch-board.js'
+import { enabledIf, Stage } from '../stage.js'
+import { letterOn, sizeOf, withLetters } from '../touch-board.js'
+
+/** @typedef {{fen: string, full: string}} Draft `full` is the full board, which says what stone each square takes. */
 
 export class EditorView extends Stage {
-  #fen = ''
-  /** The full board, which says what stone each square takes. */
-  #full = ''
+  /** @type {Draft} */
+  #draft = { fen: '', full: '' }
+  /** @type {Draft[]} What Undo goes back to. */
+  #earlier = []
+  /** @type {Draft | undefined} The draft before the size changed, as typing 12 passes through a size of 1. */
+  #unsized
 
   /** @param {URLSearchParams} parameters */
   constructor(parameters) {
-    super()
+    super('editor')
     this.entitle('Set up a position')
-    this.board.onOtherTap = (square) => {
-      const letter = letterOn(this.#fen, square) === '.' ? letterOn(this.#full, square) : '.'
-      this.#show(withLetters(this.#fen, { [square]: letter }))
+    this.board.onMiss = (square) => {
+      const { fen, full } = this.#draft
+      this.#change(withLetters(fen, { [square]: letterOn(fen, square) === '.' ? letterOn(full, square) : '.' }))
     }
-    this.attempt(() => this.#load(parameters.get('game') ?? '[Size "6x6"] *'))
+    this.attempt(async () => {
+      const { fen } = await look({ record: parameters.get('game') ?? '[Size "6x6"] *' })
+      this.#show(await fitted({ fen, full: fen }, sizeOf(fen)))
+      this.#showFields()
+    })
   }
 
-  /** @param {string} record */
-  async #load(record) {
-    const { fen } = await look({ record })
-    const ranks = ranksOf(fen)
-    const size = `${ranks[0]?.length}x${ranks.length}`
-    await this.#fillBoard(size, fen)
-    this.#show(fen)
+  /** @param {string} board A FEN whose side to move gives way to `turn`. */
+  #change(board, turn = this.#draft.fen.slice(-1)) {
+    this.#earlier.push(this.#draft)
+    this.#unsized = undefined
+    this.#show({ ...this.#draft, fen: board.slice(0, -1) + turn })
+  }
+
+  /** @param {string} size */
+  async #resize(size) {
+    if (!this.#unsized) this.#earlier.push(this.#draft)
+    this.#unsized ??= this.#draft
+    this.#show(await fitted(this.#unsized, size))
+  }
+
+  #undo() {
+    this.#unsized = undefined
+    this.#show(this.#earlier.pop() ?? this.#draft)
+    this.#showFields()
+  }
+
+  /** @param {Draft} draft */
+  #show(draft) {
+    const { fen, full } = draft
+    this.remember({ game: fen })
+    this.#draft = draft
+    this.board.show(fen)
     this.say('Tap a square to lift its stone, or to put one back.')
     this.offer(
-      button('Analyse', () => location.assign(address('analysis', { game: this.#fen })), { class: 'primary' }),
-      button('Fill', () => this.#show(this.#withTurn(this.#full))),
-      button('Clear', () => this.#show(this.#withTurn(this.#full.replace(/[xo]/g, '.')))),
+      button('Analyse', () => go('analysis', { game: fen }), { class: 'primary' }),
+      button('Fill', () => this.#change(full)),
+      button('Clear', () => this.#change(full.replace(/[xo]/g, '.'))),
+      button('Undo', () => this.#undo(), enabledIf(this.#earlier.length > 0)),
     )
-    const resize = async (/** @type {string} */ size) => {
-      await this.#fillBoard(size)
-      this.#show(this.#withTurn(this.#full))
-    }
-    const turns = Object.entries({ x: 'Dark', o: 'Light' })
+  }
+
+  #showFields() {
+    const [{ fen }, turns] = [this.#draft, Object.entries({ x: 'Dark', o: 'Light' })]
     fill(
       this.more,
-      menu('To move', turns, fen.slice(-1), (turn) => this.#show(this.#withTurn(this.#fen, turn))),
-      sizeField(size, (size) => this.attempt(() => resize(size))),
+      menu('To move', turns, fen.slice(-1), (turn) => this.#change(this.#draft.fen, turn)),
+      sizeField(sizeOf(fen), (size) => this.attempt(() => this.#resize(size))),
     )
   }
+}
 
-  /**
-   * @param {string} size
-   * @param {string} [fen] A position whose stones must fit. It may have the other colouring.
-   */
-  async #fillBoard(size, fen = '') {
-    const usual = (await look({ record: `[Size "${size}"] *` })).fen
-    const fits = [...fen.slice(0, -2)].every((letter, index) => letter === '.' || letter === usual[index])
-    this.#full = fits ? usual : usual.replace(/[xo]/g, (letter) => (letter === 'x' ? 'o' : 'x'))
-  }
-
-  /** @param {string} fen */
-  #withTurn(fen, turn = this.#fen.slice(-1)) {
-    return fen.slice(0, -1) + turn
-  }
-
-  /** @param {string} fen */
-  #show(fen) {
-    this.checkOpen()
-    this.#fen = fen
-    this.board.show(fen)
-    history.replaceState(null, '', address('editor', { game: fen }))
-  }
+/**
+ * A draft on a board of this size. Its stones stay where they fit, and new squares are empty unless it was full.
+ * @param {Draft} draft
+ * @param {string} size
+ * @returns {Promise<Draft>}
+ */
+async function fitted({ fen, full: old }, size) {
+  const usual = (await look({ record: `[Size "${size}"] *` })).fen
+  const squares = ranksOf(usual).flatMap((row, rank) => row.map((_, file) => squareAt(file, rank)))
+  // The position may have the other colouring.
+  const fits = squares.every((square) => ['.', letterOn(usual, square)].includes(letterOn(old, square)))
+  const full = fits ? usual : usual.replace(/[xo]/g, (letter) => (letter === 'x' ? 'o' : 'x'))
+  const kept = fen.includes('.') ? squares.map((square) => [square, letterOn(fen, square)]) : []
+  return { fen: withLetters(full, Object.fromEntries(kept)).slice(0, -1) + fen.slice(-1), full }
 }

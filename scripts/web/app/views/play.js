@@ -1,249 +1,298 @@
-// The game against the engine, or between two people.
+// One game of the list, against the engine or between two people. Every change is saved before it is shown.
 
-import { cancelThinking, explain, reply } from '../client.js'
-import { agrees, button, capital, counted, fill, make } from '../dom.js'
-import { choose, Overtaken, other, placeOf, Session, strength } from '../session.js'
-import { chooseGame } from '../setup.js'
+import { go } from '../addresses.js'
+import { stopsOf } from '../aim.js'
+import { cancelThinking, explain, isBadInput, look, reasonOf, reply } from '../client.js'
+import { agrees, button, fill, links, make, notify } from '../dom.js'
+import { begin, change, find, modeOf, Overtaken, playerOf } from '../games.js'
+import { standingOn } from '../saved.js'
+import { chooseGame, MODES } from '../setup.js'
 import { share } from '../sharing.js'
-import { address, deed, moveList, Stage } from '../stage.js'
-import { edit, watch } from '../store.js'
-import { lastMove, letterOn, stopsOf } from '../touch-board.js'
+import { enabledIf, moveList, Stage } from '../stage.js'
+import { edit, read, watch } from '../store.js'
+import { lastMove } from '../touch-board.js'
+import { capital, counted, deed, ending, eventName, ladderName, other, sizeName, strength } from '../words.js'
+
+/** @import { Game, Mode, Side, State } from '../types.js' */
+/** @typedef {{game: Game, state: State & {record: string}}} Table A game as it is stored, and its position. */
 
 /** An answer that came at once would be hard to follow. */
 const LEAST_THOUGHT_MS = 300
 /** Light wins 6x6 with perfect play, so dark's ladder there has a top: see docs/streak.md. */
-const NEAR_TOP_STREAK = 8
+const NEAR_TOP_DEPTH = 9
 
 export class PlayView extends Stage {
-  /** @type {Session | undefined} */
-  #session
+  /** @type {string | null | undefined} */
+  #id
+  /** @type {Table | undefined} What is shown. */
+  #table
+  #modes = make('div', { class: 'modes', role: 'group', 'aria-label': 'Kind of game' })
   /** Changes take turns, so that each starts from the game as the last one left it. */
   #changes = Promise.resolve()
 
-  constructor() {
-    super()
+  /** @param {URLSearchParams} parameters */
+  constructor(parameters) {
+    super('play')
+    this.#id = parameters.get('id') ?? read().games[0]?.id
+    this.element.prepend(this.#modes)
+    this.#showModes()
     this.say('Setting out the stones…')
-    this.board.onMove = (move) => this.#change((session) => this.#play(session, move))
-    this.board.onOtherTap = (square) => this.#explainTap(square)
-    watch(() => this.#session?.state.result || this.#change(async () => {}, { onlyIfOutdated: true }), this.signal)
-    this.#open()
+    this.board.onMove = (move) => this.#table && this.#play(this.#table, move)
+    watch(() => this.#isOutdated() && this.#update(), this.signal)
+    this.#update()
   }
 
-  /** @param {string} [news] */
-  #open(news) {
-    this.#session = undefined
-    this.#change(async () => news)
+  #isOutdated() {
+    return JSON.stringify(find(this.#id)) !== JSON.stringify(this.#table?.game)
   }
 
-  /** @param {Partial<import('../types.js').Setup>} changes */
-  async #changeSetup(changes) {
-    await edit((saved) => choose(saved, { ...saved.setup, ...changes }))
-    this.#open()
+  /** @param {Promise<Game | undefined> | Game} chosen */
+  async #open(chosen) {
+    const game = await chosen
+    if (!game) return
+    this.#id = game.id
+    this.board.freeze()
+    this.#update()
   }
 
   /**
-   * Changes the game, shows it, and lets the engine answer if it is its turn.
-   * @param {(session: Session) => Promise<string | undefined | void>} work It may return news for the player.
+   * Changes the game, shows it as it is then stored, and lets the engine answer if it is its turn.
+   * @param {() => Promise<((table: Table) => void) | undefined | void>} [work] What it returns adds to what is shown.
    */
-  #change(work, { onlyIfOutdated = false } = {}) {
+  #update(work) {
     const step = async () => {
       this.checkOpen()
-      if (onlyIfOutdated && !this.#session?.isOutdated()) return
       cancelThinking()
-      this.#session ??= await Session.open()
-      let news
-      try {
-        if (onlyIfOutdated) throw new Overtaken()
-        news = await work(this.#session)
-      } catch (error) {
+      const finish = await work?.().catch((error) => {
         if (!(error instanceof Overtaken)) throw error
-        this.#session = await Session.open()
-        news = 'The game has moved on in another tab.'
-      }
-      this.checkOpen()
-      this.#show(this.#session, news || undefined)
-      if (!this.#session.state.result && !this.#session.isPlayersTurn) this.#answer(this.#session)
+      })
+      const table = await this.#load()
+      this.remember({ id: table.game.id })
+      this.#table = table
+      this.#show(table)
+      finish?.(table)
+      if (!table.state.result && !isPlayersTurn(table)) this.#answer(table)
     }
-    this.#changes = this.#changes.then(() => this.attempt(step))
+    const again = () => this.#update(work)
+    this.#changes = this.#changes.then(() => this.attempt(step, again))
+  }
+
+  /** @returns {Promise<Table>} */
+  async #load() {
+    const game = find(this.#id) ?? (await begin())
+    this.#id = game.id
+    try {
+      return { game, state: await look(game) }
+    } catch (error) {
+      if (!isBadInput(error)) throw error
+      notify(`That game cannot go on, and your streak is kept. ${reasonOf(error)}`)
+      // Its ladder must not wait for it.
+      await edit((saved) => Object.assign(find(game.id, saved) ?? {}, { counts: false }))
+      this.#id = undefined
+      return this.#load()
+    }
   }
 
   /**
-   * @param {Session} session
+   * @param {Table} table It may be out of date by the move's turn, which then changes nothing.
    * @param {string} move
    */
-  async #play(session, move) {
-    await session.play(move)
-    await this.board.animate(move, session.state.last_captures)
+  #play({ game }, move) {
+    this.#update(async () => {
+      const state = await change(game, [`play ${move}`])
+      if (game.id === this.#id) await this.board.animate(move, state.last_captures)
+    })
   }
 
-  /** @param {Session} session */
-  #answer(session) {
-    const { game } = session
-    const { opponent } = game
+  /** @param {Table} table */
+  #answer(table) {
+    const { opponent, record, seed } = table.game
     if (opponent.kind === 'person') return
     const pause = new Promise((resolve) => setTimeout(resolve, LEAST_THOUGHT_MS))
+    const think = async () => {
+      const [move] = await Promise.all([reply({ record }, opponent, seed), pause])
+      if (table === this.#table) this.#play(table, move)
+    }
+    this.attempt(think, () => this.#update())
+  }
+
+  /** @param {Table} table */
+  #show(table) {
+    const { game, state } = table
+    this.#showModes(game)
+    this.entitle(...titleOf(game))
+    this.board.show(state.fen, lastMove(state), isPlayersTurn(table) ? state.legal : [])
+    const last = state.moves.at(-1)
+    const mover = playerOf(game) === other(state.turn) ? 'You' : capital(other(state.turn))
+    if (state.result) this.say(...outcome(game, state.result))
+    else this.say(task(table), last ? `${mover} ${deed(last)}.` : welcome(game))
+    this.offer(...(state.result ? this.#afterGame(game) : this.#duringGame(table)))
+    const tools = links(
+      button('New game…', () => this.#open(chooseGame(modeOf(game)))),
+      // Its link leads to an analysis, which would be a free hint.
+      (state.result || !game.counts) && button('Share…', () => share(state)),
+    )
+    fill(this.more, sides(table), tools, moveList(state))
+  }
+
+  /** @param {Game} [shown] */
+  #showModes(shown) {
+    // A ladder's game that has become practice belongs to none.
+    const current = shown && (shown.counts || modeOf(shown) !== 'streak') && modeOf(shown)
+    const switchTo = (/** @type {Mode} */ mode) => {
+      const { ladder, games } = read()
+      if (mode === 'streak') return begin({ mode, ...ladder })
+      const unfinished = games.find((game) => modeOf(game) === mode && game.plies && !game.result)
+      return (mode !== current && unfinished) || chooseGame(mode)
+    }
+    const buttons = Object.entries(MODES).map(([mode, name]) =>
+      button(name, () => this.#open(switchTo(/** @type {Mode} */ (mode))), { 'aria-pressed': `${mode === current}` }),
+    )
+    fill(this.#modes, ...buttons)
+  }
+
+  /** @param {Table} table */
+  #duringGame(table) {
+    const { game, state } = table
+    // The engine's answer is taken back with the player's move.
+    const undone = playerOf(game) === state.turn ? 2 : 1
+    return [
+      button('Hint', () => this.#hint(table), enabledIf(isPlayersTurn(table))),
+      button('Undo', () => this.#undo(table, undone), enabledIf(game.plies >= undone)),
+      button('Resign', () => this.#resign(table), enabledIf(game.plies > 0)),
+    ]
+  }
+
+  /** @param {Game} game */
+  #afterGame(game) {
+    const { size, side, opponent, result } = game
+    const next = (/** @type {{level?: number}} */ changes) =>
+      this.#open(begin({ mode: modeOf(game), size, side, ...changes }))
+    const level = opponent.kind === 'level' ? opponent.level : undefined
+    const following = level && level + (result?.winner === side ? 1 : -1)
+    return [
+      button('Next game', () => next(level === undefined ? {} : { level }), { class: 'primary' }),
+      button('Review', () => go('review', { game: game.record, side: playerOf(game) })),
+      !!following && following <= 20 && button(`Try level ${following}`, () => next({ level: following })),
+    ]
+  }
+
+  /** @param {Table} table */
+  async #hint(table) {
+    const { game } = table
+    if (!(await agreesToPractice(game, 'A hint'))) return
+    // The streak ends only once the hint is there, and only if the player has not moved meanwhile.
     this.attempt(async () => {
-      const [move] = await Promise.all([reply(placeOf(game), opponent, game.seed), pause])
-      // The player may have taken the move back, or resigned, meanwhile.
-      this.#change(async (now) => (now.game === game && !now.state.result ? this.#play(now, move) : undefined))
+      if (table !== this.#table) return
+      this.say(task(table), 'Looking for a hint…')
+      const { move, text } = await explain(game)
+      this.#update(async () => {
+        await change(game, [], false)
+        return ({ state }) => {
+          if (state.fen !== table.state.fen) return
+          this.board.show(state.fen, { arrows: [stopsOf(move)] }, state.legal)
+          this.say(`Hint: ${move}`, text)
+        }
+      })
     })
   }
 
   /**
-   * @param {Session} session
-   * @param {string} [news]
+   * @param {Table} table
+   * @param {number} plies
    */
-  #show(session, news) {
-    const { game, state, standing } = session
-    const title = {
-      ladder: game.counts ? `Streak ${standing.streak}` : 'Practice',
-      level: 'Practice',
-      person: 'Two people',
-    }
-    const foresight = game.opponent.kind === 'ladder' && `looks ${counted(game.opponent.depth, 'move')} ahead`
-    const opponent = `The engine ${foresight || `plays at ${strength(game.opponent)}`}`
-    const best = game.opponent.kind === 'ladder' ? `Best ${standing.best} · ` : ''
-    this.entitle(title[game.opponent.kind], session.isSolo && make('p', {}, best + opponent))
-    this.board.show(state.fen, lastMove(state), session.isPlayersTurn ? state.legal : [])
-    const last = state.moves.at(-1)
-    const mover = session.isSolo && state.turn !== session.side ? 'You' : capital(other(state.turn))
-    if (state.result) this.say(...outcome(session))
-    else this.say(task(session), news ?? (last ? `${mover} ${deed(last)}.` : welcome(session)))
-    this.offer(...(state.result ? this.#afterGame(session) : this.#duringGame(session)))
-    const links = [
-      button('New game…', async () => (await chooseGame()) && this.#open()),
-      !game.counts && button('The streak', () => this.#changeSetup({ mode: 'streak' })),
-      // Its link leads to an analysis, which would be a free hint.
-      (state.result || !game.counts) && button('Share…', () => share(state, this.board.board.element)),
-    ]
-    fill(this.more, sides(session), make('div', { class: 'links' }, ...links), moveList(state.moves))
-  }
-
-  /** @param {Session} session */
-  #duringGame(session) {
-    const enabledIf = (/** @type {boolean} */ can) => (can ? undefined : { disabled: '' })
-    return [
-      button('Hint', () => this.#hint(session), enabledIf(session.isPlayersTurn)),
-      button('Undo', () => this.#undo(session), enabledIf(session.undoPly >= 0)),
-      button('Resign', () => this.#resign(session), enabledIf(session.game.moves.length > 0)),
-    ]
-  }
-
-  /** @param {Session} session */
-  #afterGame({ game, state, isSolo }) {
-    const review = address('review', { game: state.record.trim(), ...(isSolo && { side: game.side }) })
-    const level = game.opponent.kind === 'level' && game.opponent.level
-    const following = level && level + (state.result?.winner === game.side ? 1 : -1)
-    return [
-      button('Next game', () => this.#open(), { class: 'primary' }),
-      button('Review', () => location.assign(review)),
-      !!following && following <= 20 && button(`Try level ${following}`, () => this.#changeSetup({ level: following })),
-    ]
-  }
-
-  /** @param {Session} session */
-  async #hint(session) {
-    const { moves } = session.game
-    if (!(await agreesToPractice(session, 'A hint'))) return
-    // A move may have been under way when the button was pressed.
-    const isDue = () => session === this.#session && session.game.moves === moves && session.isPlayersTurn
-    this.#change(async (now) => {
-      if (!isDue()) return undefined
-      await now.makePractice()
-      return 'Looking for a hint…'
-    })
-    await this.#changes
-    if (!isDue()) return
-    this.attempt(async () => {
-      const { move, text } = await explain(placeOf(session.game))
-      if (!isDue()) return
-      this.board.show(session.state.fen, { arrows: [stopsOf(move)] }, session.state.legal)
-      this.say(`Hint: ${move}`, text)
+  async #undo({ game }, plies) {
+    if (!(await agreesToPractice(game, 'Undo'))) return
+    this.#update(async () => {
+      // The engine may have answered while the question was open.
+      const now = find(game.id)
+      if (!now || now.result || now.plies < game.plies) return undefined
+      await change(now, Array(now.plies - game.plies + plies).fill('undo'), false)
+      return (table) => this.say(task(table), 'The move is taken back.')
     })
   }
 
-  /** @param {Session} session */
-  async #undo(session) {
-    if (!(await agreesToPractice(session, 'Undo')) || session !== this.#session) return
-    this.#change(async (now) => {
-      if (now.undoPly < 0 || now.state.result) return undefined
-      await now.makePractice(now.game.moves.slice(0, now.undoPly))
-      return 'The move is taken back.'
+  /** @param {Table} table */
+  async #resign({ game, state }) {
+    const side = playerOf(game) ?? state.turn
+    const cost = game.counts ? 'You lose, and your streak starts again.' : `${capital(other(side))} wins the game.`
+    if (!(await agrees(`Resign as ${side}?`, cost, 'Resign'))) return
+    this.#update(async () => {
+      const now = find(game.id)
+      if (now && !now.result) await change(now, [`resign ${side}`])
     })
-  }
-
-  /** @param {Session} session */
-  async #resign(session) {
-    const cost = session.game.counts ? 'It counts as a loss, and your streak starts again.' : 'The game ends here.'
-    if (!(await agrees('Resign?', cost, 'Resign')) || session !== this.#session) return
-    this.#change(async (now) => (now.state.result ? undefined : now.resign()))
-  }
-
-  /** @param {string} square */
-  #explainTap(square) {
-    const session = this.#session
-    if (!session?.isPlayersTurn) return
-    const isOwn = letterOn(session.state.fen, square) === session.state.fen.at(-1)
-    const own = isOpening(session) ? 'Only a marked stone can be removed.' : `The stone on ${square} has no jump.`
-    this.say(task(session), isOwn ? own : `You play the ${session.side} stones. Pick one that is marked.`)
   }
 }
 
 /**
- * @param {Session} session
+ * @param {Game} game
  * @param {string} aid
  */
-function agreesToPractice({ game }, aid) {
-  return (
-    !game.counts || agrees('End your streak?', `${aid} ends your streak, and the game goes on as practice.`, 'Go on')
-  )
+function agreesToPractice({ counts }, aid) {
+  return !counts || agrees('End your streak?', `${aid} ends your streak, and the game goes on as practice.`, 'Go on')
 }
 
-/** @param {Session} session */
-function isOpening({ state }) {
-  return state.legal.some((move) => stopsOf(move).length === 1)
+/** @param {Table} table */
+function isPlayersTurn({ game, state }) {
+  return !state.result && state.turn === (playerOf(game) ?? state.turn)
 }
 
-/** @param {Session} session */
-function task(session) {
-  if (!session.isPlayersTurn) return 'The engine is thinking…'
-  if (!isOpening(session)) return session.isSolo ? 'Your move.' : `${capital(session.side)} to move.`
-  const where = session.side === 'dark' ? 'from a corner or the centre' : 'next to the gap'
-  return `Remove a ${session.side} stone ${where}.`
+/** @param {State} state */
+function isOpening({ legal }) {
+  return legal.some((move) => stopsOf(move).length === 1)
 }
 
-/** @param {Session} session */
-function welcome({ game, standing }) {
-  if (game.counts && game.size === '6x6' && game.side === 'dark' && standing.streak >= NEAR_TOP_STREAK) {
+/**
+ * @param {Game} game
+ * @returns {[string, ...HTMLElement[]]}
+ */
+function titleOf(game) {
+  const { opponent } = game
+  const { streak, best } = standingOn(read(), game)
+  const place = make('span', {}, playerOf(game) ? ladderName(game) : sizeName(game.size))
+  if (opponent.kind === 'person') return [eventName(game), place]
+  const style =
+    opponent.kind === 'ladder' ? `looks ${counted(opponent.depth, 'move')} ahead` : `plays at ${strength(opponent)}`
+  const engine = make('p', {}, `${game.counts ? `Best ${best} · ` : ''}The engine ${style}`)
+  return [game.counts ? `Streak ${streak}` : eventName(game), place, engine]
+}
+
+/** @param {Table} table */
+function task(table) {
+  const { game, state } = table
+  if (!isPlayersTurn(table)) return 'The engine is thinking…'
+  if (!isOpening(state)) return playerOf(game) ? 'Your move.' : `${capital(state.turn)} to move.`
+  return `Remove a ${state.turn} stone ${state.turn === 'dark' ? 'from a corner or the centre' : 'next to the gap'}.`
+}
+
+/** @param {Game} game */
+function welcome({ size, side, opponent }) {
+  if (opponent.kind === 'ladder' && opponent.depth >= NEAR_TOP_DEPTH && size === '6x6' && side === 'dark') {
     return 'Light wins 6×6 with perfect play, so this streak has a top. A larger board has a longer one.'
   }
   return 'Then take turns to jump. Whoever cannot jump loses.'
 }
 
 /**
- * @param {Session} session
+ * @param {Game} game
+ * @param {NonNullable<State['result']>} result
  * @returns {[string, string]}
  */
-function outcome({ game, state, standing, isSolo }) {
-  const winner = state.result?.winner ?? 'dark'
-  const hasLost = isSolo && winner !== game.side
-  const loser = hasLost ? 'You' : capital(other(winner))
-  const cause = `${loser} ${state.winner ? `${hasLost ? 'have' : 'has'} no move` : 'resigned'}.`
-  if (!isSolo) return [`${capital(winner)} wins.`, cause]
-  if (hasLost) return ['You lose.', `${cause} The review shows what you could try.`]
-  const next = game.counts ? ` Next the engine looks ${counted(standing.streak + 1, 'move')} ahead.` : ''
-  return ['You win!', cause + next]
+function outcome(game, result) {
+  const [verdict, cause] = ending(result, playerOf(game))
+  if (playerOf(game) === other(result.winner)) return [verdict, `${cause} The review shows what you could try.`]
+  const next = `Next the engine looks ${counted(standingOn(read(), game).streak + 1, 'move')} ahead.`
+  return [verdict, game.counts ? `${cause} ${next}` : cause]
 }
 
 /**
  * Each side's pebble, name and number of jumps.
- * @param {Session} session
+ * @param {Table} table
  */
-function sides(session) {
-  const { game, state, isSolo } = session
-  const row = (/** @type {import('../types.js').Side} */ side) => {
-    const name = isSolo ? `${side === game.side ? 'You' : 'Engine'} (${side})` : capital(side)
-    const moves = !isOpening(session) && make('span', {}, counted(state.move_counts[side], 'move'))
+function sides({ game, state }) {
+  const row = (/** @type {Side} */ side) => {
+    const name = playerOf(game) ? `${side === game.side ? 'You' : 'Engine'} (${side})` : capital(side)
+    const moves = !isOpening(state) && make('span', {}, `${counted(state.move_counts[side], 'move')} available`)
     return make('li', { class: side }, make('strong', {}, name), moves)
   }
   return make('ul', { class: 'sides' }, row('dark'), row('light'))

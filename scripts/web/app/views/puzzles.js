@@ -1,12 +1,15 @@
 // Positions in which exactly one move wins.
 
+import { go } from '../addresses.js'
+import { stopsOf } from '../aim.js'
 import { cancelThinking, explain, look, puzzle, review } from '../client.js'
-import { button, capital, fill, make, menu } from '../dom.js'
+import { button, fill, make, menu } from '../dom.js'
+import { newSeed, playerOf } from '../games.js'
 import { Refutation } from '../refutation.js'
-import { newSeed } from '../session.js'
-import { address, deed, Stage } from '../stage.js'
+import { Stage } from '../stage.js'
 import { edit, read } from '../store.js'
-import { lastMove, stopsOf } from '../touch-board.js'
+import { lastMove } from '../touch-board.js'
+import { capital, deed } from '../words.js'
 
 /** @import { Explanation, Puzzle, State } from '../types.js' */
 
@@ -14,66 +17,75 @@ const HARDEST = 5
 const OWN = 'own'
 const SOURCES = Object.entries({ '6x6': 'New, on 6×6', '8x8': 'New, on 8×8', [OWN]: 'Wins that you missed' })
 
-/** The positions of finished games in which the player missed the only win, the latest game first. */
-async function* missedWins() {
+/**
+ * The positions of finished games in which the player missed the only win, the latest game first.
+ * @param {number} skipped How many of them to pass over.
+ */
+async function missedWin(skipped) {
   const seen = new Set()
-  for (const { record, side: player } of read().finished) {
-    for (const { puzzle, side } of (await review(record)).moves) {
-      if (!puzzle || side !== (player ?? side) || seen.has(puzzle.fen)) continue
-      seen.add(puzzle.fen)
-      yield puzzle
+  for (const game of read().games.filter(({ result }) => result)) {
+    const player = playerOf(game)
+    for (const { puzzle, side } of (await review(game.record, player)).moves) {
+      if (puzzle && side === (player ?? side) && seen.add(puzzle.fen).size > skipped) return puzzle
     }
   }
+  return undefined
 }
 
 export class PuzzleView extends Stage {
   #source
-  #missed = missedWins()
+  /** What names the puzzle within its source. */
+  #name = { seed: 0, grade: 0 }
   /** @type {Puzzle} */
   #puzzle = { fen: '', solution: '', grade: 1 }
   /** @type {string[]} */
   #moves = []
-  /** Whether the first try, or a hint, has settled the score. */
-  #isCounted = false
   /** @type {Refutation | undefined} */
   #refutation
 
-  /** @param {URLSearchParams} parameters A size, a seed and a grade name one puzzle. */
+  /** @param {URLSearchParams} parameters A size, a seed and a grade name one puzzle. A missed win's seed is its place. */
   constructor(parameters) {
-    super()
+    super('puzzles')
     const [stored, number] = [read().puzzles, (/** @type {string} */ name) => Number(parameters.get(name))]
     this.#source = SOURCES.find(([source]) => source === parameters.get('from'))?.[0] ?? stored.size
     this.board.onMove = (move) => this.attempt(() => this.#try(move))
     this.onArrows((steps) => this.#refutation?.step(steps))
-    this.attempt(() => this.#pose(number('seed') || newSeed(), number('grade') || stored.grade))
+    const played = { fen: parameters.get('fen'), moves: parameters.getAll('move') }
+    this.attempt(() => this.#pose(number('seed') || undefined, number('grade') || undefined, played))
   }
 
   get #place() {
     return { record: this.#puzzle.fen, moves: this.#moves }
   }
 
-  async #pose(seed = newSeed(), grade = read().puzzles.grade) {
+  /**
+   * @param {number} [seed]
+   * @param {number} [grade]
+   * @param {{fen: string | null, moves: string[]}} [played] How far the puzzle had come when the screen was left.
+   */
+  async #pose(seed = this.#source === OWN ? this.#name.seed + 1 : newSeed(), grade = read().puzzles.grade, played) {
     this.entitle('Puzzles')
     this.say('Looking for a puzzle…')
     cancelThinking()
     this.board.freeze()
     this.offer()
     this.#showSource()
-    const found = this.#source === OWN ? (await this.#missed.next()).value : await puzzle(this.#source, seed, grade)
-    if (!found) return this.say('No missed win is left.', 'Wins that you miss in finished games come back here.')
-    const name = this.#source === OWN ? undefined : { seed: String(seed), grade: String(grade) }
-    history.replaceState(null, '', address('puzzles', { from: this.#source, ...name }))
+    const found = await (this.#source === OWN ? missedWin(seed - 1) : puzzle(this.#source, seed, grade))
+    if (!found) {
+      this.remember({ from: OWN })
+      return this.say('No missed win is left.', 'Wins that you miss in finished games come back here.')
+    }
+    this.#name = { seed, grade }
     this.#puzzle = found
-    this.#moves = []
-    this.#isCounted = false
+    this.#moves = played?.fen === found.fen ? played.moves : []
     const state = await look(this.#place)
-    this.#show(state, `You are ${state.turn}. Find the only move that wins.`)
+    this.#show(state, `You are ${state.turn}. ${state.ply ? 'Finish the game.' : 'Find the only move that wins.'}`)
   }
 
   #showSource() {
     const choose = async (/** @type {string} */ from) => {
       if (from !== OWN) await edit((saved) => Object.assign(saved.puzzles, { size: from }))
-      location.assign(address('puzzles', { from }))
+      go('puzzles', { from })
     }
     fill(this.more, menu('Puzzles', SOURCES, this.#source, choose))
   }
@@ -85,12 +97,13 @@ export class PuzzleView extends Stage {
    * @param {Explanation} [failed] The move that was just tried.
    */
   #show(state, status, detail, failed) {
-    this.checkOpen()
+    this.remember({ from: this.#source, ...this.#name, fen: state.ply > 0 && this.#puzzle.fen, move: this.#moves })
     const { solved, tried } = read().puzzles
     const score = tried ? ` · Solved ${solved} of ${tried}` : ''
     this.entitle('Puzzles', make('p', {}, `Grade ${this.#puzzle.grade} of ${HARDEST}${score}`))
     this.board.show(state.fen, lastMove(state), state.legal)
-    this.say(status, detail)
+    if (state.winner) this.say('You win!', `${capital(state.turn)} has no move.`)
+    else this.say(status, detail)
     this.#refutation = undefined
     const refute = (/** @type {Explanation} */ move) => {
       this.#refutation = new Refutation(this, this.#place, move, () => this.#show(state, 'Try another move.'))
@@ -111,9 +124,11 @@ export class PuzzleView extends Stage {
     const [verdict = '', ...why] = explanation.text.split(/(?<=\.) /)
     if (explanation.mistake) return this.#show(await look(this.#place), verdict, why.join(' '), explanation)
     const praise = isFirst ? `${explanation.text} ` : ''
+    // Both moves are known before either is made, so that a failure can be tried again.
+    const place = { ...this.#place, moves: [...this.#moves, move] }
+    const defence = (await look(place)).winner ? undefined : (await explain(place)).move
     const state = await this.#play(move)
-    if (state.winner) return this.#show(state, 'You win!', `${capital(state.turn)} has no move.`)
-    const defence = (await explain(this.#place)).move
+    if (!defence) return this.#show(state, '')
     const status = isFirst ? 'Right! Now finish the game.' : 'That keeps the win. Your move.'
     this.#show(await this.#play(defence), status, `${praise}${capital(state.turn)} ${deed(defence)}.`)
   }
@@ -130,20 +145,25 @@ export class PuzzleView extends Stage {
 
   /** @param {State} state */
   async #hint(state) {
-    await this.#count(false)
     const move = this.#moves.length ? (await explain(this.#place)).move : this.#puzzle.solution
+    await this.#count(false)
+    if (state.fen !== this.board.fen || !this.board.legal.length) return
     this.#show(state, `Hint: ${move}`)
     this.board.show(state.fen, { arrows: [stopsOf(move)] }, state.legal)
   }
 
-  /** @param {boolean} isSolved The grade of new puzzles follows how the player does. */
-  async #count(isSolved) {
-    if (this.#isCounted) return
-    this.#isCounted = true
-    await edit(({ puzzles }) => {
+  /**
+   * The first try or hint settles a puzzle's score for good. The grade of new puzzles follows how the player does.
+   * @param {boolean} isSolved
+   */
+  #count(isSolved) {
+    const { fen } = this.#puzzle
+    return edit(({ puzzles }) => {
+      if (puzzles.counted.includes(fen)) return
+      puzzles.counted.push(fen)
       puzzles.tried++
       puzzles.solved += Number(isSolved)
-      if (this.#source !== OWN) puzzles.grade = Math.max(1, Math.min(this.#puzzle.grade + (isSolved ? 1 : -1), HARDEST))
+      if (this.#source !== OWN) puzzles.grade = Math.max(1, Math.min(puzzles.grade + (isSolved ? 1 : -1), HARDEST))
     })
   }
 }

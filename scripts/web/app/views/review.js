@@ -1,120 +1,131 @@
 // The coach's review of a game.
 
+import { go, plyIn, sideIn } from '../addresses.js'
+import { stopsOf } from '../aim.js'
 import { look, review } from '../client.js'
-import { agrees, button, capital, fill, make } from '../dom.js'
+import { button, fill, links, make } from '../dom.js'
+import { add } from '../games.js'
 import { Refutation } from '../refutation.js'
-import { newGame, opponentNamed } from '../session.js'
-import { address, deed, moveList, Stage, stepper } from '../stage.js'
+import { moveList, Stage, stepper } from '../stage.js'
 import { edit, read } from '../store.js'
-import { lastMove, stopsOf } from '../touch-board.js'
+import { lastMove, sizeOf } from '../touch-board.js'
+import { capital, deed, ending, moveNumber, opponentNamed } from '../words.js'
 
-/** @import { Explanation, Review, Side } from '../types.js' */
+/** @import { Explanation, Review, State } from '../types.js' */
 
 /** @type {Record<string, string>} */
 const FLAGS = { mistake: ' ?', inaccuracy: ' ?!', 'poor-try': ' ?!' }
 
+/** @type {WeakMap<Review, number>} Where each review was left. */
+const bookmarks = new WeakMap()
+
 export class ReviewView extends Stage {
-  #record
-  /** @type {Side | undefined} The player's. */
+  /** The player's. */
   #side
-  /** @type {Review} */
-  #review = { start: '', summary: '', focus: null, advice: [], moves: [] }
-  /** @type {import('../types.js').Opponent | undefined} The engine, as it played this game. */
-  #opponent
-  /** The board shows the position before this move. */
+  /** @type {{end: State & {record: string}, review: Review} | undefined} */
+  #game
+  /** The board shows the position before this move, or after the last. */
   #index = 0
   /** @type {Refutation | undefined} */
   #refutation
 
   /** @param {URLSearchParams} parameters */
   constructor(parameters) {
-    super()
-    const side = parameters.get('side')
-    this.#record = parameters.get('game') ?? ''
-    this.#side = side === 'dark' || side === 'light' ? side : undefined
+    super('review')
+    this.#side = sideIn(parameters)
     this.entitle('Review')
     this.putButtonsFirst()
-    this.say('The coach is going through the game…')
     this.onArrows((steps) => (this.#refutation ? this.#refutation.step(steps) : this.#goTo(this.#index + steps)))
-    this.attempt(() => this.#load())
+    this.attempt(() => this.#load(parameters.get('game') ?? '', plyIn(parameters)))
   }
 
-  async #load() {
-    const state = await look({ record: this.#record })
+  /**
+   * @param {string} record
+   * @param {number} [ply]
+   */
+  async #load(record, ply) {
+    this.say('The coach is going through the game…')
+    const end = await look({ record })
     this.checkOpen()
-    this.board.show(state.fen, lastMove(state))
-    this.#opponent = opponentNamed(state.tags[this.#side === 'dark' ? 'Light' : 'Dark'] ?? '')
-    this.#review = await review(this.#record, this.#side)
-    const { moves, summary, focus } = this.#review
-    if (!moves.length) return this.say(summary)
-    this.entitle('Review', make('p', {}, summary))
-    this.#goTo((focus ?? 1) - 1)
+    this.board.show(end.fen, lastMove(end))
+    const progress = make('progress', { max: `${end.ply}`, 'aria-label': 'Moves reviewed' })
+    this.offer(progress)
+    const found = await review(end.record, this.#side, (judged) => {
+      progress.value = judged
+      this.say('The coach is going through the game…', `${judged} of ${end.ply} moves are done.`)
+    }).finally(() => progress.remove())
+    this.#game = { end, review: found }
+    this.entitle('Review', make('p', {}, found.summary))
+    this.#goTo(ply ?? bookmarks.get(found) ?? (found.focus ?? 1) - 1)
   }
 
-  /** @param {number} index */
-  #goTo(index) {
-    const { moves, start, advice } = this.#review
-    this.#index = Math.max(0, Math.min(index, moves.length - 1))
+  /** @param {number} wanted */
+  #goTo(wanted) {
+    if (!this.#game) return
+    const [{ end, review }, side] = [this.#game, this.#side]
+    const { moves, start, advice } = review
+    const index = Math.max(0, Math.min(wanted, moves.length))
+    const step = moves[index]
+    this.#index = index
     this.#refutation = undefined
-    const step = moves[this.#index]
-    if (!step) return
-    const [fen, better] = [moves[this.#index - 1]?.position ?? start, step.better ?? step.better_try]
-    this.board.show(fen, { path: stopsOf(step.move), arrows: better ? [stopsOf(better)] : [] })
-    const [name, arrow] = [step.side === this.#side ? 'You' : capital(step.side), better ? ' The arrow is better.' : '']
-    this.say(`${Math.ceil(step.ply / 2)}. ${name} ${deed(step.move)}.${arrow}`, step.text)
+    this.remember({ game: end.record, side, ply: index })
+    bookmarks.set(review, index)
+    if (step) {
+      const better = step.better ?? step.better_try
+      const marks = { path: stopsOf(step.move), arrows: better ? [stopsOf(better)] : [] }
+      this.board.show(moves[index - 1]?.position ?? start, marks)
+      const [name, arrow] = [step.side === side ? 'You' : capital(step.side), better ? ' The arrow is better.' : '']
+      this.say(`${moveNumber(start, index)}. ${name} ${deed(step.move)}.${arrow}`, step.text)
+    } else {
+      this.board.show(end.fen, lastMove(end))
+      this.say('The final position.', end.result ? ending(end.result, side).join(' ') : 'The game is not finished.')
+    }
 
     const goTo = (/** @type {number} */ index) => this.#goTo(index)
-    const following = advice.find((ply) => ply > step.ply) ?? advice[0] ?? step.ply
+    const following = (advice.find((ply) => ply > index + 1) ?? advice[0] ?? index + 1) - 1
     this.offer(
-      stepper((steps) => goTo(this.#index + steps), this.#index > 0, step.ply < moves.length),
-      step.refutation.length > 0 && button('Show why', () => this.#refute(step), { class: 'primary' }),
-      following !== step.ply && button('More advice', () => goTo(following - 1)),
+      stepper((steps) => goTo(this.#index + steps), index > 0, index < moves.length),
+      !!step?.refutation.length && button('Show why', () => this.#refute(end.record, step), { class: 'primary' }),
+      following !== index && button('More advice', () => goTo(following)),
     )
-    const viewer = this.#side ?? 'dark'
     const bars = moves.map(({ after: { dark_win_probability: dark }, mistake }) => ({
-      chance: viewer === 'dark' ? dark : 1 - dark,
+      chance: side === 'light' ? 1 - dark : dark,
       isMistake: mistake,
     }))
-    const analysis = address('analysis', { game: this.#record, ply: String(this.#index) })
-    const links = [
-      step.side === this.#side && isFullBoard(start) && button('Play on from here', () => this.#playOn(step)),
-      button('Analyse', () => location.assign(analysis)),
-    ]
-    const flags = moves.map(({ judgement }) => FLAGS[judgement] ?? '')
-    fill(
-      this.more,
-      chart(bars, this.#index, `${this.#side ? 'Your' : "Dark's"} chance against best play. ? is a mistake.`, goTo),
-      make('div', { class: 'links' }, ...links),
-      moveList(
-        moves.map(({ move }) => move),
-        { current: this.#index, choose: goTo, flags },
-      ),
+    const own = read().games.find(({ record }) => record === end.record)
+    const tools = links(
+      own && button('Back to the game', () => go('play', { id: own.id })),
+      button('Analyse', () => go('analysis', { game: end.record, ply: index, side })),
+      step && step.side === side && button('Play on from here', () => this.attempt(() => playOn(end, step))),
     )
+    const flags = moves.map(({ judgement }) => FLAGS[judgement] ?? '')
+    const caption = `${side ? 'Your' : "Dark's"} chance against best play. ? is a mistake.`
+    const plot = bars.length > 0 && chart(bars, index, caption, goTo)
+    fill(this.more, plot, tools, moveList(end, { current: index, choose: goTo, flags }))
   }
 
-  /** @param {Explanation} step */
-  #refute(step) {
-    const place = { record: this.#record, ply: this.#index }
-    this.#refutation = new Refutation(this, place, step, () => this.#goTo(this.#index))
-  }
-
-  /** @param {Explanation} step */
-  async #playOn({ side, ply }) {
-    const [ranks, moves] = [this.#review.start.split(' ')[0]?.split('/') ?? [], this.#review.moves.slice(0, ply - 1)]
-    const isInWay = read().games.level
-    if (isInWay && !(await agrees('Replace your game?', 'You have an unfinished practice game.', 'Replace it'))) return
-    await edit((saved) => {
-      saved.setup = { ...saved.setup, mode: 'level', side, size: `${ranks[0]?.length}x${ranks.length}` }
-      const game = newGame(saved)
-      saved.games.level = { ...game, opponent: this.#opponent ?? game.opponent, moves: moves.map(({ move }) => move) }
-    })
-    location.assign(address('play'))
+  /**
+   * @param {string} record
+   * @param {Explanation} step
+   */
+  #refute(record, step) {
+    this.#refutation = new Refutation(this, { record, ply: this.#index }, step, () => this.#goTo(this.#index))
   }
 }
 
-/** @param {string} fen Whether the game screen's board is this one: full, with dark on a1 and to move. */
-function isFullBoard(fen) {
-  return /^([xo]+\/)*x[xo]* x$/.test(fen)
+/**
+ * Starts a practice game just before a move, against the same opponent if that was our engine.
+ * @param {State & {record: string}} end
+ * @param {Explanation} step
+ */
+async function playOn({ record: whole, tags }, { side, ply }) {
+  const { record, fen } = await look({ record: whole, ply }, ['undo'])
+  const game = await edit((saved) => {
+    const named = opponentNamed(tags[side === 'dark' ? 'Light' : 'Dark'] ?? '')
+    const opponent = named ?? { kind: 'level', level: saved.setup.level }
+    return add({ size: sizeOf(fen), side, opponent, counts: false, record, plies: ply - 1 }, saved)
+  })
+  go('play', { id: game.id })
 }
 
 /**
