@@ -78,8 +78,13 @@ class Lesson:
         for_dark = [step.after.dark_win_probability for step in self.review.moves]
         return [1 - chance for chance in for_dark] if self.record.player is Colour.LIGHT else for_dark
 
+    @property
+    def skipped(self) -> int:
+        """As in a record, a game that light starts leaves out dark's half of move 1."""
+        return int(Colour(self.review.moves[0].side) is Colour.LIGHT)
+
     def headline(self) -> str:
         step = self.step
         name = "You" if Colour(step.side) is self.record.player else step.side.capitalize()
         remark = ", which lost the game" if step.ply == self.review.losing_ply else ", a mistake" * step.mistake
-        return f"{self.index // 2 + 1}. {name} {words.deed(self.moves[self.index])}{remark}."
+        return f"{(self.index + self.skipped) // 2 + 1}. {name} {words.deed(self.moves[self.index])}{remark}."

@@ -81,6 +81,13 @@ def test_the_refutation_is_stepped_through_to_the_end(player, referee, open_wind
     assert window.finish()[0] == 0
 
 
+def test_moves_are_numbered_as_in_the_record_when_light_starts(player, open_window):
+    (player.home / "game").write_text('[FEN "ox.../xo.o. o"] a2-c2 a1-c1 d1-b1')
+    window = open_window("--review", "game")
+    window.wait_for("2. Dark played a1-c1, which lost")
+    assert re.search(r"2\. +a1-c1 +d1-b1", window.text())
+
+
 def test_any_record_is_reviewed_in_plain_lines(player):
     (player.home / "my games.txt").write_text('[FEN "xo. x"] a1-c1 1-0\n[FEN "xo.o. x"] a1-c1 d1-b1 0-1\n')
     output = player.run(["why", "next", "nxet", "next"], "--review", "my games.txt", "--game", "2")

@@ -76,7 +76,7 @@ class CoachPage(Page):
         draw_board(canvas, layout, self.desk.theme, Picture(lesson.board, marks))
         draw_buttons(canvas, layout.buttons, self.buttons())
         panel = canvas.paragraph(canvas.paragraph(layout.panel, "The coach", BOLD), printable(lesson.review.summary))
-        draw_moves(canvas, self.draw_chart(canvas, panel.below(1)), lesson.moves, lesson.index)
+        draw_moves(canvas, self.draw_chart(canvas, panel.below(1)), lesson.moves, lesson.index, lesson.skipped)
         shown = "in green" if self.desk.theme.colour else "starred"
         text = canvas.paragraph(layout.text, lesson.headline() + f" Better: {better}, {shown}." * bool(better), BOLD)
         for y, line in enumerate(whole_sentences(lesson.text, text.width, text.height), text.top):

@@ -46,13 +46,14 @@ def draw_sides(
     return area
 
 
-def draw_moves(canvas: Canvas, area: Area, moves: Sequence[Move], current: int | None = None) -> None:
-    """As many rows as fit, up to the `current` move or else the last."""
-    rows = (len(moves) + 1) // 2
-    first = max(0, (rows if current is None else current // 2 + 1) - area.height)
+def draw_moves(canvas: Canvas, area: Area, moves: Sequence[Move], current: int | None = None, skipped: int = 0) -> None:
+    """As many rows as fit, up to the `current` move or else the last. `skipped` places come before the first."""
+    rows = (skipped + len(moves) + 1) // 2
+    first = max(0, (rows if current is None else (skipped + current) // 2 + 1) - area.height)
     width = min((area.width - NUMBER_WIDTH + 1) // 2, WIDEST_MOVE)
-    for index in range(2 * first, min(len(moves), 2 * (first + area.height))):
-        move, y = moves[index], area.top + index // 2 - first
+    for place in range(max(2 * first, skipped), min(skipped + len(moves), 2 * (first + area.height))):
+        index = place - skipped
+        move, y = moves[index], area.top + place // 2 - first
         text = str(move) if len(str(move)) < width else f"{move.start}-{move.end}"
-        canvas.put(area.left, y, f"{index // 2 + 1:3}.")
-        canvas.put(area.left + NUMBER_WIDTH + index % 2 * width, y, text, REVERSE if index == current else PLAIN)
+        canvas.put(area.left, y, f"{place // 2 + 1:3}.")
+        canvas.put(area.left + NUMBER_WIDTH + place % 2 * width, y, text, REVERSE if index == current else PLAIN)
