@@ -50,6 +50,16 @@ test('a review shows its progress, fits a phone, and is as it was left after an 
   assert.deepEqual(await tab.page.evaluate('[...progress].filter(Boolean)'), [])
 })
 
+test('a review whose download fails can be tried again', async (context) => {
+  const tab = await (await site.visitor(context))('#games')
+  await tab.page.context().route('**/*.weights', (route) => route.fulfill({ body: 'cut short' }))
+  await tab.page.goto(site.address + link('review', { game: SLIP, side: 'dark' }))
+  await tab.sees('could not be downloaded')
+  await tab.page.context().unrouteAll()
+  await tab.press('Try again')
+  await tab.sees('You lost the game')
+})
+
 test('moves are numbered as in the record when light starts, and the game can be played on', async (context) => {
   const game = '[FEN "ox.../xo.o. o"] a2-c2 a1-c1 d1-b1'
   assert.match(native(`setrecord ${game}`, 'getrecord'), /1\.\.\. a2-c2 2\. a1-c1 d1-b1/)

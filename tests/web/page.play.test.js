@@ -55,7 +55,10 @@ test('a hint that is asked for during the winning move changes nothing', async (
 })
 
 test('a hint whose download fails leaves the streak and the game, and can be tried again', async (context) => {
-  const tab = await (await site.visitor(context, { serviceWorkers: 'block' }))()
+  const tab = await (await site.visitor(context))()
+  await seeded(tab)
+  await playOn(tab)
+  await tab.press('Next game')
   const failHint = async () => {
     await tab.press('Hint')
     await tab.press('Go on')
@@ -67,7 +70,10 @@ test('a hint whose download fails leaves the streak and the game, and can be tri
   await tab.play('c3')
   await tab.sees('Your move')
   await failHint()
-  assert.deepEqual([(await latest(tab)).counts, (await tab.saved()).ladders], [true, {}])
+  assert.deepEqual(
+    [(await latest(tab)).counts, (await tab.saved()).ladders],
+    [true, { '6x6 dark': { streak: 1, best: 1 } }],
+  )
   await tab.page.context().unrouteAll()
   await tab.press('Try again')
   await tab.sees(/^Hint: /)

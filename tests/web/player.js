@@ -46,10 +46,8 @@ async function playOn(tab, turns = Number.POSITIVE_INFINITY) {
     const { record, plies, result } = await latest(tab)
     if (turn === turns || result) return
     await tab.play(JSON.parse(native(`setrecord ${JSON.stringify(record)}`, 'explain')).move)
-    await tab.page.waitForFunction((plies) => {
-      const [game] = JSON.parse(localStorage.getItem('konane')).games
-      return game.result || game.plies === plies + 2
-    }, plies)
+    const answered = `[JSON.parse(localStorage.konane).games[0]].some((game) => game.result || game.plies === ${plies + 2})`
+    await tab.page.waitForFunction(answered)
     const game = await latest(tab)
     await tab.sees(game.result ? /^You (win|lose)/ : new RegExp(`(played|removed) ${movesOf(game).at(-1)}\\.`))
   }

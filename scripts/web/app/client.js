@@ -173,9 +173,8 @@ export function isBadInput(error) {
 export function reasonOf(error) {
   const message = error instanceof Error ? error.message : String(error)
   if (lacksTurn(error)) return 'The position does not say whose turn it is.'
-  if (!isBadInput(error) && /download|cannot load/.test(message)) {
-    return 'A part of the engine could not be downloaded. Check your connection.'
-  }
+  const [, cause] = /^cannot (?:download \S+|load the engine): (.*)/.exec(message) ?? []
+  if (cause) return `A part of the engine could not be downloaded: ${cause}.`
   return sentence(message.replace(/^(illegal move|syntax error): /, ''))
 }
 
@@ -214,7 +213,7 @@ export async function review(record, player, onProgress) {
   const known = reviews.get(commands.join())
   if (known) return known
   const reply = await thought(commands, (info) => onProgress?.(Number(info.split(' ')[2])))
-  if (!reply) throw new Error('the review was cut short, perhaps by a lost connection')
+  if (!reply) throw new Error('the review was cut short')
   const found = JSON.parse(reply)
   reviews.set(commands.join(), found)
   return found

@@ -228,8 +228,11 @@ export class PlayView extends Stage {
  * @param {Game} game
  * @param {string} aid
  */
-function agreesToPractice({ counts }, aid) {
-  return !counts || agrees('End your streak?', `${aid} ends your streak, and the game goes on as practice.`, 'Go on')
+function agreesToPractice(game, aid) {
+  const [title, cost] = standingOn(read(), game).streak
+    ? ['End your streak?', 'ends your streak']
+    : ['Go on as practice?', 'keeps this game from starting a streak']
+  return !game.counts || agrees(title, `${aid} ${cost}, and the game goes on as practice.`, 'Go on')
 }
 
 /** @param {Table} table */
