@@ -32,23 +32,31 @@ export function fill(element, ...children) {
 }
 
 const DOUBLE_TAP = { milliseconds: 400, pixels: 12 }
-let lastPress = { label: '', time: -Infinity, x: 0, y: 0 }
+/** @type {MouseEvent | undefined} */
+let lastClick
+addEventListener('click', (click) => {
+  lastClick = click
+})
 
 /**
- * The second half of a double tap does not press a button that has taken the first one's place.
+ * Whether a click is the second half of a double tap, on something that has taken the first half's place.
+ * @param {MouseEvent} click
+ */
+function isStray(click) {
+  const label = (/** @type {MouseEvent} */ { target }) => target instanceof Node && target.textContent
+  if (!lastClick || !click.detail || label(click) === label(lastClick)) return false
+  const isNear = Math.hypot(click.x - lastClick.x, click.y - lastClick.y) < DOUBLE_TAP.pixels
+  return click.detail > 1 || (isNear && click.timeStamp - lastClick.timeStamp < DOUBLE_TAP.milliseconds)
+}
+
+/**
  * @param {string} label
  * @param {() => unknown} action
  * @param {Record<string, string>} [attributes]
  */
 export function button(label, action, attributes = {}) {
   const element = make('button', { type: 'button', ...attributes }, label)
-  element.addEventListener('click', ({ timeStamp: time, clientX: x, clientY: y, detail: clicks }) => {
-    const isNear = clicks > 0 && Math.hypot(x - lastPress.x, y - lastPress.y) < DOUBLE_TAP.pixels
-    const isRepeat = clicks > 1 || (isNear && time - lastPress.time < DOUBLE_TAP.milliseconds)
-    if (isRepeat && label !== lastPress.label) return
-    lastPress = { label, time, x, y }
-    action()
-  })
+  element.addEventListener('click', (click) => isStray(click) || action())
   return element
 }
 
