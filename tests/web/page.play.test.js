@@ -21,7 +21,8 @@ test('a streak game is won by taps, and is kept over a reload', async (context) 
   assert.equal(`${await tab.board()} x`, afterMoves(moves, 'getboard'))
   await playOn(tab)
   await tab.sees('You win!')
-  assert.ok(site.compressedBytes() < 1e6, `${site.compressedBytes()} bytes`)
+  context.diagnostic(`${site.compressedBytes()} bytes`)
+  assert.ok(site.compressedBytes() < 1e6)
   assert.deepEqual(
     [...site.served.keys()].filter((name) => name.endsWith('.weights')),
     [],
