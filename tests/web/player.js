@@ -4,7 +4,8 @@ const assert = require('node:assert/strict')
 const { execFileSync } = require('node:child_process')
 const fs = require('node:fs')
 const { after, before } = require('node:test')
-const { Site } = require('./site.js')
+const { setTimeout } = require('node:timers/promises')
+const { PATIENCE_MS, Site } = require('./site.js')
 
 // Dark stops its chain too soon, and loses.
 const SLIP = '[FEN "xo.o. x"] a1-c1 d1-b1 0-1'
@@ -46,9 +47,12 @@ async function playOn(tab, turns = Number.POSITIVE_INFINITY) {
     const { record, plies, result } = await latest(tab)
     if (turn === turns || result) return
     await tab.play(JSON.parse(native(`setrecord ${JSON.stringify(record)}`, 'explain')).move)
-    const answered = `[JSON.parse(localStorage.konane).games[0]].some((game) => game.result || game.plies === ${plies + 2})`
-    await tab.page.waitForFunction(answered)
-    const game = await latest(tab)
+    const deadline = Date.now() + PATIENCE_MS
+    let game
+    do {
+      assert.ok(Date.now() < deadline, 'the engine has not answered')
+      game = await setTimeout(50).then(() => latest(tab))
+    } while (!game.result && game.plies < plies + 2)
     await tab.sees(game.result ? /^You (win|lose)/ : new RegExp(`(played|removed) ${movesOf(game).at(-1)}\\.`))
   }
 }
