@@ -28,7 +28,7 @@ mod wording;
 
 pub(crate) use self::analyst::plain;
 pub use self::analyst::{Assessment, CoachError, Effort};
-pub(crate) use self::concession::Concession;
+pub use self::concession::Concession;
 pub use self::judge::{Coach, JudgedMove, Judgement};
 pub(crate) use self::opponent::Opponent;
 pub use self::puzzle::{Grade, Puzzle};

@@ -125,7 +125,7 @@ impl Record {
     /// The record of `game`, with this one's comments and variations, and the tags that do not tell of the old
     /// moves or their end.
     pub(crate) fn reopened(&self, game: &Game) -> Record {
-        const OUTDATED: [&str; 15] = [
+        const OUTDATED: [&str; 21] = [
             "PlyCount",
             "Winner",
             "Loser",
@@ -141,6 +141,12 @@ impl Record {
             "Leg",
             "DarkTimes",
             "LightTimes",
+            "DarkCpu",
+            "LightCpu",
+            "DarkMemory",
+            "LightMemory",
+            "DarkReference",
+            "LightReference",
         ];
         let mut tags = self.tags.clone();
         tags.0.retain(|(name, _)| !OUTDATED.iter().any(|outdated| outdated.eq_ignore_ascii_case(name)));

@@ -16,9 +16,28 @@ pub static PYTHON: LazyLock<String> = LazyLock::new(|| {
     format!("\"{}\" -E -S", String::from_utf8(found.stdout).unwrap().trim())
 });
 
+/// A course's player. It prints, answers in floats, and ends by playing and by asking the user.
+pub const MINIMAX: &str = "from konane import *
+import os
+class MinimaxPlayer(Konane, Player):
+    def __init__(self, size, depthLimit):
+        Konane.__init__(self, size)
+        self.limit = depthLimit
+    def initialize(self, side):
+        self.side = side
+    def getMove(self, board):
+        print('thinking to depth', self.limit)
+        os.write(1, b'[0, 0, 0, 0]\\n')
+        return [float(number) for number in self.generateMoves(board, self.side)[LAST]]
+score = Konane(8).playNGames(int(input()), SimplePlayer(8), SimplePlayer(8), False)
+print(score)
+LAST = -1
+";
+
 pub fn classroom() -> Folder {
     let folder = Folder::new();
     folder.write("pupil.py", include_str!("pupil.py"));
+    folder.write("konane.py", include_str!("handout.py"));
     folder.write("starter_engine.py", include_str!("../../scripts/starter_engine.py"));
     folder
 }

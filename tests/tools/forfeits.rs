@@ -17,7 +17,10 @@ fn assert_forfeits(fault: &str, settings: &str, flags: &str, offence: &str, reas
     assert_eq!(report["pairings"][0]["pairs"], json!([1, 1, 0]));
     assert_eq!((games[0].winner(), games[0].tag("Termination")), (Some(Colour::Light), Some(offence)));
     assert_eq!(games[0].tag("Reason"), Some(reason));
-    assert!(run.is_orderly() && run.err.contains(&format!("a forfeits in round 1: it {reason}")), "{run:?}");
+    assert!(
+        run.is_orderly() && run.err.contains(&format!("a forfeits against b in round 1: it {reason}")),
+        "{run:?}"
+    );
     // Each is started once to try it and once to play, and only the culprit a third time.
     assert_eq!(["a.log", "b.log"].map(|log| folder.read(log).matches("start").count()), [3, 2]);
     assert_no_process_is_left(&folder);

@@ -10,6 +10,10 @@ mod class;
 mod foreign_games;
 #[cfg(unix)]
 mod forfeits;
+#[cfg(unix)]
+mod getmove;
+#[cfg(unix)]
+mod grading;
 mod guard;
 mod imports;
 mod levels;

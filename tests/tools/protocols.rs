@@ -119,7 +119,7 @@ fn a_forfeit_quotes_the_last_words() {
         ("course", "illegal", "played 'A6-A5' on its mirrored board, but"),
     ] {
         let entrant = pupil(if flaw == "bare" { "movetime=1" } else { "" }, protocol, flaw);
-        folder.run(&format!("match {entrant} '' {QUICK} --openings book")).assert_fails(0, words);
+        folder.run(&format!("match {entrant} '' {QUICK} --openings book --margin 1s")).assert_fails(0, words);
     }
 }
 

@@ -18,6 +18,8 @@ engine.depth = 1
 def choose():
     if flaw == "slow":
         time.sleep(0.04)
+    if flaw == "tardy":
+        time.sleep(2)
     if flaw == "stalling" and os.path.exists("stall"):
         os.rename("stall", "stalled")
         sys.stdin.read()

@@ -128,6 +128,18 @@ Pairs that repeat an opening, which makes the intervals too narrow: 5
     folder.run("match --report -").assert_fails(1, "no finished game");
 }
 
+#[test]
+fn the_game_files_of_earlier_releases_report_as_they_did() {
+    let folder = Folder::new();
+    let second = include_str!("../data/release-2.pgn");
+    // The first release wrote neither versions nor the set of openings.
+    let is_older = |line: &&str| !line.contains("Version \"") && !line.starts_with("[OpeningSet");
+    for games in [second.into(), second.lines().filter(is_older).collect::<Vec<_>>().join("\n")] {
+        folder.write("games", games);
+        assert_eq!(folder.run("match --report games").text(), include_str!("../data/release-2.report"));
+    }
+}
+
 proptest! {
     #![proptest_config(config(40))]
 

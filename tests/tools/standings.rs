@@ -34,6 +34,96 @@ fn ratings_allow_for_whom_each_engine_has_met() {
 }
 
 #[test]
+fn a_rating_against_references_is_the_strength_that_explains_its_wins() {
+    let met = |name, elo: u32, wins, losses| {
+        let tag = format!("[LightReference \"{elo}\"]");
+        game("a", name, true, &tag).repeat(wins) + &game("a", name, false, &tag).repeat(losses)
+    };
+    // With half a win and half a loss, 7.5 to 2.5 is 400 log10(3) Elo, and the variance in logits is 1 / 1.875.
+    let rating =
+        &report(&(met("r", 1000, 7, 2) + &results(&[("a", "b", 0, 50)])), "")["engines"][0]["rating"];
+    assert_near(&rating["value"], 1190.8485);
+    assert_near(&rating["low"], 942.1965);
+    let between = report(&(met("r", 200, 9, 1) + &met("s", 1000, 1, 9)), "");
+    assert_near(&between["engines"][0]["rating"]["value"], 600.0);
+}
+
+#[test]
+fn pools_that_never_met_are_rated_and_ranked_apart() {
+    let games = include_str!("../data/cases/two-pools.pgn");
+    let both = report(&(games.to_owned() + &results(&[("D", "E", 9, 1)])), "");
+    let engines = both["engines"].as_array().unwrap();
+    assert_eq!(engines.iter().map(|engine| engine["pool"].clone()).collect::<Vec<_>>(), [1, 1, 2, 2, 2]);
+    for pool in [&engines[..2], &engines[2..]] {
+        assert_near(
+            &pool.iter().map(|engine| engine["rating"]["value"].as_f64().unwrap()).sum::<f64>().into(),
+            0.0,
+        );
+    }
+    let folder = Folder::new();
+    folder.write("games", games);
+    let run = folder.run("match --report games --html page");
+    let rows =
+        run.text().lines().skip(1).take(4).map(|row| row.split_whitespace().take(3).collect::<String>());
+    assert_eq!(rows.collect::<Vec<_>>(), ["11A", "12B", "21C", "22D"]);
+    assert!([run.text(), &folder.read("page")].iter().all(|text| text.contains("Each pool is rated apart")));
+}
+
+#[test]
+fn engines_that_tie_share_a_rank_everywhere() {
+    let folder = Folder::new();
+    folder.write("games", results(&[("a", "b", 3, 1), ("a", "c", 3, 1), ("b", "c", 2, 2)]));
+    let run = folder.run("match --report games --html page --csv table");
+    let (page, table) = (folder.read("page"), folder.read("table"));
+    let shown: String =
+        run.text().lines().filter_map(|row| row.chars().next().filter(char::is_ascii_digit)).collect();
+    let on_page: String = page.split("<td class=\"rank\">").skip(1).map(|rest| &rest[..1]).collect();
+    let in_table: String = table.lines().skip(1).map(|row| &row[4..5]).collect();
+    assert_eq!([shown, on_page, in_table], ["122122", "122122", "122"]);
+}
+
+#[test]
+fn the_report_for_twelve_fits_a_screen() {
+    let names: Vec<_> = (1..=12).map(|number| format!("student{number}")).collect();
+    let graded = |name: &String| {
+        let tags = |elo| {
+            format!("[LightReference \"{elo}\"] [DarkTimes \"1500\"] [DarkCpu \"1500\"] [DarkMemory \"200\"]")
+        };
+        [("random", 0), ("level5", 800), ("level10", 1600)]
+            .map(|(other, elo)| game(name, other, elo < 1000, &tags(elo)))
+            .concat()
+    };
+    let all_met = names.iter().flat_map(|one| names.iter().map(|other| game(one, other, true, "")));
+    for (games, height) in [(names.iter().map(graded).collect::<String>(), 20), (all_met.collect(), 32)] {
+        let folder = Folder::new();
+        folder.write("games", games);
+        let run = folder.run("match --report games");
+        let width = run.text().lines().map(|line| line.chars().count()).max().unwrap();
+        assert!(run.out.lines().count() <= height && width <= 100, "{}", run.out);
+    }
+}
+
+#[test]
+fn a_table_of_an_earlier_release_or_with_references_is_replaced_unless_it_was_edited() {
+    let (folder, report) = (Folder::new(), "match --report games --csv table");
+    folder.write("games", game("a", "r", true, "[LightReference \"0\"]"));
+    let heads = "engine,rank,games,wins,losses,score,rating,rating_low,rating_high,mean_ms,median_ms,longest_ms,overruns,forfeits";
+    folder.write("table", format!("{heads}\r\na,1,1,1,0,1.0,,,,,,,0,0\r\nr,2,1,0,1,0.0,,,,,,,0,0\r\n"));
+    for _ in 0..2 {
+        folder.run(report).text();
+    }
+    let table = folder.read("table");
+    for edited in [
+        table.replace(",1\r\n", ",2\r\n"),
+        table.replace("\r\n", ",a\r\n"),
+        table.replace("reference", "ill"),
+    ] {
+        folder.write("table", edited);
+        folder.run(report).assert_fails(1, "would be lost");
+    }
+}
+
+#[test]
 fn the_longest_move_and_the_overruns_come_from_the_tags() {
     let timed = |limit: &str, times: &str| {
         game("a", "b", true, &format!("[DarkLimit \"{limit}\"] [DarkTimes \"{times}\"]"))
@@ -59,6 +149,8 @@ fn names_stay_text_in_a_spreadsheet() {
         ("007", "'007"),
         ("May 5", "'May 5"),
         ("Kōa;,", "Kōa;,"),
+        ("NaN", "'NaN"),
+        ("inf", "'inf"),
     ];
     let folder = Folder::new();
     folder.write(
@@ -69,10 +161,10 @@ fn names_stay_text_in_a_spreadsheet() {
     let text = folder.read("table.csv");
     let mut table = csv::Reader::from_reader(text.strip_prefix('\u{feff}').unwrap().as_bytes());
     let rows: Vec<_> = table.records().map(Result::unwrap).collect();
-    assert_eq!(rows.iter().map(|row| &row[0]).collect::<Vec<_>>()[..6], names.map(|(_, cell)| cell));
+    assert_eq!(rows.iter().map(|row| &row[0]).collect::<Vec<_>>()[..8], names.map(|(_, cell)| cell));
     let cells = |row: usize, columns: [usize; 7]| columns.map(|column| &rows[row][column]).join(" ");
     assert_eq!(cells(5, [1, 2, 3, 4, 5, 9, 11]), "1 1 1 0 1.0 3.0 4.0");
-    assert_eq!(cells(6, [0, 1, 2, 3, 4, 9, 12]), "say \"x\"\\n 7 6 0 6  0");
+    assert_eq!(cells(8, [0, 1, 2, 3, 4, 9, 12]), "say \"x\"\\n 9 8 0 8  0");
 }
 
 #[test]

@@ -113,8 +113,8 @@ fn event(names: &str, flags: &str) -> String {
 #[test]
 fn the_games_of_an_entrant_that_has_left_or_broken_still_count() {
     let folder = stage();
-    let whole = folder.run(&event("abc", "")).json();
-    assert_eq!(folder.run(&event("ab", "")).json(), whole);
+    let whole = folder.run(&event("abc", "--csv marks")).json();
+    assert_eq!(folder.run(&event("ab", "--csv marks")).json(), whole);
     let broken = folder.run(&event("abc", "--skip-broken").replace("sh stand_in.sh c", "./gone")).json();
     assert_eq!((&broken["engines"], &broken["broken"][0]["name"]), (&whole["engines"], &json!("c")));
     for other in

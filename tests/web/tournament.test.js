@@ -120,7 +120,7 @@ test('games from elsewhere are shown, on any board and with any end', async (con
   const page = await open(context, 'other.html', '#ply=1')
   assert.deepEqual([await squares(page, '[data-stone=light]'), await squares(page, '[data-stone=dark]')], [['e1'], []])
   await page.getByLabel('Only forfeits').check()
-  assert.equal(await page.locator('#outcome').textContent(), 'a won, as b gave <b>no</b> move')
+  assert.equal(await page.locator('#outcome').textContent(), 'a won, as b ran out of time.')
   assert.equal((await squares(page, '[data-square]')).length, 625)
 })
 

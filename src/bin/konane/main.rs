@@ -12,6 +12,7 @@ mod messages;
 mod perft;
 mod play;
 mod puzzle;
+mod python;
 mod review;
 mod signals;
 mod solve;

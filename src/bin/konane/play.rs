@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::Context;
 use clap::Args;
@@ -12,6 +11,7 @@ use rust_embed::Embed;
 
 use super::flags::EngineFlags;
 use super::messages::refuse;
+use super::python;
 
 /// The game's modules and the client that they use, by their paths under `scripts/`.
 #[derive(Embed)]
@@ -61,7 +61,10 @@ impl Play {
             return Ok(writeln!(io::stdout(), "{}", serde_json::to_string(&sources)?)?);
         }
         let program = std::env::current_exe().context("cannot find this program")?;
-        let mut game = Command::new(python(&program)?);
+        let python = python::own().or_else(python::on_path).context(
+            "the game needs Python 3.9 or later, and none is on the PATH as python3, python or py",
+        )?;
+        let mut game = Command::new(python);
         // Isolated, so that no file in the current folder can stand in for a standard module.
         game.args(["-I", "-c", LOADER]).arg(program);
         for (option, value) in flags.given() {
@@ -74,20 +77,6 @@ impl Play {
         }
         Err(exec(game.args(self.arguments))).context("cannot start Python")
     }
-}
-
-/// The Python of the virtual environment that holds `program`, which pipx and uv keep off the `PATH`, or else one
-/// from there. Each is tried, as Windows and macOS ship a `python3` that only offers to install one.
-fn python(program: &Path) -> anyhow::Result<PathBuf> {
-    let environment = program.ancestors().nth(2).filter(|folder| folder.join("pyvenv.cfg").is_file());
-    let own = environment.map(|_| program.with_file_name("python"));
-    let works = |name: &PathBuf| {
-        let mut probe = Command::new(name);
-        probe.args(["-I", "-c", "import sys; sys.exit(sys.version_info < (3, 9))"]);
-        probe.stdin(Stdio::null()).output().is_ok_and(|probed| probed.status.success())
-    };
-    let found = own.into_iter().chain(["python3", "python", "py"].map(PathBuf::from)).find(works);
-    found.context("the game needs Python 3.9 or later, and none is on the PATH as python3, python or py")
 }
 
 /// Becomes the command, so that signals and the exit code are its own. Where that cannot be done, it runs the

@@ -3,10 +3,12 @@
 use std::time::Duration;
 
 use super::dialect::course::Course;
+use super::dialect::getmove::GetMove;
 use super::dialect::native::Native;
 use super::dialect::ugi::Ugi;
 use super::dialect::{Dialect, Profile, Turn};
 use super::entrant::Protocol;
+use super::family::Usage;
 use super::fault::{Fault, NO_MOVE, Offence};
 use super::limit::{Timeouts, charge};
 use super::player::Player;
@@ -33,6 +35,7 @@ impl<'a> Client<'a> {
             Protocol::Ugi => Box::new(Ugi::start(player, wait, stop)?),
             Protocol::Native => Box::new(Native::start(player, wait, stop)?),
             Protocol::Course => Box::new(Course::new(player, wait, stop)?),
+            Protocol::GetMove => Box::new(GetMove::start(player, wait, stop)?),
         };
         Ok(Client { player, timeouts, dialect, mirror: Mirror::identity(Size::default()), image: None })
     }
@@ -78,6 +81,20 @@ impl<'a> Client<'a> {
         self.dialect.profile()
     }
 
+    /// How long its next move is waited for, with `own` left on its clock.
+    pub fn wait(&mut self, own: Option<Clock>) -> Wait {
+        self.player.entrant.limit.wait(own, self.timeouts, self.dialect.process().is_none())
+    }
+
+    /// What it has used since the last call, if it is running.
+    pub fn take_usage(&mut self) -> Option<Usage> {
+        self.dialect.process().map(|process| process.take_usage())
+    }
+
+    pub fn check_memory(&mut self) -> Result<(), Fault> {
+        self.dialect.process().map_or(Ok(()), |process| process.check_memory())
+    }
+
     /// Brings the image up to `game`, and acts on it. Without `clocks`, the engine has all of its time.
     fn take_turn<T>(
         &mut self,
@@ -85,11 +102,12 @@ impl<'a> Client<'a> {
         clocks: Option<[Option<Clock>; 2]>,
         act: impl FnOnce(&mut dyn Dialect, &mut Game, Turn) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let (image, limit) = (self.image.as_mut().expect("a game has begun"), self.player.entrant.limit);
+        let clocks = clocks.unwrap_or([self.player.entrant.limit.clock, None]);
+        let turn = Turn { clocks, wait: self.wait(clocks[0]) };
+        let image = self.image.as_mut().expect("a game has begun");
         self.mirror.catch_up(image, game);
-        let clocks = clocks.unwrap_or([limit.clock, None]);
-        let turn = Turn { clocks, wait: limit.wait(clocks[0], self.timeouts) };
-        act(&mut *self.dialect, image, turn).map_err(|fault| match self.dialect.process() {
+        let acted = act(&mut *self.dialect, image, turn).and_then(|done| self.check_memory().map(|()| done));
+        acted.map_err(|fault| match self.dialect.process() {
             Some(process) => process.explain(fault),
             None => fault,
         })

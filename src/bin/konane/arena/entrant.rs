@@ -1,23 +1,30 @@
 //! An engine as the command line gives it: settings, then a command.
 
 use std::io::BufRead;
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use anyhow::{anyhow, ensure};
 use strum::VariantNames;
 
-use super::Limit;
+use super::{Limit, mebibytes, ratings};
+use crate::python;
 use konane::files::expand_home;
 use konane::notation::{LineError, Lines, excerpt};
 use konane::rules::DarkCorner;
 
 pub const MAX_ENTRANTS: usize = 100;
+/// It holds the bridge's source, as a temporary file would outlive a kill, and a command line goes into logs.
+pub const BRIDGE_VARIABLE: &str = "KONANE_BRIDGE";
 const MAX_NAME_CHARS: usize = 200;
 const USUAL_MOVE_TIME: Duration = Duration::from_millis(100);
 /// What courses allow. Their agents cannot be told a time.
 const COURSE_MOVE_TIME: Duration = Duration::from_secs(20);
+/// A level stops by itself, long before this.
+const LEVEL_MOVE_TIME: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString, VariantNames)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -26,6 +33,7 @@ pub enum Protocol {
     Ugi,
     Native,
     Course,
+    GetMove,
 }
 
 /// How UGI's `position` gives a game.
@@ -55,6 +63,10 @@ pub struct Entrant {
     pub arguments: Vec<String>,
     pub options: Vec<Setting>,
     pub limit: Limit,
+    /// The most resident MiB for its processes together.
+    pub memory: Option<NonZeroU64>,
+    /// Its fixed rating, if it is a yardstick for the others.
+    pub reference: Option<f64>,
 }
 
 /// A value for one of an engine's options.
@@ -84,21 +96,50 @@ impl Entrant {
             ensure!(is_new, "line {number}: an earlier line has the name '{}'", excerpt(&entrant.name));
             entrants.push(entrant);
         }
-        ensure!(entrants.len() >= 2, "a match needs two entrants, one a line");
+        ensure!(!entrants.is_empty(), "it has no entrant");
         Ok(entrants)
     }
 
-    /// Adds what was given for all engines, where this one has nothing of its own.
-    pub fn share<'a>(&mut self, limit: Limit, options: impl Iterator<Item = (&'static str, &'a str)>) {
-        let is_agent = self.protocol == Protocol::Course && !self.is_this_program;
-        let movetime = Some(if is_agent { COURSE_MOVE_TIME } else { USUAL_MOVE_TIME });
-        self.limit = self.limit.given().or(limit.given()).unwrap_or(Limit { movetime, ..Limit::default() });
+    /// Adds what was given for all engines, where this one has nothing of its own. A level keeps its strength, and
+    /// a reference hands out no wins by its memory.
+    pub fn share<'a>(
+        &mut self,
+        limit: Limit,
+        memory: Option<NonZeroU64>,
+        options: impl Iterator<Item = (&'static str, &'a str)>,
+    ) {
         // The game tells an engine the board and its colouring, and the seed is the openings'.
         let options = options.filter(|(name, _)| !["Size", "DarkCorner", "Seed"].contains(name));
         let shared =
             options.map(|(name, value)| Setting { name: name.into(), value: value.into(), shared: true });
         // The engine's own come later, and so prevail.
         self.options.splice(..0, shared);
+        let is_level = self.is_level();
+        let usual = match self.protocol {
+            _ if is_level => LEVEL_MOVE_TIME,
+            Protocol::Course | Protocol::GetMove if !self.is_this_program => COURSE_MOVE_TIME,
+            _ => USUAL_MOVE_TIME,
+        };
+        let given = self.limit.given().or(limit.given().filter(|_| !is_level));
+        self.limit = given.unwrap_or(Limit { movetime: Some(usual), ..Limit::default() });
+        self.memory = self.memory.or(memory.filter(|_| !is_level && self.reference.is_none()));
+    }
+
+    /// Whether it plays at a `Level`, or below them all at random. It then needs one thread and no limit.
+    pub fn is_level(&self) -> bool {
+        let is_konane =
+            self.program.file_name().is_some_and(|name| name.to_string_lossy().starts_with("konane"));
+        let flags = self.arguments.join(" ").replace('=', " ");
+        let flag =
+            flags.split_once("--level ").filter(|_| is_konane).and_then(|(_, rest)| rest.split(' ').next());
+        let option = |name| {
+            let mut options = self.options.iter().filter(|option| !option.shared || self.is_this_program);
+            options.rfind(|option| option.is_named(name)).map(|option| option.value.trim())
+        };
+        let level = option("Level").or(flag).and_then(|text| text.parse::<u8>().ok());
+        let is_random = option("Style").is_some_and(|style| style.eq_ignore_ascii_case("random"));
+        self.protocol != Protocol::GetMove && level.is_some_and(|level| level > 0)
+            || self.is_this_program && is_random
     }
 
     /// The corner that must be dark for it, unless it reads the colouring from the board.
@@ -106,7 +147,7 @@ impl Entrant {
         let own_option = self.options.iter().rfind(|option| option.is_named("DarkCorner"));
         let own_corner = own_option.and_then(|option| option.value.parse().ok()).unwrap_or_default();
         self.corner.or(match self.protocol {
-            Protocol::Course => Some(DarkCorner::TopLeft),
+            Protocol::Course | Protocol::GetMove => Some(DarkCorner::TopLeft),
             Protocol::Native => Some(own_corner),
             Protocol::Ugi => (self.position_form == Some(PositionForm::Startpos)).then_some(own_corner),
         })
@@ -139,6 +180,8 @@ impl Entrant {
             "position" => self.position_form = Some(choice(value)?),
             "corner" => self.corner = Some(value.parse::<DarkCorner>().map_err(|error| error.to_string())?),
             "dir" => self.folder = expand_home(value),
+            "memory" => self.memory = Some(mebibytes(value)?),
+            "reference" => self.reference = Some(ratings::fixed(value)?),
             limit if self.limit.set(limit, value)? => {}
             _ if value.contains(char::is_control) => {
                 return Err("an option's value cannot hold a line break or another control character".into());
@@ -177,6 +220,13 @@ impl FromStr for Entrant {
         if entrant.position_form.is_some() && entrant.protocol != Protocol::Ugi {
             return Err("position: it is only for protocol=ugi".into());
         }
+        if entrant.protocol == Protocol::GetMove {
+            let Ok([target]) = <[_; 1]>::try_from(Vec::from_iter(words)) else {
+                return Err("protocol=getmove takes one FILE.py or FILE.py:CLASS, after any settings".into());
+            };
+            (entrant.program, entrant.arguments) = bridge_command(&expanded(&target))?;
+            return Ok(entrant);
+        }
         entrant.is_this_program = words.peek().is_none();
         entrant.program = match words.next() {
             Some(program) => expand_home(program),
@@ -185,6 +235,17 @@ impl FromStr for Entrant {
         entrant.arguments = words.map(|word| expanded(&word)).collect();
         Ok(entrant)
     }
+}
+
+/// The command that runs `FILE.py` or `FILE.py:CLASS`.
+fn bridge_command(target: &str) -> Result<(PathBuf, Vec<String>), String> {
+    // The user's Python comes first, as it has the packages that entrants import.
+    static PYTHON: LazyLock<Option<PathBuf>> = LazyLock::new(|| python::on_path().or_else(python::own));
+    let program = PYTHON.clone().ok_or("protocol=getmove needs Python 3.9 or later on the PATH")?;
+    let named = target.rsplit_once(':').filter(|(file, _)| file.to_ascii_lowercase().ends_with(".py"));
+    let (file, class) = named.unwrap_or((target, ""));
+    let run = format!("import os; exec(os.environ['{BRIDGE_VARIABLE}'])");
+    Ok((program, ["-c", &run, file, class].map(String::from).into()))
 }
 
 fn choice<T: FromStr + VariantNames>(text: &str) -> Result<T, String> {

@@ -1,5 +1,6 @@
 //! Why an engine gave no usable answer.
 
+use super::family::Usage;
 use konane::notation::{excerpt, printable};
 
 /// The reason for an answer that is empty, where the move is likely to be on a line of its own.
@@ -25,6 +26,8 @@ pub struct Forfeit {
     pub reason: String,
     /// What it should have sent.
     pub expected: Option<String>,
+    /// What its process had used when it was ended.
+    pub usage: Option<Usage>,
 }
 
 /// An entrant that cannot play.
@@ -68,12 +71,13 @@ pub enum Offence {
     Flood,
     Hang,
     Illegal,
+    Memory,
     Time,
 }
 
 impl Offence {
     pub fn because(self, reason: impl Into<String>) -> Fault {
-        Fault::Forfeit(Forfeit { offence: self, reason: reason.into(), expected: None })
+        Fault::Forfeit(Forfeit { offence: self, reason: reason.into(), expected: None, usage: None })
     }
 }
 

@@ -14,6 +14,10 @@ use konane::rules::Colour;
 
 /// Far above real use, and low enough that no sum of times overflows.
 const LONGEST: Duration = Duration::from_secs(1_000_000);
+/// An engine uses a move time whole, so the machine's delays always come on top.
+const JITTER: Duration = Duration::from_millis(150);
+/// Enough to start a Java program.
+const START: Duration = Duration::from_secs(1);
 
 /// The first of these to be reached ends a search.
 #[derive(Args, Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -89,11 +93,12 @@ impl Limit {
         self.parts(clocks).join(" ")
     }
 
-    /// How long a move is waited for, with `own` left on the clock.
-    pub fn wait(&self, own: Option<Clock>, timeouts: Timeouts) -> Wait {
-        // An engine keeps a reserve on its clock, but uses a move time whole and so always overruns it a little.
+    /// How long a move is waited for, with `own` left on the clock. `must_start` if the program is not yet running.
+    pub fn wait(&self, own: Option<Clock>, timeouts: Timeouts, must_start: bool) -> Wait {
+        // On a clock, an engine keeps a reserve of its own.
         let by_clock = own.map(|clock| clock.remaining + timeouts.margin.unwrap_or(Duration::ZERO));
-        let by_move = self.movetime.map(|time| time + timeouts.margin.unwrap_or(Duration::from_secs(1)));
+        let usual = if must_start { JITTER + START } else { JITTER };
+        let by_move = self.movetime.map(|time| time + timeouts.margin.unwrap_or(usual));
         let limit = by_clock.into_iter().chain(by_move).min();
         limit.map_or(Wait::at_most(timeouts.answer), |time| Wait { time, offence: Offence::Time })
     }
@@ -156,6 +161,10 @@ fn move_time(text: &str) -> Result<Duration, String> {
 
 fn count(text: &str) -> Result<NonZeroU64, String> {
     text.trim().parse().map_err(|_| format!("'{}' is not a whole number from 1 up", excerpt(text)))
+}
+
+pub fn mebibytes(text: &str) -> Result<NonZeroU64, String> {
+    count(text).map_err(|_| format!("'{}' is not a whole number of MiB, such as 512", excerpt(text)))
 }
 
 /// Reads a time as people type it: `2`, `0.5s`, `10ms`. A bare number counts seconds.

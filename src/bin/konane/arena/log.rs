@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, Write};
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
@@ -13,8 +14,6 @@ use super::fault::quote;
 use konane::files::open_log;
 use konane::notation::printable;
 
-/// What one run may add to a file, so that an engine that prints without end cannot fill the disk.
-const MAX_FILE_BYTES: usize = 256 << 20;
 /// The lines that are kept in memory, and how many of them may be of one kind in a row.
 const MAX_KEPT: usize = 14;
 const MAX_IN_A_ROW: usize = 6;
@@ -41,11 +40,12 @@ enum Sink {
         file: File,
         path: PathBuf,
         opened: Instant,
-        room: usize,
+        /// The bytes that this run may still add, by channel, so that chatter on one cannot crowd out another.
+        rooms: [u64; 3],
+        /// Why lines are missing.
+        gap: Option<String>,
     },
     Memory(VecDeque<(Channel, String)>),
-    /// Why a file takes no more.
-    Closed(String),
 }
 
 impl Log {
@@ -58,8 +58,8 @@ impl Log {
         names.iter().enumerate().map(path).collect()
     }
 
-    /// Adds to what the file holds, in a folder that is made if need be.
-    pub fn in_file(path: &Path) -> anyhow::Result<Log> {
+    /// Adds to what the file holds, in a folder that is made if need be. Only notes may pass `limit_mib`.
+    pub fn in_file(path: &Path, limit_mib: NonZeroU64) -> anyhow::Result<Log> {
         if let Some(folder) = path.parent() {
             fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {folder:?}"))?;
         }
@@ -67,7 +67,8 @@ impl Log {
             matches!(start.splitn(4, ' ').collect::<Vec<_>>()[..], [seconds, process, ">" | "<" | "!" | "#", _]
                 if seconds.parse::<f64>().is_ok() && process.parse::<u32>().is_ok())
         })?;
-        Ok(Log::to(Sink::File { file, path: path.into(), opened: Instant::now(), room: MAX_FILE_BYTES }))
+        let rooms = [limit_mib.get().saturating_mul(1 << 20); 3];
+        Ok(Log::to(Sink::File { file, path: path.into(), opened: Instant::now(), rooms, gap: None }))
     }
 
     pub fn in_memory() -> Log {
@@ -79,16 +80,19 @@ impl Log {
         log::debug!("{process} {channel} {}", printable(line));
         let Some(mut sink) = self.sink() else { return };
         match &mut *sink {
-            Sink::File { file, path, opened, room } => {
+            Sink::File { file, path, opened, rooms, gap } => {
                 let seconds = opened.elapsed().as_secs_f64();
                 let text = format!("{seconds:.3} {process} {channel} {}\n", printable(line));
-                let written = match room.checked_sub(text.len()) {
-                    Some(_) => file.write_all(text.as_bytes()).map_err(|error| error.to_string()),
-                    None => Err(format!("a run adds at most {} MiB", MAX_FILE_BYTES >> 20)),
+                let has_room = rooms.get_mut(channel as usize).is_none_or(|room| {
+                    *room = room.saturating_sub(text.len() as u64);
+                    *room > 0
+                });
+                let written = match has_room {
+                    true => file.write_all(text.as_bytes()),
+                    false => Err(io::Error::other("they pass --log-limit")),
                 };
-                match written {
-                    Ok(()) => *room -= text.len(),
-                    Err(cause) => *sink = Sink::Closed(format!("the log {path:?} ends early: {cause}")),
+                if let Err(cause) = written {
+                    gap.get_or_insert_with(|| format!("the log {path:?} lacks lines: {cause}"));
                 }
             }
             Sink::Memory(_) if line.trim().is_empty() => {}
@@ -101,7 +105,6 @@ impl Log {
                 }
                 lines.push_back((channel, quote(line)));
             }
-            Sink::Closed(_) => {}
         }
     }
 
@@ -122,7 +125,7 @@ impl Log {
     /// Why lines are missing from the file.
     pub fn failure(&self) -> Option<String> {
         match &*self.sink()? {
-            Sink::Closed(reason) => Some(reason.clone()),
+            Sink::File { gap, .. } => gap.clone(),
             _ => None,
         }
     }

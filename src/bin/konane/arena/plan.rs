@@ -1,7 +1,6 @@
 //! Which games a match has.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
 
 use super::log::Log;
 use super::player::Player;
@@ -18,7 +17,8 @@ pub struct Plan {
     pub id: String,
     /// The same for two runs whose rounds have the same openings.
     pub opening_set: String,
-    gauntlet: bool,
+    /// Whether those that are no references meet each other.
+    round_robin: bool,
     rounds: u64,
 }
 
@@ -31,34 +31,31 @@ pub struct Slot {
 }
 
 impl Plan {
-    /// In a gauntlet the first entrant meets each of the others. Otherwise all meet all. `logs` has a file for
-    /// each entrant, or none.
+    /// The references meet each of the others, which meet each other if there are none or in a `round_robin`.
+    /// `logs` has a file for each entrant, or none.
     pub fn new(
         entrants: Vec<Entrant>,
-        gauntlet: bool,
+        round_robin: bool,
         rounds: u64,
         openings: Openings,
         timeouts: Timeouts,
-        logs: &[PathBuf],
-    ) -> anyhow::Result<Plan> {
+        logs: Vec<Log>,
+    ) -> Plan {
+        let round_robin = round_robin || entrants.iter().all(|entrant| entrant.reference.is_none());
         let player = |index: usize| {
-            let log = logs.get(index).map(|path| Log::in_file(path)).transpose()?.unwrap_or_default();
+            let log = logs.get(index).cloned().unwrap_or_default();
             let others = entrants[..index].iter().chain(&entrants[index + 1..]);
-            Ok(Player::new(
-                entrants[index].clone(),
-                &others.map(|other| &*other.folder).collect::<Vec<_>>(),
-                log,
-            ))
+            Player::new(entrants[index].clone(), &others.map(|other| &*other.folder).collect::<Vec<_>>(), log)
         };
-        let players = (0..entrants.len()).map(player).collect::<anyhow::Result<Vec<_>>>()?;
+        let players: Vec<_> = (0..entrants.len()).map(player).collect();
         let (id, opening_set) =
-            (fingerprint(&players, gauntlet, &openings), checksum_of(openings.description()));
-        Ok(Plan { players, timeouts, openings, id, gauntlet, rounds, opening_set })
+            (fingerprint(&players, round_robin, &openings), checksum_of(openings.description()));
+        Plan { players, timeouts, openings, id, round_robin, rounds, opening_set }
     }
 
     /// Whether a match with this id was begun by these entrants, or by the first of them.
     pub fn had_id(&self, id: &str) -> bool {
-        let id_of = |count| fingerprint(&self.players[..count], self.gauntlet, &self.openings);
+        let id_of = |count| fingerprint(&self.players[..count], self.round_robin, &self.openings);
         (2..=self.players.len()).rev().any(|count| id_of(count) == id)
     }
 
@@ -100,15 +97,18 @@ impl Plan {
     }
 
     fn meet(&self, [one, other]: [usize; 2]) -> bool {
-        let is_paired = one != other && (!self.gauntlet || one == 0 || other == 0);
+        let is_paired = match [one, other].map(|index| self.players[index].entrant.reference.is_some()) {
+            [false, false] => self.round_robin && one != other,
+            [first, second] => first != second,
+        };
         is_paired && self.players[one].is_playing() && self.players[other].is_playing()
     }
 }
 
 /// Leaves out how many games there are, so that a match can be made longer. The first release computed the same.
-fn fingerprint(players: &[Player], gauntlet: bool, openings: &Openings) -> String {
+fn fingerprint(players: &[Player], round_robin: bool, openings: &Openings) -> String {
     let entrants = players.iter().flat_map(|player| {
         [player.name().to_owned()].into_iter().chain(player.version.description(&player.entrant))
     });
-    checksum_of(entrants.chain([gauntlet.to_string()]).chain(openings.description()))
+    checksum_of(entrants.chain([(!round_robin).to_string()]).chain(openings.description()))
 }

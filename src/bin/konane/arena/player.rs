@@ -55,7 +55,7 @@ impl Player {
     pub fn spawn(&self, more: &[OsString], wiring: Wiring, stop: &Stop) -> Result<Process, Fault> {
         let started = self.command().and_then(|mut command| {
             command.args(more);
-            Process::start(command, wiring, &self.log, stop)
+            Process::start(command, wiring, self.entrant.memory, &self.log, stop)
         });
         let process = started.map_err(|error| Fault::Unusable(not_run(&self.entrant, &error)))?;
         // Its games would be counted for the program that was there before.

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, BufReader, Read, Write};
+use std::num::NonZeroU64;
 use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -9,6 +10,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::family::{Family, Usage};
 use super::fault::{Fault, NO_MOVE, Offence, quote};
 use super::log::{Channel, Log};
 use konane::engine::Stop;
@@ -26,15 +28,20 @@ const TICK: Duration = Duration::from_millis(10);
 /// answer came in the meantime.
 const LONGEST_GAP: Duration = Duration::from_millis(100);
 
-/// How a protocol's process is read and ended.
+/// How a protocol's process is started, read and ended.
 #[derive(Clone, Copy)]
 pub struct Wiring {
+    pub environment: &'static [(&'static str, &'static str)],
     /// Lines that this refuses are dropped without waking the referee.
     pub wanted: fn(&str) -> bool,
     /// Whether stdout is a terminal, where there are any. C and Python flush each line to one by themselves.
     pub terminal: bool,
     /// The last command, before its input is closed.
     pub farewell: Option<&'static str>,
+}
+
+impl Wiring {
+    pub const PLAIN: Wiring = Wiring { environment: &[], wanted: |_| true, terminal: false, farewell: None };
 }
 
 /// The time that an answer may take, and the offence of giving none.
@@ -54,9 +61,10 @@ impl Wait {
 /// A line and when it came. The thread that read it takes the time, so the referee's own delay is charged to nobody.
 type Reply = Result<(String, Instant), Fault>;
 
-/// Dropping it gives the process a moment to end by itself, and then ends it, and on Unix all that it started.
+/// Dropping it gives the process a moment to end by itself, and then ends it and all that it started.
 pub struct Process {
     child: Child,
+    family: Family,
     ended: Option<ExitStatus>,
     /// `None` once it is closed.
     input: Option<ChildStdin>,
@@ -72,13 +80,19 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn start(mut command: Command, wiring: Wiring, log: &Log, stop: &Stop) -> io::Result<Process> {
-        command.stdin(Stdio::piped()).stderr(Stdio::piped());
+    pub fn start(
+        mut command: Command,
+        wiring: Wiring,
+        cap_mib: Option<NonZeroU64>,
+        log: &Log,
+        stop: &Stop,
+    ) -> io::Result<Process> {
+        command.envs(wiring.environment.iter().copied()).stdin(Stdio::piped()).stderr(Stdio::piped());
         let stdout = connect_stdout(&mut command, wiring.terminal)?;
         // A group of its own keeps Ctrl-C from looking like a crash, and lets one signal reach a wrapper's children.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command.spawn()?;
+        let (mut child, family) = Family::spawn(&mut command, cap_mib)?;
         let (Some(input), Some(stderr)) = (child.stdin.take(), child.stderr.take()) else {
             unreachable!("both are piped")
         };
@@ -88,6 +102,7 @@ impl Process {
         let volume = Arc::new(AtomicUsize::new(0));
         let process = Process {
             child,
+            family,
             ended: None,
             input: Some(input),
             output,
@@ -154,10 +169,25 @@ impl Process {
         Err(wait.offence.because(format!("gave no {awaited} within {} ms", wait.time.as_millis())))
     }
 
+    /// Fails if it has ever held more memory than it may. It has been killed then.
+    pub fn check_memory(&self) -> Result<(), Fault> {
+        let fault = |cap| Offence::Memory.because(format!("used more than {cap} MiB of memory"));
+        self.family.passed_cap().map(fault).map_or(Ok(()), Err)
+    }
+
+    /// What it has used since the last call.
+    pub fn take_usage(&self) -> Usage {
+        self.family.take_usage()
+    }
+
     /// Ends the process, and adds its last words to a forfeit's reason.
     pub fn explain(&mut self, mut fault: Fault) -> Fault {
         self.end();
+        if let (Fault::Forfeit(_), Err(cause)) = (&fault, self.check_memory()) {
+            fault = cause;
+        }
         let Fault::Forfeit(forfeit) = &mut fault else { return fault };
+        forfeit.usage = Some(self.take_usage());
         // A line that lacks its ending is read only now.
         let last = self.remaining_output().or(self.passed_over.take());
         if let Some(line) = last.filter(|_| forfeit.offence != Offence::Illegal || forfeit.reason == NO_MOVE)
@@ -233,11 +263,7 @@ impl Process {
     pub fn end(&mut self) -> Option<ExitStatus> {
         // The group's number is sure to be ours only until its leader has been waited for.
         if self.ended.is_none() {
-            #[cfg(unix)]
-            {
-                use rustix::process::{Pid, Signal, kill_process_group};
-                kill_process_group(Pid::from_child(&self.child), Signal::KILL).ok();
-            }
+            self.family.kill();
             self.child.kill().ok();
             self.ended = self.child.wait().ok();
         }

@@ -5,6 +5,7 @@ use std::collections::hash_map::Entry;
 use std::time::Duration;
 
 use super::client::Client;
+use super::family::Usage;
 use super::fault::{Fault, Forfeit, Offence};
 use super::plan::Slot;
 use super::{Plan, tags};
@@ -27,6 +28,7 @@ struct LiveGame {
     opening_plies: usize,
     /// By colour.
     times: [Vec<Duration>; 2],
+    usage: [Option<Usage>; 2],
     /// The wait for a move that has not come.
     waited: Option<Duration>,
 }
@@ -41,9 +43,19 @@ impl<'a> Referee<'a> {
         // Idle engines would hold on to their tables.
         self.clients.retain(|index, _| slot.players.contains(index));
         let opening_plies = opening.moves().len();
-        let mut live =
-            LiveGame { slot, game: opening, opening_plies, times: Default::default(), waited: None };
-        let Err((side, fault)) = self.play_out(&mut live) else { return Ok(self.record(live, None)) };
+        let mut live = LiveGame {
+            slot,
+            game: opening,
+            opening_plies,
+            times: Default::default(),
+            usage: [None; 2],
+            waited: None,
+        };
+        let outcome = self.play_out(&mut live);
+        live.usage = slot.players.map(|index| self.clients.get_mut(&index)?.take_usage());
+        // One that has passed its cap since its last turn must not lose the next game for it.
+        self.clients.retain(|_, client| client.check_memory().is_ok());
+        let Err((side, fault)) = outcome else { return Ok(self.record(live, None)) };
         // Whatever state it is in, the next game gets a new process.
         let index = slot.players[side as usize];
         self.clients.remove(&index);
@@ -58,16 +70,18 @@ impl<'a> Referee<'a> {
         let entrant = |side: Colour| &plan.players[players[side as usize]].entrant;
         for side in [Colour::Dark, Colour::Light] {
             let title = format!("round {round}, as {side} against {}", entrant(!side).name);
-            let client = self.client(players[side as usize]);
-            client.and_then(|client| client.new_game(&live.game, &title)).map_err(|fault| (side, fault))?;
+            let client = self.client(players[side as usize]).map_err(|fault| (side, fault))?;
+            client.new_game(&live.game, &title).map_err(|fault| (side, fault))?;
+            // Its start, and the clearing of its tables, are no part of its play.
+            client.take_usage();
         }
         while live.game.position().winner().is_none() {
             let side = live.game.position().turn();
             let clocks =
                 [side, !side].map(|side| entrant(side).limit.clock_after(&live.times[side as usize]));
-            live.waited = Some(entrant(side).limit.wait(clocks[0], plan.timeouts).time);
-            let time =
-                self.client(players[side as usize]).and_then(|client| client.play(&mut live.game, clocks));
+            let client = self.client(players[side as usize]).map_err(|fault| (side, fault))?;
+            live.waited = Some(client.wait(clocks[0]).time);
+            let time = client.play(&mut live.game, clocks);
             live.times[side as usize].push(time.map_err(|fault| (side, fault))?);
         }
         Ok(())
@@ -83,7 +97,10 @@ impl<'a> Referee<'a> {
     }
 
     fn record(&self, live: LiveGame, forfeit: Option<(Colour, Forfeit)>) -> Record {
-        let LiveGame { slot, game, opening_plies, times, waited } = live;
+        let LiveGame { slot, game, opening_plies, times, mut usage, waited } = live;
+        if let Some((side, forfeit)) = &forfeit {
+            usage[*side as usize] = forfeit.usage;
+        }
         let (game, opening_plies) = self.plan.openings.recorded(game, opening_plies);
         let mut record = Record::new(game);
         // The return game is the one in which the entrant that was named earlier is light.
@@ -100,6 +117,9 @@ impl<'a> Referee<'a> {
             values.push((tags::VERSION[side], player.version.tag().into()));
             values.push((tags::LIMIT[side], player.entrant.limit.to_string()));
             values.push((tags::TIMES[side], tags::time_list(&times[side])));
+            values.extend(usage[side].map(|usage| (tags::CPU[side], usage.cpu.as_millis().to_string())));
+            values.extend(usage[side].map(|usage| (tags::MEMORY[side], format!("{:.1}", usage.peak_mib))));
+            values.extend(player.entrant.reference.map(|elo| (tags::REFERENCE[side], elo.to_string())));
         }
         values.push((tags::OPENING_SET, self.plan.opening_set.clone()));
         values.push((tags::OPENING_PLIES, opening_plies.to_string()));

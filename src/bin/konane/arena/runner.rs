@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::client::Client;
 use super::dialect::Profile;
+use super::fault::Offence;
 use super::plan::Slot;
 use super::player::Player;
 use super::referee::Referee;
@@ -46,8 +47,13 @@ pub fn try_all(plan: &Plan, concurrency: usize, stop: &Stop) -> anyhow::Result<V
         profile.warnings.extend(samples.iter().find_map(|opening| rule_warning(player, &profile, opening)));
         Ok(profile)
     };
+    let excuse_greed = |tried| match tried {
+        // That is for its games to punish.
+        Err(Fault::Forfeit(forfeit)) if forfeit.offence == Offence::Memory => Ok(Profile::default()),
+        other => other,
+    };
     let pool = ThreadPoolBuilder::new().num_threads(concurrency.min(plan.players.len())).build()?;
-    Ok(pool.install(|| plan.players.par_iter().with_max_len(1).map(try_one).collect()))
+    Ok(pool.install(|| plan.players.par_iter().with_max_len(1).map(try_one).map(excuse_greed).collect()))
 }
 
 /// A warning, if it has to make or to accept a removal under another rule than its protocol has by default.

@@ -23,19 +23,44 @@ pub struct Summary {
     /// The entrants that this run has played without.
     pub broken: Vec<Broken>,
     pub engines: Vec<Standing>,
+    /// The weakest first.
+    #[serde(skip)]
+    pub references: Vec<Reference>,
     pub pairings: Vec<Pairing>,
     pub sprt: Option<SprtState>,
 }
 
 impl Summary {
-    /// The engines, best first, with their ranks. Equals share a rank.
+    /// The engines of each pool in turn, best first, with their ranks in it. Equals share a rank.
     pub fn by_rating(&self) -> Vec<(usize, &Standing)> {
         let key = |engine: &Standing| (engine.rating.map(|elo| elo.value), engine.score.share());
-        let rank = |engine| 1 + self.engines.iter().filter(|other| key(other) > key(engine)).count();
+        let rank = |engine: &Standing| {
+            let rivals =
+                self.engines.iter().filter(|other| engine.pool.is_none() || other.pool == engine.pool);
+            1 + rivals.filter(|other| key(other) > key(engine)).count()
+        };
         let mut ranked: Vec<_> = self.engines.iter().map(|engine| (rank(engine), engine)).collect();
-        ranked.sort_by_key(|&(rank, _)| rank);
+        ranked.sort_by_key(|&(rank, engine)| (engine.pool.unwrap_or(usize::MAX), rank));
         ranked
     }
+
+    pub fn pools(&self) -> usize {
+        self.engines.iter().filter_map(|engine| engine.pool).max().unwrap_or(0)
+    }
+
+    /// Whether there are references, and every game has one.
+    pub fn is_against_references(&self) -> bool {
+        let others = self.engines.iter().filter(|engine| !engine.is_reference);
+        !self.references.is_empty()
+            && others.flat_map(|engine| engine.against.keys()).all(|&met| self.engines[met].is_reference)
+    }
+}
+
+pub struct Reference {
+    pub name: String,
+    pub elo: f64,
+    /// Its place among the summary's engines, which a broken one may lack.
+    pub index: Option<usize>,
 }
 
 /// One engine against all that it met.
@@ -51,12 +76,19 @@ pub struct Standing {
     #[serde(skip)]
     pub against: BTreeMap<usize, Score>,
     pub elo: Option<Elo>,
-    /// Fitted over all games, if there are three engines or more.
+    /// If there are references, or three engines or more.
     pub rating: Option<Elo>,
+    #[serde(rename = "reference")]
+    pub is_reference: bool,
+    /// Shared by the engines whose ratings can be compared. `None` with no game.
+    pub pool: Option<usize>,
     pub moves: u64,
     pub mean_ms: Option<f64>,
     pub median_ms: Option<f64>,
     pub longest_ms: Option<f64>,
+    /// Processor time a move, on all cores and in either side's turn.
+    pub cpu_ms: Option<f64>,
+    pub peak_mib: Option<f64>,
     pub overruns: u64,
     pub forfeits: BTreeMap<&'static str, u64>,
 }

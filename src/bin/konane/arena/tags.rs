@@ -23,9 +23,20 @@ pub const NAME: SideTag = ["Dark", "Light"];
 pub const VERSION: SideTag = ["DarkVersion", "LightVersion"];
 pub const LIMIT: SideTag = ["DarkLimit", "LightLimit"];
 pub const TIMES: SideTag = ["DarkTimes", "LightTimes"];
+/// Milliseconds of processor time in the game.
+pub const CPU: SideTag = ["DarkCpu", "LightCpu"];
+/// The most resident MiB.
+pub const MEMORY: SideTag = ["DarkMemory", "LightMemory"];
+/// A reference's fixed rating.
+pub const REFERENCE: SideTag = ["DarkReference", "LightReference"];
 
 pub fn of(record: &Record, side: Colour, tag: SideTag) -> Option<&str> {
     record.tag(tag[side as usize])
+}
+
+/// Other programs may use a tag for something else, which is passed over.
+pub fn amount(record: &Record, side: Colour, tag: SideTag) -> Option<f64> {
+    of(record, side, tag)?.trim().parse().ok().filter(|amount| (0.0..1e12).contains(amount))
 }
 
 /// How many of the moves were given to the players.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::fault::Offence;
 use super::openings::{canonical_key, position_after};
 use super::roster::{Roster, Seat};
-use super::summary::{Pairing, Score, Standing, Summary};
+use super::summary::{Pairing, Reference, Score, Standing, Summary};
 use super::{Broken, Limit, Sprt, SprtState, ratings, tags};
 use konane::notation::Record;
 use konane::rules::Colour;
@@ -16,6 +16,8 @@ use konane::rules::Colour;
 pub struct Tally {
     pub roster: Roster,
     pub broken: Vec<Broken>,
+    /// The fixed ratings, by name. A player's latest game says whether it has one.
+    pub references: BTreeMap<String, Option<f64>>,
     /// A test of the first player against the only other.
     pub test: Option<Sprt>,
     /// What each seat did against each other. They are kept apart so that a replaced version's games can be left out.
@@ -37,6 +39,10 @@ struct Conduct {
     times: BTreeMap<u64, u64>,
     total_ms: f64,
     longest: Option<Duration>,
+    /// The processor time of the games that give it, and the moves in those.
+    cpu_ms: f64,
+    cpu_moves: usize,
+    peak_mib: Option<f64>,
     /// A hash of the players and the opening of each pair. Only the lower seat keeps them.
     openings: HashSet<u64>,
 }
@@ -58,6 +64,10 @@ impl Tally {
         let id = record.tag(tags::MATCH).unwrap_or_default();
         let mut seat = |side, name| self.roster.seat(id, name, tags::of(record, side, tags::VERSION));
         let seats = [seat(Colour::Dark, dark)?, seat(Colour::Light, light)?];
+        for (side, name) in [(Colour::Dark, dark), (Colour::Light, light)] {
+            let elo = tags::of(record, side, tags::REFERENCE).and_then(|text| ratings::fixed(text).ok());
+            self.references.insert(name.into(), elo);
+        }
         self.count(record, seats, winner);
         Ok(Some(seats))
     }
@@ -95,6 +105,10 @@ impl Tally {
         self.counted().map(|(_, conduct)| conduct.score.wins).sum()
     }
 
+    pub fn forfeits(&self) -> u64 {
+        self.counted().flat_map(|(_, conduct)| conduct.forfeits.values()).sum()
+    }
+
     /// The first player's games against all others.
     pub fn first_score(&self) -> Score {
         let mut sum = Score::default();
@@ -122,7 +136,8 @@ impl Tally {
                 pairings.push(Pairing { first, second, score, pairs: score.pairs, elo: score.pairs.elo() });
             }
         }
-        let ratings = ratings::fit(names.len(), &results);
+        let fixed: Vec<_> = names.iter().map(|name| *self.references.get(name)?).collect();
+        let (pools, ratings) = ratings::fit(&fixed, &results);
         let standing = |(index, (conduct, against)): (usize, (Conduct, _))| Standing {
             index,
             name: names[index].clone(),
@@ -130,10 +145,14 @@ impl Tally {
             against,
             elo: conduct.score.pairs.elo(),
             rating: ratings[index],
+            is_reference: fixed[index].is_some(),
+            pool: pools[index],
             moves: conduct.moves(),
             mean_ms: (conduct.moves() > 0).then(|| conduct.total_ms / conduct.moves() as f64),
             median_ms: conduct.median_ms(),
             longest_ms: conduct.longest.map(in_ms),
+            cpu_ms: (conduct.cpu_moves > 0).then(|| conduct.cpu_ms / conduct.cpu_moves as f64),
+            peak_mib: conduct.peak_mib,
             overruns: conduct.overruns,
             forfeits: conduct.forfeits,
         };
@@ -150,9 +169,20 @@ impl Tally {
             replaced_games: self.meetings.values().map(|conduct| conduct.score.wins).sum::<u64>() - games,
             broken: self.broken.clone(),
             engines: totals.into_iter().enumerate().map(standing).collect(),
+            references: self.sorted_references(),
             pairings,
             sprt: self.test_state(),
         }
+    }
+
+    fn sorted_references(&self) -> Vec<Reference> {
+        let reference = |(name, elo): (&String, &Option<f64>)| {
+            let index = self.roster.names().iter().position(|known| known == name);
+            elo.map(|elo| Reference { name: name.clone(), elo, index })
+        };
+        let mut references: Vec<_> = self.references.iter().filter_map(reference).collect();
+        references.sort_by(|one, other| one.elo.total_cmp(&other.elo));
+        references
     }
 
     /// The meetings that count, in order, with the indices of the player and its opponent.
@@ -175,6 +205,10 @@ impl Conduct {
             *self.times.entry(micros / step * step).or_default() += 1;
             self.total_ms += ms;
         }
+        if let Some(ms) = tags::amount(record, side, tags::CPU) {
+            (self.cpu_ms, self.cpu_moves) = (self.cpu_ms + ms, self.cpu_moves + times.len());
+        }
+        self.note_peak(tags::amount(record, side, tags::MEMORY));
         let offence = record.tag(tags::TERMINATION).and_then(|text| text.trim().parse::<Offence>().ok());
         if let Some(offence) = offence.filter(|_| !won) {
             *self.forfeits.entry(offence.into()).or_default() += 1;
@@ -190,9 +224,15 @@ impl Conduct {
         self.score.add(other.score);
         self.overruns += other.overruns;
         self.total_ms += other.total_ms;
+        (self.cpu_ms, self.cpu_moves) = (self.cpu_ms + other.cpu_ms, self.cpu_moves + other.cpu_moves);
+        self.note_peak(other.peak_mib);
         self.longest = self.longest.max(other.longest);
         other.forfeits.iter().for_each(|(kind, count)| *self.forfeits.entry(kind).or_default() += count);
         other.times.iter().for_each(|(&micros, count)| *self.times.entry(micros).or_default() += count);
+    }
+
+    fn note_peak(&mut self, mib: Option<f64>) {
+        self.peak_mib = self.peak_mib.into_iter().chain(mib).reduce(f64::max);
     }
 
     fn moves(&self) -> u64 {

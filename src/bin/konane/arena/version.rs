@@ -78,6 +78,7 @@ impl Version {
             .chain(entrant.arguments.iter().cloned())
             .chain(entrant.options.iter().map(|option| format!("{}={}", option.name, option.value)))
             .chain([entrant.limit.to_string()])
+            .chain(entrant.memory.map(|mib| format!("memory {mib}")))
     }
 
     /// The tag for a game that has just ended. The first call leaves out the files that it has written to.

@@ -7,6 +7,7 @@ mod spreadsheet;
 mod table;
 
 use std::io::{self, Write};
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -35,7 +36,8 @@ Examples:
   konane match depth=6 depth=4 --size 8
   konane match ./new ./old --threads 1 --movetime 10 --sprt 0,10 --concurrency 4
   konane match 'name=two Threads=2' 'name=rival ./rival --ugi' --clock 1+0.01 --out games.pgn
-  konane match --entrants class.txt --size 8 --skip-broken --out games.pgn --html index.html
+  konane match --entrants class.txt --size 8 --skip-broken --out games.pgn --csv marks.csv
+  konane match 'reference=0 Style=random' 'protocol=getmove minimax.py' --size 8
   konane match --report games.pgn more-games.pgn --json";
 
 /// Referee games between engines, and rate them
@@ -46,8 +48,8 @@ Examples:
 #[command(after_help = EXAMPLES, next_help_heading = None::<&str>)]
 pub struct Match {
     /// KEY=VALUE settings and then a command, in one argument. With no command it is this program. A KEY is
-    /// name, protocol (ugi, native or course), dir, corner, position, clock, movetime, depth, nodes or one of the
-    /// engine's options
+    /// name, protocol (ugi, native, course or getmove), reference, dir, corner, position, clock, movetime, depth,
+    /// nodes, memory or one of the engine's options
     #[arg(value_name = "ENGINE", num_args = 2..=MAX_ENTRANTS, required_unless_present_any = ["report", "entrants"])]
     engines: Vec<Entrant>,
     /// Take the engines from this file, one a line
@@ -59,8 +61,11 @@ pub struct Match {
     /// Games for each two engines that meet; an even number [default: 100, or until --sprt decides]
     #[arg(long, value_name = "N", value_parser = even_count)]
     games: Option<u64>,
-    /// The first engine meets each of the others, which do not meet one another
+    /// Have the engines that are no references meet each other too
     #[arg(long)]
+    round_robin: bool,
+    /// Make the first engine a reference rated 0, so that the others meet only references
+    #[arg(long, conflicts_with = "round_robin")]
     gauntlet: bool,
     /// Games to play at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
@@ -79,6 +84,9 @@ pub struct Match {
     /// Add all that each engine is told and says to a file under its name, in this folder
     #[arg(long, value_name = "FOLDER")]
     logs: Option<PathBuf>,
+    /// The most that a run adds to a log from each of stdin, stdout and stderr. Forfeits are always noted
+    #[arg(long, value_name = "MIB", default_value = "1", value_parser = arena::mebibytes, requires = "logs")]
+    log_limit: NonZeroU64,
     /// Play nothing, and report on the games in these files
     #[arg(long, value_name = "FILE", num_args = 1..)]
     #[arg(conflicts_with_all = ["engines", "entrants", "games", "openings", "out", "logs"])]
@@ -101,9 +109,15 @@ pub struct Match {
     #[arg(help_heading = "Sequential test")]
     beta: f64,
 
-    #[command(flatten, next_help_heading = "Limits, for each engine that has none of its own")]
+    #[command(
+        flatten,
+        next_help_heading = "Limits, for each engine that has none of its own and is no level"
+    )]
     limit: Limit,
-    /// The overrun that is let pass [default: 0 on a clock, 1000 on a move time]
+    /// The most resident memory for an engine and its children. A reference heeds only its own
+    #[arg(long, value_name = "MIB", value_parser = arena::mebibytes)]
+    memory: Option<NonZeroU64>,
+    /// The overrun that is let pass [default: 0 on a clock; 150 on a move time, and 1000 more to start an agent]
     #[arg(long, value_name = "MS", value_parser = arena::milliseconds, help_heading = "Forfeits")]
     margin: Option<Duration>,
     /// The wait for an engine to get ready, or for a move under no time limit
@@ -164,7 +178,11 @@ impl Match {
                 "{name} has changed, so it plays again. Its earlier games are kept, and no longer count"
             ));
         }
+        let references = plan.players.iter().map(|player| (player.name().into(), player.entrant.reference));
+        results.tally.references.extend(references);
         self.check_test(&results)?;
+        let broken = results.tally.broken.iter().map(|entrant| entrant.name.clone());
+        results.claim(&Vec::from_iter(results.tally.roster.names().iter().cloned().chain(broken)))?;
 
         let (file, played) = (input::name(journal.path()), results.tally.games());
         let is_decided = |tally: &Tally| tally.test_state().is_some_and(|state| state.accepted.is_some());
@@ -201,6 +219,9 @@ impl Match {
             Some(path) => Entrant::read_all(input::open(path)?).with_context(|| input::name(path))?,
             None => self.engines.clone(),
         };
+        if let Some(path) = &self.entrants {
+            ensure!(entrants.len() >= 2, "{}: a match needs two entrants, one a line", input::name(path));
+        }
         ensure!(self.sprt.is_none() || entrants.len() == 2, "--sprt compares exactly two engines");
         let openings = match &self.openings {
             Some(path) => read_openings(path, PositionReader::new(flags, self.turn)?, options.seed)?,
@@ -209,7 +230,14 @@ impl Match {
             }
             None => Openings::random(options.start_position(), self.plies, options.seed),
         };
-        entrants.iter_mut().for_each(|entrant| entrant.share(self.limit, flags.given()));
+        entrants.iter_mut().for_each(|entrant| entrant.share(self.limit, self.memory, flags.given()));
+        if self.gauntlet {
+            entrants[0].reference.get_or_insert(0.0);
+        }
+        ensure!(
+            entrants.iter().any(|entrant| entrant.reference.is_none()),
+            "every engine is a reference, and references do not meet"
+        );
         let games = self.games.unwrap_or(if self.sprt.is_some() { MAX_GAMES } else { 100 });
         let timeouts = Timeouts { margin: self.margin, answer: self.timeout };
         Entrant::tell_apart(&mut entrants);
@@ -217,8 +245,12 @@ impl Match {
         let logs =
             self.logs.as_ref().map(|folder| Log::paths(&expand_home(folder), &names)).unwrap_or_default();
         self.keep_apart(&logs)?;
-        results.claim(&names)?;
-        Plan::new(entrants, self.gauntlet, games / 2, openings, timeouts, &logs)
+        // A resumed match may have results for those who have left, which only its games will show.
+        if !self.out.as_ref().is_some_and(|path| path.exists()) {
+            results.claim(&names)?;
+        }
+        let logs = logs.iter().map(|path| Log::in_file(path, self.log_limit)).collect::<Result<_, _>>()?;
+        Ok(Plan::new(entrants, self.round_robin, games / 2, openings, timeouts, logs))
     }
 
     /// `unnamed` are the outputs that no flag names.

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::table::{forfeits_text, notes, sprt_sentence};
 use crate::arena::{Elo, Seat, Standing, Summary, move_list, tags};
+use konane::coach::Concession;
 use konane::notation::{Record, json, printable};
 use konane::rules::Colour;
 
@@ -49,7 +50,7 @@ struct Game<'a> {
     opening: usize,
     times: [&'a str; 2],
     end: Option<&'a str>,
-    reason: Option<String>,
+    reason: Option<&'static str>,
 }
 
 /// A game as the page's script takes it.
@@ -64,7 +65,8 @@ pub fn game(record: &Record, seats: [Seat; 2]) -> serde_json::Result<String> {
         opening: tags::opening_plies(record).min(record.game().moves().len()),
         times: tags::TIMES.map(|tag| record.tag(tag).unwrap_or_default()),
         end: (!is_played_out).then(|| record.tag(tags::TERMINATION).unwrap_or("unfinished")),
-        reason: record.tag(tags::REASON).map(printable),
+        // The record's own reason quotes the engine, and so perhaps a student's code.
+        reason: Concession::of(record).map(|concession| concession.deed),
     })
 }
 
@@ -76,7 +78,13 @@ struct Page<'a> {
     is_running: bool,
     /// Whether the ratings are fitted ones, and not the Elo of a match of two.
     is_rated: bool,
+    has_references: bool,
+    has_pools: bool,
+    /// Where 0 lies in the ratings' bars.
+    zero: f64,
     rows: Vec<Row<'a>>,
+    /// The cross table has only references as its columns, and only the others as its rows.
+    is_against_references: bool,
     notes: Vec<String>,
     names: String,
     games: Vec<&'a str>,
@@ -116,17 +124,34 @@ pub fn write(
     }
     notes.push(format!("Games that dark won: {}", summary.dark_wins));
     let names: Vec<_> = summary.engines.iter().map(|engine| printable(&engine.name)).collect();
-    let is_rated = summary.engines.len() > 2;
+    let has_references = !summary.references.is_empty();
+    let is_rated = has_references || summary.engines.len() > 2;
     let elo_of = |engine: &Standing| if is_rated { engine.rating } else { engine.elo };
     let ends = summary.engines.iter().filter_map(elo_of).flat_map(|elo| [elo.low, elo.high]);
-    let reach = ends.map(f64::abs).filter(|end| end.is_finite()).fold(1.0, f64::max);
+    let (low, high) = ends
+        .filter(|end| end.is_finite())
+        .fold((-1.0, 1.0), |(low, high), end| (end.min(low), end.max(high)));
+    let place = |elo: f64| (100.0 * (elo - low) / (high - low)).clamp(0.0, 100.0);
     let row = |(rank, engine)| {
-        let rating = elo_of(engine).map(|elo| Rating::new(elo, reach));
+        let rating = elo_of(engine).map(|elo| Rating::new(elo, engine.is_reference, place));
         Row { rank, name: printable(&engine.name), engine, rating }
     };
     let (rows, names) = (summary.by_rating().into_iter().map(row).collect(), for_script(&names)?);
     let is_running = matches!(state, State::Running { .. });
-    let page = Page { title: printable(title), status, is_running, is_rated, rows, notes, names, games };
+    let page = Page {
+        title: printable(title),
+        status,
+        is_running,
+        is_rated,
+        has_references,
+        has_pools: summary.pools() > 1,
+        zero: place(0.0),
+        rows,
+        is_against_references: summary.is_against_references(),
+        notes,
+        names,
+        games,
+    };
     let page = page.render().map_err(io::Error::other)?;
     write!(out, "{page}{SEAL}{}", seal_end(&page))
 }
@@ -151,10 +176,10 @@ pub fn check(mut old: File) -> anyhow::Result<()> {
 }
 
 impl Rating {
-    fn new(Elo { value, low, high }: Elo, reach: f64) -> Rating {
+    fn new(Elo { value, low, high }: Elo, is_fixed: bool, place: impl Fn(f64) -> f64) -> Rating {
         let text = |elo: f64| format!("{:+}", elo.round() + 0.0).replace('-', "−").replace("inf", "∞");
-        let bar = [low, value, high].map(|elo| (50.0 + 50.0 * elo / reach).clamp(0.0, 100.0));
-        Rating { value: text(value), interval: format!("{} to {}", text(low), text(high)), bar }
+        let interval = if is_fixed { "reference".into() } else { format!("{} to {}", text(low), text(high)) };
+        Rating { value: text(value), interval, bar: [low, value, high].map(place) }
     }
 }
 

@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::bail;
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use super::results::Results;
 use super::table::{elo_text, sprt_text};
@@ -35,7 +35,7 @@ pub fn try_entrants(plan: &Plan, concurrency: usize, stop: &Stop) -> anyhow::Res
             Ok(profile) => {
                 profile.remarks.iter().for_each(|remark| say(&format!("{name} says: {remark}")));
                 profile.warnings.iter().for_each(|warning| say(&format!("warning: {name} {warning}")));
-                threads.push(profile.threads.unwrap_or(1));
+                threads.push(profile.threads.filter(|_| !player.entrant.is_level()).unwrap_or(1));
                 pondering |= profile.ponders;
             }
             Err(fault @ Fault::Stopped) => bail!(fault.of(player.name())),
@@ -114,18 +114,26 @@ impl Progress {
     }
 
     fn show(&mut self, record: &Record, tally: &Tally) {
-        let loser = record.winner().and_then(|winner| tags::of(record, !winner, tags::NAME));
-        if let [Some(loser), Some(round), Some(reason)] =
-            [loser, record.tag(tags::ROUND), record.tag(tags::REASON)]
+        let name = |side| tags::of(record, side, tags::NAME).map(excerpt).unwrap_or_default();
+        if let (Some(winner), Some(round), Some(reason)) =
+            (record.winner(), record.tag(tags::ROUND), record.tag(tags::REASON))
         {
-            self.say(&format!("{} forfeits in round {round}: it {reason}", excerpt(loser)));
+            self.say(&format!(
+                "{} forfeits against {} in round {round}: it {reason}",
+                name(!winner),
+                name(winner)
+            ));
         }
+        self.bar.set_position(tally.games());
         if !self.bar.is_hidden() {
-            self.bar.set_position(tally.games());
             self.bar.set_message(standing(tally));
         } else if self.logged.elapsed() >= LOG_INTERVAL {
             self.logged = Instant::now();
-            say(&format!("{} games  {}", tally.games(), standing(tally)));
+            let (games, left) = (tally.games(), HumanDuration(self.bar.eta()));
+            let count = self
+                .total
+                .map_or(format!("{games} games"), |all| format!("{games}/{all} games, {left} left"));
+            say(&format!("{count}  {}", standing(tally)));
         }
     }
 
@@ -151,10 +159,12 @@ impl Progress {
     }
 }
 
-/// The first engine against the others.
+/// The score in a match of two, or else how the event as a whole is going.
 fn standing(tally: &Tally) -> String {
-    let (first, names) = (tally.first_score(), tally.roster.names());
-    let name = if names.len() > 2 { excerpt(&names[0]) + " " } else { String::new() };
+    let (first, engines) = (tally.first_score(), tally.roster.names().len());
+    if engines > 2 {
+        return format!("engines: {engines}, broken: {}, forfeits: {}", tally.broken.len(), tally.forfeits());
+    }
     let test = tally.test_state().map_or(String::new(), |state| format!("  {}", sprt_text(&state)));
-    format!("{name}+{} -{}  Elo {}{test}", first.wins, first.losses, elo_text(first.pairs.elo()))
+    format!("+{} -{}  Elo {}{test}", first.wins, first.losses, elo_text(first.pairs.elo()))
 }

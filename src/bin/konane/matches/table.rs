@@ -6,19 +6,15 @@ use crate::arena::{Elo, Hypothesis, SprtState, Standing, Summary};
 use crate::columns;
 use konane::notation::excerpt;
 
+/// With more engines, a table for everything and a line for each pairing would not fit a screen.
+const MOST_IN_FULL: usize = 4;
+
 pub fn write(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
-    let mut ranked: Vec<_> = summary.engines.iter().collect();
-    ranked.sort_by(|a, b| b.score.share().total_cmp(&a.score.share()));
-    let rated: Vec<_> = summary.by_rating().into_iter().map(|(_, engine)| engine).collect();
-    write_standings(out, &ranked)?;
-    write_cross_table(out, &ranked)?;
-    write_ratings(out, &rated)?;
-    for pairing in &summary.pairings {
-        let (first, second, [lost, split, won]) =
-            (excerpt(&pairing.first), excerpt(&pairing.second), pairing.pairs.0);
-        let elo = elo_text(pairing.elo);
-        writeln!(out, "{first} against {second}: Elo {elo}, pairs {won} won, {split} split, {lost} lost")?;
-    }
+    if summary.engines.len() <= MOST_IN_FULL {
+        write_in_full(out, summary)
+    } else {
+        write_in_brief(out, summary)
+    }?;
     if let Some(state) = &summary.sprt {
         writeln!(out, "{}", sprt_sentence(state))?;
     }
@@ -28,7 +24,9 @@ pub fn write(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
 
 /// What the tables leave out.
 pub fn notes(summary: &Summary) -> impl Iterator<Item = String> {
+    let pools = if summary.pools() > 1 { summary.pools() as u64 } else { 0 };
     let counts = [
+        (pools, "Each pool is rated apart, as no game links it to another. Pools"),
         (summary.unpaired_games, "Games left out of Elo for want of their return game"),
         (summary.skipped_games, "Games skipped for want of a winner or of two names"),
         (summary.repeated_pairs, "Pairs that repeat an opening, which makes the intervals too narrow"),
@@ -63,56 +61,126 @@ pub fn sprt_text(state: &SprtState) -> String {
     format!("LLR {:.2} ({:.2} to {:.2})", state.llr, state.lower, state.upper)
 }
 
-fn time_text(ms: Option<f64>) -> String {
-    ms.map_or("-".into(), |ms| format!("{ms:.2}"))
+fn write_in_full(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
+    Table::ranked(summary)
+        .column("Won", |engine| engine.score.wins.to_string())
+        .column("Lost", |engine| engine.score.losses.to_string())
+        .column("Score", score_text)
+        .column("Elo (95%)", |engine| elo_text(engine.elo))
+        .column("Mean ms", |engine| amount_text(engine.mean_ms))
+        .column("Median ms", |engine| amount_text(engine.median_ms))
+        .text("Forfeits", forfeits_text)
+        .write(out)?;
+    write_cross_table(out, summary)?;
+    let is_timed = summary.engines.iter().any(|engine| engine.moves + engine.overruns > 0);
+    let details = Table::new(summary)
+        .text("Engine", |engine| excerpt(&engine.name))
+        .if_known("Rating (95%)", |engine| rating_text(engine, |elo| elo_text(Some(elo))))
+        .if_known("Longest ms", |engine| is_timed.then(|| amount_text(engine.longest_ms)))
+        .if_known("Overruns", |engine| is_timed.then(|| engine.overruns.to_string()))
+        .usage();
+    if details.rows[0].len() > 1 {
+        details.write(out)?;
+    }
+    for pairing in &summary.pairings {
+        let (first, second, [lost, split, won]) =
+            (excerpt(&pairing.first), excerpt(&pairing.second), pairing.pairs.0);
+        let elo = elo_text(pairing.elo);
+        writeln!(out, "{first} against {second}: Elo {elo}, pairs {won} won, {split} split, {lost} lost")?;
+    }
+    Ok(())
 }
 
-fn write_standings(out: &mut impl Write, ranked: &[&Standing]) -> io::Result<()> {
-    let heads = ["#", "Engine", "Won", "Lost", "Score", "Elo (95%)", "Mean ms", "Median ms", "Forfeits"];
-    let mut rows = vec![heads.map(String::from).to_vec()];
-    for (engine, rank) in ranked.iter().zip(1..) {
-        rows.push(vec![
-            rank.to_string(),
-            excerpt(&engine.name),
-            engine.score.wins.to_string(),
-            engine.score.losses.to_string(),
-            format!("{:.1}%", 100.0 * engine.score.share()),
-            elo_text(engine.elo),
-            time_text(engine.mean_ms),
-            time_text(engine.median_ms),
-            forfeits_text(engine),
-        ]);
+fn write_in_brief(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
+    let brief = |Elo { value, high, .. }| format!("{:+} ±{:.0}", value.round() + 0.0, high - value);
+    let mut table = Table::ranked(summary).if_known("Rating (95%)", |engine| rating_text(engine, brief));
+    for reference in &summary.references {
+        table = table.column(&excerpt(&reference.name), |engine| meeting_text(engine, reference.index));
     }
-    columns::write(out, &rows, &[1, 8]).and_then(|()| writeln!(out))
+    let table = table.column("Score", score_text).column("Mean ms", |engine| amount_text(engine.mean_ms));
+    table.usage().text("Forfeits", forfeits_text).write(out)?;
+    if summary.is_against_references() { Ok(()) } else { write_cross_table(out, summary) }
 }
 
 /// Each row has an engine's wins and losses against the engine of each column.
-fn write_cross_table(out: &mut impl Write, ranked: &[&Standing]) -> io::Result<()> {
-    let numbers = (1..=ranked.len()).map(|rank| rank.to_string());
-    let mut rows = vec![["#".into(), "Engine".into()].into_iter().chain(numbers).collect::<Vec<_>>()];
-    for (engine, rank) in ranked.iter().zip(1..) {
-        let scores = ranked.iter().map(|other| engine.against.get(&other.index));
-        let cells =
-            scores.map(|met| met.map_or(".".into(), |score| format!("{}-{}", score.wins, score.losses)));
-        rows.push([rank.to_string(), excerpt(&engine.name)].into_iter().chain(cells).collect());
+fn write_cross_table(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
+    let mut table = Table::ranked(summary);
+    for (rank, other) in summary.by_rating() {
+        table = table.column(&rank.to_string(), |engine| meeting_text(engine, Some(other.index)));
     }
-    columns::write(out, &rows, &[1]).and_then(|()| writeln!(out))
+    table.write(out)
 }
 
-/// The ratings and the slowest moves, as far as the games give them.
-fn write_ratings(out: &mut impl Write, ranked: &[&Standing]) -> io::Result<()> {
-    let is_rated = ranked.iter().any(|engine| engine.rating.is_some());
-    let is_timed = ranked.iter().any(|engine| engine.moves + engine.overruns > 0);
-    if !is_rated && !is_timed {
-        return Ok(());
+fn rating_text(engine: &Standing, fitted: impl Fn(Elo) -> String) -> Option<String> {
+    engine.rating.map(|elo| if engine.is_reference { format!("{:+} fixed", elo.value) } else { fitted(elo) })
+}
+
+fn meeting_text(engine: &Standing, other: Option<usize>) -> String {
+    let score = other.and_then(|other| engine.against.get(&other));
+    score.map_or(".".into(), |score| format!("{}-{}", score.wins, score.losses))
+}
+
+fn score_text(engine: &Standing) -> String {
+    format!("{:.1}%", 100.0 * engine.score.share())
+}
+
+fn amount_text(amount: Option<f64>) -> String {
+    amount.map_or("-".into(), |amount| format!("{amount:.2}"))
+}
+
+/// A row of heads and one for each engine, best first, to which columns are added.
+struct Table<'a> {
+    engines: Vec<&'a Standing>,
+    rows: Vec<Vec<String>>,
+    /// The columns that align to the left.
+    left: Vec<usize>,
+}
+
+impl<'a> Table<'a> {
+    fn new(summary: &'a Summary) -> Table<'a> {
+        let engines: Vec<_> = summary.by_rating().into_iter().map(|(_, engine)| engine).collect();
+        Table { rows: vec![Vec::new(); engines.len() + 1], engines, left: Vec::new() }
     }
-    let shown = |row: [String; 4]| {
-        let cells = row.into_iter().zip([true, is_rated, is_timed, is_timed]);
-        cells.filter_map(|(cell, is_shown)| is_shown.then_some(cell)).collect()
-    };
-    let mut rows = vec![shown(["Engine", "Rating (95%)", "Longest ms", "Overruns"].map(String::from))];
-    for Standing { name, rating, longest_ms, overruns, .. } in ranked {
-        rows.push(shown([excerpt(name), elo_text(*rating), time_text(*longest_ms), overruns.to_string()]));
+
+    /// With the pools if there are several, the ranks and the names.
+    fn ranked(summary: &'a Summary) -> Table<'a> {
+        let (has_pools, ranked) = (summary.pools() > 1, summary.by_rating());
+        Table::new(summary)
+            .if_known("Pool", |engine| engine.pool.filter(|_| has_pools).map(|pool| pool.to_string()))
+            .cells("#", ranked.iter().map(|(rank, _)| rank.to_string()).collect())
+            .text("Engine", |engine| excerpt(&engine.name))
     }
-    columns::write(out, &rows, &[0]).and_then(|()| writeln!(out))
+
+    fn cells(mut self, head: &str, cells: Vec<String>) -> Self {
+        self.rows
+            .iter_mut()
+            .zip([head.into()].into_iter().chain(cells))
+            .for_each(|(row, cell)| row.push(cell));
+        self
+    }
+
+    fn column(self, head: &str, cell: impl Fn(&Standing) -> String) -> Self {
+        let cells = self.engines.iter().map(|engine| cell(engine)).collect();
+        self.cells(head, cells)
+    }
+
+    fn text(mut self, head: &str, cell: impl Fn(&Standing) -> String) -> Self {
+        self.left.push(self.rows[0].len());
+        self.column(head, cell)
+    }
+
+    /// Leaves out a column of which the games tell nothing.
+    fn if_known(self, head: &str, cell: impl Fn(&Standing) -> Option<String>) -> Self {
+        let is_known = self.engines.iter().any(|engine| cell(engine).is_some());
+        if is_known { self.column(head, |engine| cell(engine).unwrap_or("-".into())) } else { self }
+    }
+
+    fn usage(self) -> Self {
+        self.if_known("CPU ms", |engine| engine.cpu_ms.map(|ms| amount_text(Some(ms))))
+            .if_known("Peak MiB", |engine| engine.peak_mib.map(|mib| format!("{mib:.0}")))
+    }
+
+    fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        columns::write(out, &self.rows, &self.left).and_then(|()| writeln!(out))
+    }
 }

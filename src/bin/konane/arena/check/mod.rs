@@ -209,7 +209,7 @@ impl<'a> Session<'a> {
             failure.exchange.pop_if(|(channel, _)| *channel == Channel::Note);
             failure.expected = expected;
             failure.may_be_unflushed = matches!(offence, Offence::Time | Offence::Hang)
-                && self.player.entrant.protocol != Protocol::Course;
+                && matches!(self.player.entrant.protocol, Protocol::Ugi | Protocol::Native);
             self.has_lost_on_time |= offence == Offence::Time;
         }
         Box::new(failure)

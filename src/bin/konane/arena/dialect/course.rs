@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tempfile::TempPath;
 
-use super::{Dialect, Profile, Turn};
+use super::{Dialect, Profile, Turn, in_course_letters};
 use crate::arena::entrant::Entrant;
 use crate::arena::fault::{Fault, Offence, quote};
 use crate::arena::player::Player;
@@ -17,7 +17,7 @@ use konane::notation::excerpt;
 use konane::rules::{Game, Move, Path, Position};
 
 /// The courses' referee runs agents under `stdbuf`, so many of them never flush.
-const WIRING: Wiring = Wiring { wanted: |_| true, terminal: true, farewell: None };
+const WIRING: Wiring = Wiring { terminal: true, ..Wiring::PLAIN };
 
 pub struct Course<'a> {
     player: &'a Player,
@@ -47,9 +47,8 @@ impl<'a> Course<'a> {
     }
 
     fn start(&self, position: &Position) -> Result<Agent, Fault> {
-        let fen = position.to_string().replace('x', "B").replace('o', "W").replace('.', "O");
-        let (ranks, side) = fen.split_once(' ').expect("a FEN ends in the side to move");
-        let board = write_board(ranks)
+        let (ranks, side) = in_course_letters(position, "O");
+        let board = write_board(&ranks)
             .map_err(|error| Fault::Unusable(format!("cannot be given a board: {error}")))?;
         let mut arguments = own_arguments(&self.player.entrant);
         arguments.extend([board.as_os_str().into(), side.into()]);

@@ -1,6 +1,7 @@
-//! The runner's side of the three protocols.
+//! The runner's side of the four protocols.
 
 pub mod course;
+pub mod getmove;
 pub mod native;
 pub mod ugi;
 
@@ -9,7 +10,7 @@ use std::time::Duration;
 use super::fault::Fault;
 use super::process::{Process, Wait};
 use konane::engine::Clock;
-use konane::rules::{Game, Move};
+use konane::rules::{Game, Move, Position};
 
 /// One protocol. All boards and moves are as the engine sees them.
 pub trait Dialect {
@@ -64,6 +65,13 @@ pub struct Profile {
     /// It has a time limit, and no way to be told.
     pub lacks_time: bool,
     pub lacks_opening_rule: bool,
+}
+
+/// The ranks from the top, parted by slashes, and the side to move, in `B` and `W`.
+fn in_course_letters(position: &Position, empty: &str) -> (String, String) {
+    let fen = position.to_string().replace('x', "B").replace('o', "W").replace('.', empty);
+    let (ranks, side) = fen.split_once(' ').expect("a FEN ends in the side to move");
+    (ranks.into(), side.into())
 }
 
 /// The fault of an engine that must have moves, in a game that starts from a bare position.

@@ -12,7 +12,7 @@ use konane::engine::Stop;
 use konane::notation::excerpt;
 use konane::rules::{Game, Move, Path};
 
-const WIRING: Wiring = Wiring { wanted: |_| true, terminal: false, farewell: Some("quit") };
+const WIRING: Wiring = Wiring { farewell: Some("quit"), ..Wiring::PLAIN };
 
 /// The text after `=`, or the whole line of a refusal.
 type Reply = Result<String, String>;

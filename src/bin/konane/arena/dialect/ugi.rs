@@ -16,8 +16,8 @@ use konane::rules::{Colour, Game, Move, Path, Position};
 const MAX_KEPT: usize = 1000;
 const WIRING: Wiring = Wiring {
     wanted: |line| !line.starts_with("info ") || line.starts_with("info string "),
-    terminal: false,
     farewell: Some("quit"),
+    ..Wiring::PLAIN
 };
 
 pub struct Ugi<'a> {
