@@ -99,3 +99,7 @@ def test_a_crate_that_is_too_large_is_refused(tmp_path):
     with pytest.raises(SystemExit, match="must stay under 1,000"):
         build_crate(tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_readme_names_this_versions_tarball():
+    assert f"konane-{VERSION}.tgz" in (ROOT / "README.md").read_text("utf-8")
