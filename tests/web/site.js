@@ -13,6 +13,10 @@ const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/cs
 const PATIENCE_MS = 120_000
 
 class Site {
+  static LAUNCH = {
+    executablePath: process.env.CHROMIUM,
+    args: ['--disable-background-networking', '--disable-component-update'],
+  }
   // The files that were asked for, by name.
   served = new Map()
   root = SITE
@@ -30,8 +34,7 @@ class Site {
     })
     await new Promise((resolve) => this.server.listen(0, '127.0.0.1', resolve))
     this.address = `http://127.0.0.1:${this.server.address().port}/`
-    const args = ['--disable-background-networking', '--disable-component-update']
-    this.browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args })
+    this.browser = await chromium.launch(Site.LAUNCH)
   }
 
   async close() {
@@ -48,6 +51,8 @@ class Site {
     const phone = { viewport: { width: 360, height: 700 }, hasTouch: true, reducedMotion: 'reduce' }
     const [context, faults] = [await this.browser.newContext({ ...phone, ...options }), []]
     context.setDefaultTimeout(PATIENCE_MS)
+    // As on plain HTTP, so that each request reaches the host. offline.test.js has the service worker.
+    await context.addInitScript('delete Navigator.prototype.serviceWorker')
     context.on('weberror', (error) => faults.push(error.error().message))
     context.on('console', (message) => message.location().url.startsWith('blob:') || faults.push(message.text()))
     context.on('request', (request) => request.url().includes(this.address) || faults.push(request.url()))

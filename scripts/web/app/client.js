@@ -2,6 +2,7 @@
 // without anyone noticing.
 
 import { DiedError, RefusedError, start } from '../konane.js'
+import { keepBoard } from './offline.js'
 import { sentence } from './words.js'
 
 /** @import { Engine } from '../konane.js' */
@@ -135,6 +136,7 @@ async function thought(commands, onInfo) {
  */
 export async function look(place, commands = []) {
   const [state = '', record = ''] = (await rules.ask([...reach(place), ...commands, 'state', 'getrecord'])).slice(-2)
+  keepBoard(JSON.parse(state).fen)
   return { ...JSON.parse(state), record: JSON.parse(record) }
 }
 
