@@ -129,8 +129,10 @@ async function store(release, path, response) {
   const bytes = await response.arrayBuffer()
   const digest = [...new Uint8Array(await crypto.subtle.digest('SHA-256', bytes))]
   if (digest.map((byte) => byte.toString(16).padStart(2, '0')).join('') !== release.digests[path]) return false
-  const cache = await caches.open(PREFIX + release.name)
-  await cache.put(scope + path, new Response(bytes, { headers: response.headers }))
+  // A browser would otherwise reuse it from memory without asking here, in a tab of the next release too.
+  const headers = new Headers(response.headers)
+  headers.set('Cache-Control', 'no-store')
+  await (await caches.open(PREFIX + release.name)).put(scope + path, new Response(bytes, { headers }))
   return true
 }
 

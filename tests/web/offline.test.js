@@ -131,6 +131,7 @@ test('a board that has been shown needs no network, and another says what it lac
 })
 
 test('a new release replaces the old one whole, and an old tab keeps its own', async (context) => {
+  site.intercept = (_, response) => !response.setHeader('Cache-Control', 'max-age=600')
   site.root = release('old')
   const visit = await visitor(context)
   const old = await visit(analysisOf('10x10'))
