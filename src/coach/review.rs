@@ -27,7 +27,7 @@ impl Coach<'_> {
     /// Judges a whole game. `progress` hears of each move.
     pub fn review(&mut self, record: &Record, progress: impl FnMut()) -> Result<Review> {
         // A review that has shown progress can no longer be refused, and asked for again.
-        crate::engine::require_files(record.game().start().size(), true)?;
+        crate::engine::Files::All.require(record.game().start().size())?;
         let (mut moves, end) = self.judge_game(record.game(), progress)?;
         let loser = record.winner().map(|winner| !winner);
         // A side that resigns or forfeits while it is ahead has not lost by any move.

@@ -1,6 +1,6 @@
 //! The moves of the `Level` option.
 
-use super::resources::require_files;
+use super::resources::Files;
 use super::searching::Search;
 use super::{Engine, Limits, Report, ResourceError, SearchHandle, SearchRequest, Style};
 use crate::parallel::table::zeroed_words;
@@ -48,10 +48,10 @@ impl Engine {
             report_interval: None,
             ..request.clone()
         };
-        require_files(position.size(), request.use_solver)?;
+        let files = Files::of(Style::Strong, request.use_solver);
         let (search, threads) =
             (Search::starting_now(position, &self.options, &request, self.tier), Threads::single());
-        let resources = self.resources.apart(&self.options, position.size(), &threads, &table);
+        let resources = self.resources.apart(&self.options, position.size(), files, &threads, &table)?;
         Ok(search.run(Style::Strong, &resources, handle, &mut |_| {}))
     }
 }

@@ -20,9 +20,9 @@ pub(crate) mod solving;
 mod tables;
 
 pub use self::options::{OptionError, OptionInfo, OptionKind, Options, Style};
+pub(crate) use self::resources::Files;
 pub use self::resources::ResourceError;
 use self::resources::Resources;
-pub(crate) use self::resources::require_files;
 pub use crate::parallel::{SearchHandle, Stop};
 use crate::rules::cpu::Tier;
 use crate::rules::{Game, Position};

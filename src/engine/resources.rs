@@ -31,13 +31,35 @@ pub enum ResourceError {
     Download,
 }
 
-/// Asks for the built-in files that `strong` reads, and for those of the solver too if that takes part. A search
-/// does so before it changes anything, so that it can be asked for again.
-pub fn require_files(size: Size, with_solver: bool) -> Result<(), ResourceError> {
-    let solver = [Some(Weights::asset(size, Goal::Proof)), Book::asset(size)];
-    let solver = solver.into_iter().flatten().filter(|_| with_solver);
-    let are_at_hand = solver.chain([Weights::asset(size, Goal::Play)]).all(Asset::is_at_hand);
-    are_at_hand.then_some(()).ok_or(ResourceError::Download)
+/// The built-in files that a search reads. It gets no resources without naming them, as a browser may lack them.
+#[derive(Clone, Copy)]
+pub enum Files {
+    None,
+    /// The weights for play.
+    Play,
+    /// The solver's weights and book too.
+    All,
+}
+
+impl Files {
+    pub fn of(style: Style, use_solver: bool) -> Files {
+        match style {
+            Style::Random | Style::Classic => Files::None,
+            Style::Strong if use_solver => Files::All,
+            Style::Strong => Files::Play,
+        }
+    }
+
+    pub fn require(self, size: Size) -> Result<(), ResourceError> {
+        let has_weights = |goal| Weights::asset(size, goal).is_at_hand();
+        let has_book = || Book::asset(size).is_none_or(Asset::is_at_hand);
+        let are_at_hand = match self {
+            Files::None => true,
+            Files::Play => has_weights(Goal::Play),
+            Files::All => has_weights(Goal::Proof) && has_book() && has_weights(Goal::Play),
+        };
+        are_at_hand.then_some(()).ok_or(ResourceError::Download)
+    }
 }
 
 #[derive(Default)]
@@ -101,8 +123,9 @@ impl Resources {
     /// Does ahead of time all that [`Resources::acquire`] would, and touches the tables' pages too.
     pub fn prepare(&mut self, options: &Options, size: Size) -> Result<(), ResourceError> {
         threads(&mut self.threads, options.threads)?;
-        let cache = cache(&mut self.cache, options, size);
-        if options.style == Style::Strong && require_files(size, true).is_ok() {
+        if options.style == Style::Strong
+            && let Ok(cache) = cache(&mut self.cache, options, size, Files::All)
+        {
             cache.model(Goal::Play);
             cache.model(Goal::Proof);
         }
@@ -110,24 +133,24 @@ impl Resources {
         Ok(())
     }
 
-    /// Makes what the tables hold one search older.
-    pub fn age(&mut self) {
-        self.age = self.age.wrapping_add(1);
-    }
-
+    /// A `workload` makes it a search, by which all that the tables hold grows older. An estimate has none.
     pub fn acquire(
         &mut self,
         options: &Options,
         size: Size,
-        workload: Workload,
+        files: Files,
+        workload: Option<Workload>,
     ) -> Result<SearchResources<'_>, ResourceError> {
+        // First, so that a search that lacks a file changes nothing, and can be asked for again.
+        let cache = cache(&mut self.cache, options, size, files)?;
+        self.age = self.age.wrapping_add(workload.is_some().into());
         // Fresh pages cost only what a search touches, where clearing would cost all of `Hash` at once.
         let owner = TableOwner::new(options, size);
         self.tables.take_if(|tables| !tables.suits(owner));
         Ok(SearchResources {
-            words: tables(&mut self.tables, options.hash)?.words(owner, workload),
+            words: tables(&mut self.tables, options.hash)?.words(owner, workload.unwrap_or(Workload::NONE)),
             threads: threads(&mut self.threads, options.threads)?,
-            cache: cache(&mut self.cache, options, size),
+            cache,
             age: self.age,
             own_book: options.own_book,
         })
@@ -138,16 +161,12 @@ impl Resources {
         &'a mut self,
         options: &Options,
         size: Size,
+        files: Files,
         threads: &'a Threads,
         words: &'a [AtomicU64],
-    ) -> SearchResources<'a> {
-        SearchResources {
-            words,
-            threads,
-            cache: cache(&mut self.cache, options, size),
-            age: 0,
-            own_book: false,
-        }
+    ) -> Result<SearchResources<'a>, ResourceError> {
+        let cache = cache(&mut self.cache, options, size, files)?;
+        Ok(SearchResources { words, threads, cache, age: 0, own_book: false })
     }
 }
 
@@ -163,7 +182,14 @@ fn threads(kept: &mut Option<Threads>, count: usize) -> Result<&Threads, Resourc
     Ok(kept.insert(threads.map_err(|_| ResourceError::Threads(count))?))
 }
 
-fn cache<'a>(kept: &'a mut Option<SizeCache>, options: &Options, size: Size) -> &'a SizeCache {
+/// The one way to a board's weights and book.
+fn cache<'a>(
+    kept: &'a mut Option<SizeCache>,
+    options: &Options,
+    size: Size,
+    files: Files,
+) -> Result<&'a SizeCache, ResourceError> {
+    files.require(size)?;
     kept.take_if(|cache| !cache.suits(options, size));
-    kept.get_or_insert_with(|| SizeCache::new(options, size))
+    Ok(kept.get_or_insert_with(|| SizeCache::new(options, size)))
 }

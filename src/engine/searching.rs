@@ -1,6 +1,6 @@
 //! The engine's searches.
 
-use super::resources::{SearchResources, require_files};
+use super::resources::{Files, SearchResources};
 use super::tables::Workload;
 use super::{Engine, Limits, Options, Report, ResourceError, SearchHandle, SearchRequest, Stop, Style};
 use crate::eval::scope::Goal;
@@ -74,14 +74,11 @@ impl Engine {
             return self.play_at(level, request, handle);
         }
         let (position, options) = (self.game.position(), &self.options);
-        if options.style == Style::Strong {
-            require_files(position.size(), request.use_solver)?;
-        }
         let search = Search::starting_now(position, options, request, self.tier);
         let workload =
             search.budget.hard.map_or(Workload::UNBOUNDED, |time| Workload::search(time, options.threads));
-        self.resources.age();
-        let resources = self.resources.acquire(options, position.size(), workload)?;
+        let files = Files::of(options.style, request.use_solver);
+        let resources = self.resources.acquire(options, position.size(), files, Some(workload))?;
         Ok(search.run(options.style, &resources, handle, &mut progress))
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::resources::require_files;
+use super::resources::Files;
 use super::tables::Workload;
 use super::{Engine, Limits, ResourceError};
 use crate::parallel::{Budget, SearchControl, SearchHandle, Stop, lock};
@@ -38,7 +38,6 @@ impl Engine {
     }
 
     pub(crate) fn prove(&mut self, mut task: Task) -> Result<Solution, ResourceError> {
-        require_files(self.game.position().size(), true)?;
         let (started, root) = (Instant::now(), *self.game.position());
         let nodes = task.limits.nodes.map_or_else(|| self.expected_nodes(None, u32::MAX.into()), Ok)?;
         task.limits.time = task.limits.time.map(|time| time.saturating_sub(started.elapsed()));
@@ -82,7 +81,7 @@ impl Engine {
         breadth: Breadth,
     ) -> Result<Vec<Position>, ResourceError> {
         let root = self.game.position();
-        let resources = self.resources.acquire(&self.options, root.size(), Workload::NONE)?;
+        let resources = self.resources.acquire(&self.options, root.size(), Files::All, None)?;
         Ok(with_words!(root.size(), N => {
             let (grid, state) = root.unpack::<N>();
             let jobs = |estimator: Estimator<N, _>| estimator.jobs(state, plies, breadth);
@@ -99,7 +98,7 @@ impl Engine {
         ceiling: u64,
     ) -> Result<u64, ResourceError> {
         let root = self.game.position();
-        let resources = self.resources.acquire(&self.options, root.size(), Workload::NONE)?;
+        let resources = self.resources.acquire(&self.options, root.size(), Files::All, None)?;
         Ok(with_words!(root.size(), N => {
             let (grid, state) = root.unpack::<N>();
             resources.with_estimator(Portable, &grid, store, |estimator| estimator.nodes(state, ceiling))
@@ -116,8 +115,7 @@ impl Engine {
         work: impl FnOnce(&Prover<N, C>) -> R + Send,
     ) -> Result<(R, u64), ResourceError> {
         let (started, handle, root) = (Instant::now(), SearchHandle::new(stop), self.game.position());
-        self.resources.age();
-        let resources = self.resources.acquire(&self.options, root.size(), workload)?;
+        let resources = self.resources.acquire(&self.options, root.size(), Files::All, Some(workload))?;
         let (grid, store) = (root.unpack::<N>().0, observer.map(Observer::store));
         let listener = |state, event: Event| {
             observer.inspect(|observer| {

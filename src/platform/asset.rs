@@ -58,7 +58,7 @@ impl Asset {
 
     pub fn bytes(&self) -> &[u8] {
         let (name, _, bytes) = &self.download;
-        let bytes = bytes.get().expect("a search first asks whether its files are at hand");
+        let bytes = bytes.get().expect("a search has named its files to get its resources");
         assert!(bytes.starts_with(&self.head), "{name} is not the file that this engine was built with");
         bytes
     }
