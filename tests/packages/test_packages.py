@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tarfile
 import venv
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,13 @@ ROOT = Path(__file__).resolve().parents[2]
 DEBUG = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug"
 VERSION = re.search(r'^version = "(.*)"', (ROOT / "Cargo.toml").read_text("utf-8"), re.MULTILINE)[1]
 ASK_VERSION = "from konane_client import Engine; print(Engine().ask('version'))"
+STUDENT = """
+from konane_player import EnginePlayer
+
+class Student(EnginePlayer):
+    def __init__(self):
+        super().__init__("--threads=1", depth=1)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +72,21 @@ def test_a_match_is_played(programs, run, tmp_path):
     assert (tmp_path / "games.pgn").read_text().count("[Result ") == 2
 
 
+def test_a_students_class_plays_under_a_memory_limit(programs, run, tmp_path):
+    (tmp_path / "student.py").write_text(STUDENT)
+    entrant = "protocol=getmove student.py"
+    run(programs / "konane", "match", entrant, "depth=1", "--games=2", "--memory=1000", "--out=games.pgn")
+    assert (tmp_path / "games.pgn").read_text().count('[Termination "normal"]') == 2
+
+
+def test_the_wheel_holds_only_what_it_should(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        names = {name.replace(f"konane-{VERSION}.", "") for name in archive.namelist()}
+    modules = {f"konane_{module}{end}" for module in ("client", "player") for end in (".py", "/py.typed")}
+    metadata = {f"dist-info/{name}" for name in ("METADATA", "RECORD", "WHEEL", "licenses/LICENSE")}
+    assert names == {"data/scripts/konane", *modules, *metadata}
+
+
 def test_the_modules_find_the_program_beside_a_courses_konane_py(programs, run, tmp_path):
     (tmp_path / "konane.py").write_text("class Konane: pass\n")
     assert run(programs / "python", "-c", ASK_VERSION) == f"{VERSION}\n"
@@ -99,6 +122,16 @@ def test_a_crate_that_is_too_large_is_refused(tmp_path):
     with pytest.raises(SystemExit, match="must stay under 1,000"):
         build_crate(tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_release_wheel_is_for_old_systems_and_hides_its_builders_home(monkeypatch, tmp_path):
+    build_wheel, calls = runpy.run_path(str(ROOT / "scripts" / "package"))["build_wheel"], []
+    build_wheel.__globals__["run"] = lambda *command, **variables: calls.append((command, variables))
+    monkeypatch.setenv("CARGO_HOME", "/home/a builder/cargo")
+    build_wheel(tmp_path, "aarch64-unknown-linux-gnu", debug=False)
+    command, variables = calls[-1]
+    assert {"--release", "--zig", "--compatibility=manylinux2014"} <= set(command)
+    assert variables["CARGO_ENCODED_RUSTFLAGS"] == "--remap-path-prefix=/home/a builder/cargo=cargo"
 
 
 def test_the_readme_names_this_versions_tarball():

@@ -23,6 +23,13 @@ function write(name, text) {
   fs.writeFileSync(path.join(project, name), text)
 }
 
+function installed(file) {
+  const folder = path.join(project, 'node_modules/konane')
+  const names = fs.readdirSync(folder, { recursive: true })
+  const name = names.find((name) => name.endsWith(file))
+  return path.join(folder, name)
+}
+
 before(async () => {
   write('package.json', '{"type": "module"}')
   run('npm', 'install', '--offline', '--no-audit', `./${run('npm', 'pack', SITE)}`)
@@ -170,17 +177,15 @@ test('a command whose download fails is refused, changes nothing, and can be sen
   assert.equal(await page.evaluate('shares.at(-1)'), 1)
 })
 
+test("the engine does not name its builder's home", () => {
+  const wasm = fs.readFileSync(installed('konane.wasm'))
+  assert.ok(!wasm.includes(process.env.CARGO_HOME ?? path.join(os.homedir(), '.cargo')))
+})
+
 test('Node runs it and exits, and says which file it lacks', () => {
   const script = "import { start } from 'konane'; console.log(await (await start()).send('solve'))"
   const solve = () => run(process.execPath, '--input-type=module', '--eval', script)
   assert.equal(solve(), 'light')
-  const files = fs.readdirSync(path.join(project, 'node_modules/konane'), { recursive: true })
-  fs.rmSync(
-    path.join(
-      project,
-      'node_modules/konane',
-      files.find((name) => name.endsWith('6x6.book')),
-    ),
-  )
+  fs.rmSync(installed('6x6.book'))
   assert.throws(solve, /DownloadError: cannot download 6x6\.book: ENOENT/)
 })
