@@ -32,7 +32,7 @@ _LONGEST_LINE = 64 << 20
 # What a copy of an `Engine` gets: the command line, stderr, the commands that made the settings, and if it is closed.
 _Setup = tuple[list[str], Optional[int], dict[str, str], bool]
 # The match tells apart commands that do not undo each other.
-_SETTING = re.compile(r"(setoption( name)?|time_left|newgame|boardsize) \S+|set(depth|time)|time_\w+|loadsgf")
+_SETTING = re.compile(r"(setoption( name)?|time_left|newgame|boardsize) \S+|set(depth|time)|time_\w+")
 _STARTS_GAME = re.compile(r"newgame|boardsize|clear_board|setboard|setrecord|load|puzzle")
 _NEEDS_NO_GAME = re.compile(r"(hint|analyze|solve)[\w ]* fen |lastsearch|getoption|options|name|version")
 
@@ -237,6 +237,9 @@ class Engine:
                 )
             reply = connection.ask(command)
             self._has_game |= starts_game
+            if words.startswith("loadsgf"):
+                # It sets the size, and its file may be gone by the time of a copy.
+                words = command = f"newgame {connection.ask('getoption Size')}"
             if setting := _SETTING.match(words):
                 # The latest goes last, as several commands set the size and the clocks.
                 self._settings.pop(setting[0], None)
@@ -309,12 +312,14 @@ class Engine:
 
     def set_limits(self, *, depth: int = 0, time_ms: int = 0) -> None:
         """Sets both limits of a search. 0 is no limit."""
-        self.ask(f"setdepth {depth}")
-        self.ask(f"settime {time_ms}")
+        with self.lock:
+            self.ask(f"setdepth {depth}")
+            self.ask(f"settime {time_ms}")
 
     def set_clocks(self, seconds: float, increment: float = 0) -> None:
-        self.ask(f"time_settings {seconds:f} 0 0")
-        self.ask(f"time_increment {increment:f}")
+        with self.lock:
+            self.ask(f"time_settings {seconds:f} 0 0")
+            self.ask(f"time_increment {increment:f}")
 
     def set_time_left(self, side: Colour, seconds: float, moves: int = 0) -> None:
         self.ask(f"time_left {side} {seconds:f} {moves}")
@@ -515,7 +520,11 @@ if sys.platform != "win32":
 
 def _at(position: str | None) -> str:
     """The end of a command for a FEN, which may be a line of a file."""
-    return "" if position is None else f" fen {position.strip()}"
+    if position is None:
+        return ""
+    if not position.strip():
+        raise RefusedError("syntax error: the position is blank")
+    return f" fen {position.strip()}"
 
 
 def _known(kind: type, reply: dict[str, Any]) -> dict[str, Any]:

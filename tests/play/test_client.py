@@ -33,7 +33,7 @@ def engine():
 
 def test_the_examples_run(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "positions.txt").write_text("oxoxox/xoxoxo/oxoxox/xo..xo/oxoxox/xoxoxo x\nxo.o. x\n")
+    (tmp_path / "positions.txt").write_text("oxoxox/xoxoxo/oxoxox/xo..xo/oxoxox/xoxoxo x\r\nxo.o. x\r\n\r\n")
     monkeypatch.setenv("KONANE", ENGINE)
     outcome = doctest.testfile(str(ROOT / "docs" / "python.md"), False, optionflags=doctest.ELLIPSIS, encoding="utf-8")
     assert outcome.attempted
@@ -186,6 +186,33 @@ def test_a_copy_has_the_settings_and_does_not_guess_at_the_game(engine):
         assert (len(copy.state().rows), copy.state().ply, engine.state().ply) == (8, 0, 1)
     with pytest.raises(DiedError, match="closed"):
         pickle.loads(pickle.dumps(copy)).new_game()
+
+
+def test_a_copy_keeps_the_size_of_a_file_that_has_gone(engine, tmp_path):
+    file = tmp_path / "game.sgf"
+    file.write_text("(;SZ[8])")
+    engine.ask(f"loadsgf {file}")
+    file.unlink()
+    with pickle.loads(pickle.dumps(engine)) as copy:
+        copy.new_game()
+        assert len(copy.state().rows) == 8
+
+
+def test_a_blank_position_is_not_taken_for_the_game(engine):
+    with pytest.raises(RefusedError, match="the position is blank"):
+        engine.solve(position="\n")
+
+
+def test_no_thread_sees_half_of_a_setting(engine, monkeypatch):
+    def is_free():
+        with ThreadPoolExecutor(1) as other:
+            return other.submit(engine.lock.acquire, blocking=False).result()
+
+    between = []
+    monkeypatch.setattr(engine, "ask", lambda _: between.append(is_free()))
+    engine.set_limits(depth=3)
+    engine.set_clocks(10)
+    assert between == [False] * 4
 
 
 def test_an_interrupt_at_any_line_leaves_the_next_answer_right(engine):
