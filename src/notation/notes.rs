@@ -25,6 +25,11 @@ impl Notes {
         }
     }
 
+    /// Each with the number of moves before it, in order.
+    pub fn among_moves(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.among_moves.iter().map(|(&plies, note)| (plies, note.as_str()))
+    }
+
     /// Whether `text` has every word of the notes. Move numbers and brackets change as moves are taken back.
     pub fn are_all_in(&self, text: &str) -> bool {
         fn words(text: &str) -> impl Iterator<Item = &str> {

@@ -214,7 +214,7 @@ fn a_size_and_a_turn_fill_in_what_a_text_leaves_unsaid() {
     assert_eq!(board(r#"setrecord "[Size \"2\"] a1 a2" 1 size 8"#), ".x/.o x");
     assert_eq!(board(r#"setrecord "oxo\n.o." turn light"#), "oxo/.o. o");
     assert_eq!(board(r#"setrecord "xo.o. x" turn light"#), "xo.o. x");
-    assert!(engine.ask(r#"setrecord "oxo\n.o.""#).contains("the side to move is missing"));
+    assert!(engine.ask(r#"setrecord "oxo\n.o.""#).ends_with("is missing: put x or o after the ranks"));
 }
 
 #[test]

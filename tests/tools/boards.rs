@@ -35,7 +35,7 @@ fn a_drawn_board_takes_its_side_from_the_flag() {
         for bytes in windows_forms(text).into_iter().chain([text.into()]) {
             assert_eq!(positions(bytes, "--turn light"), [format!("{BOARD} o")], "{text}");
         }
-        solve(text, "").assert_fails(1, "the side to move is missing");
+        solve(text, "").assert_fails(1, "put x or o after the ranks, or give --turn dark or light");
     }
     let run = Folder::new().run("solve 'BWBW\nWOOB\nBWBW\nWBWB' --turn dark");
     assert!(run.text().starts_with(&format!("{BOARD} x winner light")));

@@ -2,6 +2,7 @@
 //! the file, the line and the cause.
 
 use std::cell::Cell;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -14,7 +15,7 @@ use super::flags::EngineFlags;
 use super::say;
 use konane::engine::Options;
 use konane::files::expand_home;
-use konane::notation::{Record, Records, excerpt, printable};
+use konane::notation::{Record, RecordError, Records, excerpt, printable};
 use konane::rules::{Colour, Game, Position, Size};
 
 /// Lists are read whole, so that a typing error does not wait behind hours of work.
@@ -67,8 +68,8 @@ impl PositionReader {
             Err(_) if text.chars().all(|c| c.is_ascii_digit() || "xX ".contains(c)) => {
                 Err(size.clone().unwrap_err().into())
             }
-            Err(error) if text.trim().contains('\n') => Err(error.into()),
-            Err(error) => Err(anyhow!("{}", error.cause())),
+            Err(error) if text.trim().contains('\n') => Err(advised(&error, &error)),
+            Err(error) => Err(advised(&error, error.cause())),
         });
         let positions = read.collect::<anyhow::Result<Vec<_>>>();
         let positions =
@@ -99,7 +100,7 @@ impl PositionReader {
     ) -> anyhow::Result<impl Iterator<Item = anyhow::Result<T>> + use<'a, T, K>> {
         let name = name(path);
         Ok(self.records(open(path)?).map(move |record| {
-            let record = record.with_context(|| name.clone())?;
+            let record = record.map_err(|error| advised(&error, &error)).with_context(|| name.clone())?;
             let kept = self.last_position(&record).and_then(|position| keep(position, record.game()));
             kept.with_context(|| format!("{name}: line {}", record.line()))
         }))
@@ -134,6 +135,11 @@ impl PositionReader {
         }
         Ok(position)
     }
+}
+
+/// The `words` of a fault, and the flag that mends it.
+fn advised(error: &RecordError, words: impl Display) -> anyhow::Error {
+    anyhow!("{words}{}", if error.lacks_turn() { ", or give --turn dark or light" } else { "" })
 }
 
 /// Checks the path of a file that is written and later read back.

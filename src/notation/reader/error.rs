@@ -26,6 +26,11 @@ impl RecordError {
         matches!(self.cause, Cause::LongNotes)
     }
 
+    /// Whether a board names no side to move.
+    pub fn lacks_turn(&self) -> bool {
+        matches!(self.cause, Cause::NoSide)
+    }
+
     /// The fault without its line, for a text that has only one.
     pub fn cause(&self) -> impl std::fmt::Display {
         &self.cause
@@ -77,9 +82,7 @@ pub enum Cause {
          for the one who moved first", loser = !*.0
     )]
     SwappedPlayers(Colour),
-    #[error(
-        "the side to move is missing: put x or o after the ranks (solve, perft and match also take --turn dark or light)"
-    )]
+    #[error("the side to move is missing: put x or o after the ranks")]
     NoSide,
     #[error("no board follows this line")]
     NoBoard,

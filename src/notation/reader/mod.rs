@@ -7,6 +7,7 @@ mod scanner;
 mod sgf;
 mod sgf_syntax;
 mod token;
+mod variations;
 
 use std::io::BufRead;
 

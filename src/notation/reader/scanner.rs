@@ -164,7 +164,7 @@ impl<R: BufRead> Scanner<R> {
         Ok(())
     }
 
-    fn finish_comment(&mut self) -> Result<(), RecordError> {
+    pub fn finish_comment(&mut self) -> Result<(), RecordError> {
         let opened_on = self.number;
         while self.fill_note()? {
             let (start, rest) = (self.taken, self.rest());
@@ -182,7 +182,7 @@ impl<R: BufRead> Scanner<R> {
         Err(Cause::Unclosed('{').at(opened_on))
     }
 
-    fn token(&mut self) -> Result<Token, RecordError> {
+    pub fn token(&mut self) -> Result<Token, RecordError> {
         let (rest, token) = token::next(self.rest()).map_err(|cause| self.fault(cause))?;
         (self.token_start, self.taken) = (self.taken, self.line.len() - rest.len());
         Ok(token)

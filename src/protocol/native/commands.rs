@@ -131,6 +131,7 @@ static COMMANDS: &[Spec<Action>] = &[
     Spec("variation MOVE...", |native, call| {
         native.sheet.add_variation(native.engine.game(), &call.read(many1(word_as))?)
     }),
+    Spec("variations", |native, call| call.reply(json::variations(&native.record()?))),
     Spec("settag NAME TEXT", |native, call| {
         let (name, value) = call.read((word, text))?;
         native.sheet.set_tag(native.engine.game(), name.into(), value)

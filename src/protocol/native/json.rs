@@ -42,6 +42,12 @@ pub fn state(game: &Game, record: &Record, clocks: &Clocks) -> String {
     })
 }
 
+pub fn variations(record: &Record) -> String {
+    let lines =
+        record.side_lines().into_iter().map(|side| json!({"ply": side.ply, "moves": names(&side.moves)}));
+    line(&lines.collect::<Vec<_>>())
+}
+
 /// Values are text, as `setoption` takes them, and so are limits: a seed does not fit a number of JavaScript's.
 pub fn options(options: &Options) -> String {
     let describe = |(OptionInfo { name, value, kind, .. }, default): (OptionInfo, OptionInfo)| {
