@@ -4,7 +4,7 @@ const assert = require('node:assert/strict')
 const fs = require('node:fs')
 const path = require('node:path')
 const { test } = require('node:test')
-const { link, native, openSite, saves, visitScreen } = require('./player.js')
+const { link, native, openSite, saves, SLIP, visitScreen } = require('./player.js')
 
 const site = openSite()
 
@@ -51,6 +51,23 @@ test('another move, in a game’s middle or at its end, is a side line', async (
   await tab.press('Share…')
   const record = await saves(tab, 'Save the record')
   assert.match(record, /"resignation".*\n1\. c3 d3 \(1\.\.\. c4 2\. c1-c3\) 2\. a3-c3 \(2\. a3-c3 b5-b3\) 1-0\n/s)
+
+  await tab.press('Done')
+  await tab.page.goto(site.address + link('analysis', { game: record }))
+  await tab.sees(/^Light to move/)
+  await tab.press('1… c4 c1-c3')
+  await tab.sees('Light removed c4')
+  await tab.press('Next')
+  await tab.sees('Dark played c1-c3')
+  await tab.press('Share…')
+  assert.equal(await saves(tab, 'Save the record'), record)
+})
+
+test('side lines are still there after a review', async (context) => {
+  const tab = await (await site.visitor(context))(link('analysis', { game: SLIP, ply: 0 }))
+  await tab.play('a1-e1')
+  for (const name of ['Back to the game', 'Review', 'Analyse', '1. a1-c1-e1']) await tab.press(name)
+  await tab.sees('Side line: Light has no move')
 })
 
 test('moves from a bare position make a game, which the menu comes back to', async (context) => {
@@ -62,6 +79,7 @@ test('moves from a bare position make a game, which the menu comes back to', asy
   await visitScreen(tab, 'Puzzles')
   await tab.sees('Find the only move')
   const puzzle = await tab.board()
+  await tab.page.reload()
   await visitScreen(tab, 'Analysis')
   await tab.sees('Light removed d3')
   await tab.press('Next')

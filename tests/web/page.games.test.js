@@ -4,7 +4,7 @@ const assert = require('node:assert/strict')
 const fs = require('node:fs')
 const path = require('node:path')
 const { test } = require('node:test')
-const { latest, movesOf, native, newGame, openSite, playOn, saves, visitScreen } = require('./player.js')
+const { latest, movesOf, native, newGame, openSite, playOn, saves, standings, visitScreen } = require('./player.js')
 
 const site = openSite()
 
@@ -90,6 +90,10 @@ test('a finished game keeps its result and its review, and the browser is asked 
   await tab.press('Done')
   await tab.press('Review')
   await tab.sees('as you resigned')
+  // The coach could not go through the game again without its weights.
+  await tab.page.context().route('**/*.weights', (route) => route.fulfill({ body: 'cut short' }))
+  await tab.page.reload()
+  await tab.sees('as you resigned')
 })
 
 test('two tabs both show a loss, and each keeps the other’s results', async (context) => {
@@ -105,7 +109,7 @@ test('two tabs both show a loss, and each keeps the other’s results', async (c
   await resign(first)
   for (const tab of [first, second]) await tab.sees('You lose')
   const { ladders, games } = await first.saved()
-  assert.deepEqual(ladders, { '1x1 dark': { streak: 1, best: 1 }, '6x6 dark': { streak: 0, best: 0 } })
+  assert.deepEqual(standings({ ladders }), { '1x1 dark': { streak: 1, best: 1 }, '6x6 dark': { streak: 0, best: 0 } })
   assert.deepEqual(
     games.map(({ plies }) => plies),
     [2, 1],
@@ -140,7 +144,7 @@ test('storage of release 2 opens whole', async (context) => {
   await tab.press('The streak')
   await tab.sees('1×1 as dark')
   const { version, ladders, games, puzzles } = await tab.saved()
-  assert.deepEqual([version, ladders, puzzles], [2, old.ladders, { ...old.puzzles, counted: [] }])
+  assert.deepEqual([version, standings({ ladders }), puzzles], [2, old.ladders, { ...old.puzzles, counted: [] }])
   for (const { moves, ...game } of Object.values(old.games)) {
     const kept = games.find(({ id }) => id === game.id)
     assert.deepEqual([{ ...kept, ...game }, movesOf(kept)], [kept, moves])
@@ -181,6 +185,71 @@ test('an export is imported into another browser, whose own games stay', async (
   const { ladders, games, puzzles } = await tab.saved()
   assert.deepEqual([ladders, games.length, puzzles.tried], [JSON.parse(exported).ladders, 9, 1])
   assert.equal(games.filter(({ counts, result }) => counts && !result).length, 1)
+})
+
+test('an import undoes no loss, brings a later one, and gives a wiped browser its streak back', async (context) => {
+  const tab = await withStorage(
+    context,
+    RELEASE_2.replace('"streak":0,"best":0', '"streak":3,"best":4').replace('"depth":1', '"depth":4'),
+  )
+  const older = Buffer.from(await saves(tab, 'Export'))
+  await rows(tab, 'Ladders').filter({ hasText: '6×6' }).getByRole('button').click()
+  await resign(tab)
+  await tab.sees('You lose')
+  await visitScreen(tab, 'Games')
+  const later = Buffer.from(await saves(tab, 'Export'))
+  const after = async (tab, file) => {
+    await imports(tab, file)
+    await tab.sees('Imported')
+    await tab.press('Dismiss')
+    const saved = await tab.saved()
+    return [standings(saved)['6x6 dark'], saved.games.filter(({ counts, result }) => counts && !result).length]
+  }
+  assert.deepEqual(await after(tab, older), [{ streak: 0, best: 4 }, 0])
+
+  const wiped = await (await site.visitor(context))()
+  await playOn(wiped, 1)
+  await resign(wiped)
+  await wiped.sees('You lose')
+  await visitScreen(wiped, 'Games')
+  assert.deepEqual(await after(wiped, older), [{ streak: 3, best: 4 }, 1])
+  assert.deepEqual(await after(await withStorage(context, older.toString()), later), [{ streak: 0, best: 4 }, 0])
+})
+
+test('full storage says so beside other notices, and saves all once there is room', async (context) => {
+  const tab = await withStorage(context, '{"version":2')
+  await tab.page.evaluate(() => {
+    for (let size = 2 ** 23; size >= 1; size /= 2) {
+      try {
+        localStorage.setItem(`filler ${size}`, 'x'.repeat(size))
+      } catch {}
+    }
+  })
+  await imports(tab, Buffer.from(RELEASE_2))
+  for (const notice of ['8 new games', 'storage is full']) await tab.sees(notice)
+  await tab.page.evaluate(() => localStorage.clear())
+  await tab.press('Resume')
+  await resign(tab)
+  await tab.sees('resigned')
+  assert.equal((await tab.saved()).games.length, 8)
+  assert.equal(await tab.page.getByText('storage is full').count(), 0)
+})
+
+test('a browser that blocks storage, and so locks, still plays and exports', async (context) => {
+  const tab = await (await site.visitor(context))('#games')
+  await tab.page.addInitScript(() => {
+    const refuse = () => {
+      throw new DOMException('Access is denied', 'SecurityError')
+    }
+    for (const name of ['localStorage', 'sessionStorage']) Object.defineProperty(window, name, { get: refuse })
+    navigator.locks.request = async () => refuse()
+  })
+  await tab.page.reload()
+  await visitScreen(tab, 'Play')
+  await tab.play('c3')
+  for (const text of ['Your move', 'does not let the page save']) await tab.sees(text)
+  await visitScreen(tab, 'Games')
+  assert.equal(JSON.parse(await saves(tab, 'Export')).games[0].plies, 2)
 })
 
 test('a game that cannot be read is kept, and does not hold up its ladder', async (context) => {

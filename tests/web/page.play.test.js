@@ -2,7 +2,18 @@
 
 const assert = require('node:assert/strict')
 const { test } = require('node:test')
-const { afterMoves, latest, movesOf, native, newGame, openSite, playOn, seeded } = require('./player.js')
+const {
+  afterMoves,
+  latest,
+  movesOf,
+  native,
+  newGame,
+  openSite,
+  playOn,
+  seeded,
+  standings,
+  visitScreen,
+} = require('./player.js')
 
 const site = openSite()
 
@@ -36,7 +47,7 @@ test('a streak game is won by taps, and is kept over a reload', async (context) 
   await tab.press('Hint')
   await tab.press('Go on')
   await tab.sees(/^Hint: /)
-  assert.deepEqual((await tab.saved()).ladders, { '6x6 dark': { streak: 0, best: 1 } })
+  assert.deepEqual(standings(await tab.saved()), { '6x6 dark': { streak: 0, best: 1 } })
   await tab.press('The streak')
   await tab.sees('Streak 0')
 })
@@ -52,7 +63,7 @@ test('a hint that is asked for during the winning move changes nothing', async (
   await tab.press('Next game')
   await tab.sees('looks 2 moves ahead')
   await tab.sees('Remove a dark stone')
-  assert.deepEqual((await tab.saved()).ladders, { '1x1 dark': { streak: 1, best: 1 } })
+  assert.deepEqual(standings(await tab.saved()), { '1x1 dark': { streak: 1, best: 1 } })
 })
 
 test('a hint whose download fails leaves the streak and the game, and can be tried again', async (context) => {
@@ -72,13 +83,25 @@ test('a hint whose download fails leaves the streak and the game, and can be tri
   await tab.sees('Your move')
   await failHint()
   assert.deepEqual(
-    [(await latest(tab)).counts, (await tab.saved()).ladders],
+    [(await latest(tab)).counts, standings(await tab.saved())],
     [true, { '6x6 dark': { streak: 1, best: 1 } }],
   )
   await tab.page.context().unrouteAll()
   await tab.press('Try again')
   await tab.sees(/^Hint: /)
   assert.equal((await latest(tab)).counts, false)
+})
+
+test('an engine that does not download says so after one try, and can be tried again', async (context) => {
+  const tab = await (await site.visitor(context))('#games')
+  let tries = 0
+  await tab.page.route('**/*.wasm', (route) => route.fulfill({ body: `try ${++tries}` }))
+  await visitScreen(tab, 'Play')
+  await tab.sees('could not be downloaded')
+  assert.equal(tries, 1)
+  await tab.page.unrouteAll()
+  await tab.press('Try again')
+  await tab.sees('Remove a dark stone')
 })
 
 test('Enter twice on Hint, Undo or Resign takes the safe choice', async (context) => {

@@ -61,19 +61,20 @@ test('scattered taps on 18x18 make 97% of moves at the first try, and no wrong o
   await tab.sees('Tap a square')
   const { record, moves } = largeGame(1)
   const { random, error } = shakyHand()
-  const tries = Array.from({ length: 10 * moves.length }, () => [random(), ...Array.from({ length: 6 }, error)])
+  const tries = Array.from({ length: 10 * moves.length }, () => [random(), ...Array.from({ length: 10 }, error)])
   // A board of the page's own takes the screen's place, so that each position can be tried many times, and quickly.
   const tally = await tab.page.evaluate(
     async ({ record, tries }) => {
       const [{ TouchBoard }, { look }] = [await import('/app/touch-board.js'), await import('/app/client.js')]
-      const [board, tally] = [new TouchBoard(), { plain: 0, confirmed: 0, missed: 0, wrong: 0 }]
+      const [board, tally] = [new TouchBoard(), { atOnce: 0, shown: 0, confirmed: 0, missed: 0, wrong: 0 }]
       document.querySelector('.touch-board').replaceWith(board.element)
-      let played, proposed
+      let played, proposed, isLikely
       board.onMove = (move) => {
         played = move
       }
-      board.onSelect = (move) => {
+      board.onSelect = (move, likely) => {
         proposed = move
+        isLikely = likely
       }
       const tap = (square, across, down) => {
         const { x, y, width, height } = board.element.querySelector(`[data-at=${square}]`).getBoundingClientRect()
@@ -90,9 +91,17 @@ test('scattered taps on 18x18 make 97% of moves at the first try, and no wrong o
         board.show(state.fen, { arrows: [] }, state.legal)
         played = proposed = ''
         for (const square of ends) tap(square, errors.pop(), errors.pop())
-        const isAsked = proposed === move
+        const [isShown, isAsked] = [isLikely, !isLikely].map((is) => is && proposed === move)
         if (isAsked) tap(ends.at(-1), errors.pop(), errors.pop())
-        tally[played === move ? (isAsked ? 'confirmed' : 'plain') : played ? 'wrong' : 'missed']++
+        const way = isShown ? 'shown' : isAsked ? 'confirmed' : 'atOnce'
+        tally[isShown || played === move ? way : played ? 'wrong' : 'missed']++
+
+        // The player thinks again, and taps another stone or drops this one.
+        board.show(state.fen, { arrows: [] }, state.legal)
+        played = ''
+        const other = state.legal[Math.floor(((1000 * choice) % 1) * state.legal.length)].split('-')[0]
+        if (ends.length > 1) for (const square of [ends[0], other]) tap(square, errors.pop(), errors.pop())
+        if (played) tally.wrong++
       }
       return { ...tally, pitch: board.element.querySelector('[data-at]').getBoundingClientRect().width }
     },
@@ -101,8 +110,7 @@ test('scattered taps on 18x18 make 97% of moves at the first try, and no wrong o
   context.diagnostic(JSON.stringify(tally))
   assert.ok(tally.pitch < 18.5)
   assert.equal(tally.wrong, 0)
-  assert.ok(tally.plain + tally.confirmed >= 0.97 * tries.length)
-  assert.ok(tally.plain >= 0.9 * tries.length)
+  assert.ok(tally.atOnce + tally.shown >= 0.97 * tries.length)
 })
 
 test('a near tap counts, a miss says why and keeps the stone, and a doubtful move is shown first', async (context) => {
@@ -117,10 +125,39 @@ test('a near tap counts, a miss says why and keeps the stone, and a doubtful mov
   await touch(tab, 'e13')
   await tab.sees('Nothing to jump on e10')
   assert.deepEqual(await tab.marked('selected'), ['e9'])
-  await touch(tab, 'h9', [3, 0])
+  await touch(tab, 'h9', [1, 0])
   await tab.sees(/to play e9-g9-i9,/)
   await touch(tab, 'i9', [4, -8])
   await tab.sees('Dark played e9-g9-i9.')
+})
+
+test('a move beside another stone is shown before it plays itself, and a tap stops it', async (context) => {
+  const ranks = Array(18).fill('.'.repeat(18))
+  ranks.splice(8, 2, '.......xo.........', '....xo............')
+  const tab = await (await site.visitor(context))(link('analysis', { game: `${ranks.join('/')} x` }))
+  await tab.sees('Dark to move')
+  await tab.page.clock.install({ time: 0 })
+  await tab.page.clock.pauseAt(3_600_000)
+  for (const square of ['e9', 'g9']) await touch(tab, square)
+  await tab.sees('Playing e9-g9')
+  await touch(tab, 'h10')
+  await tab.page.clock.runFor(2000)
+  assert.deepEqual(await tab.marked('selected'), ['h10'])
+  for (const square of ['e9', 'g9']) await touch(tab, square)
+  await tab.sees('Playing e9-g9')
+  await tab.page.clock.runFor(2000)
+  await tab.sees('Dark played e9-g9')
+})
+
+test('a double tap on a dialog’s button plays nothing on the board under it', async (context) => {
+  const tab = await (await site.visitor(context))(
+    link('editor', { game: 'oxoxox/xoxoxo/oxoxox/xo.oxo/oxoxox/xoxoxo o' }),
+  )
+  await tab.sees('Tap a square')
+  await tab.page.evaluate(async () => void (await import('/app/dom.js')).agrees('Sure?', '', 'Yes'))
+  const board = await tab.board()
+  await tab.page.getByRole('button', { name: 'Cancel' }).dblclick()
+  assert.equal(await tab.board(), board)
 })
 
 test('a zoomed board has larger squares, and follows the play', async (context) => {

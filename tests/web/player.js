@@ -40,6 +40,11 @@ async function latest(tab) {
   return (await tab.saved()).games[0]
 }
 
+// Each ladder's streak and best.
+function standings({ ladders }) {
+  return Object.fromEntries(Object.entries(ladders).map(([key, { streak, best }]) => [key, { streak, best }]))
+}
+
 // Plays the coach's moves by taps until the game is over, or has had so many more of them.
 async function playOn(tab, turns = Number.POSITIVE_INFINITY) {
   for (let turn = 0; ; turn++) {
@@ -99,5 +104,6 @@ module.exports = {
   saves,
   seeded,
   SLIP,
+  standings,
   visitScreen,
 }

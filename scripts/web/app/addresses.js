@@ -28,12 +28,41 @@ export function go(screen, parameters) {
  */
 export function remember(screen, parameters) {
   const hash = address(screen, parameters)
+  document.querySelector(`nav [data-screen=${screen}]`)?.setAttribute('href', hash)
   try {
     if (hash !== location.hash) history.replaceState(null, '', hash)
+    sessionStorage.setItem(`konane #${screen}`, hash)
   } catch {
-    // Browsers limit how often an address may change, and a key that is held down gets there.
+    // Storage may be off. And browsers limit how often an address may change, which a key that is held down reaches.
   }
-  document.querySelector(`nav [data-screen=${screen}]`)?.setAttribute('href', hash)
+}
+
+/**
+ * The address at which this tab left a screen, before a reload too.
+ * @param {string} screen
+ */
+export function leftAt(screen) {
+  try {
+    return sessionStorage.getItem(`konane #${screen}`) ?? address(screen)
+  } catch {
+    return address(screen)
+  }
+}
+
+/**
+ * What a screen's address held when it was left, if that was at this game.
+ * @param {string} screen
+ * @param {string} record
+ */
+export function leftWith(screen, record) {
+  const { parameters } = partsOf(leftAt(screen))
+  return parameters.get('game') === record.trim() ? parameters : new URLSearchParams()
+}
+
+/** @param {string} hash */
+export function partsOf(hash) {
+  const [, screen = '', query] = /^#?([^?]*)\??(.*)/s.exec(hash) ?? []
+  return { screen, parameters: new URLSearchParams(query) }
 }
 
 /** @param {URLSearchParams} parameters */

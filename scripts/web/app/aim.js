@@ -1,17 +1,19 @@
 // What a tap was meant for. On a large board a square is smaller than a finger's aim, so the nearest marked square
-// takes the tap, and a move that is in doubt is shown before it is played. Distances are in CSS pixels.
+// takes the tap, and a move is shown before it is played unless nothing else is in reach. Distances are in CSS pixels.
 
 import { placeOf } from '../board.js'
 
-/** A tap reaches this far, or to the corners of a larger square. */
-const REACH = 25
+/** A tap reaches this far, or to the corners of a larger square. It is 4.5 times a finger's scatter of 6. */
+const REACH = 27
 /** A tap that is further from its landing than this, and outside its square, leaves the move in doubt. */
 const NEAR = 20
 /**
- * Readings are compared by their squared distances. For taps that scatter by 6 pixels, a lead of 72 makes one e times
- * as likely as another. A jump needs this lead to be played unseen, and a removal, which has just one tap, more.
+ * Readings are compared by their squared distances. For taps that scatter by 6, a lead of 72 makes one e times as
+ * likely as another. This lead makes a jump likely.
  */
-const LEAD = { jump: 400, removal: 600 }
+const LEAD = 150
+/** A first tap may have meant any stone that it fits worse by less than this, and likely so within half of it. */
+const SLIP = 400
 /** How much less likely a change of mind is than going on with the selected stone. */
 const RETHINK = 300
 
@@ -29,7 +31,7 @@ export function stopsOf(move) {
  * @param {Point} tap
  * @param {number} pitch The width of a square.
  * @param {Held} [held]
- * @returns {{stone: string, move?: string, isSure: boolean} | undefined}
+ * @returns {{stone: string, move?: string, certainty: 'sure' | 'likely' | 'doubtful'} | undefined}
  */
 export function aim(legal, tap, pitch, held) {
   const squared = (/** @type {Point} */ point, /** @type {string} */ square) =>
@@ -43,16 +45,17 @@ export function aim(legal, tap, pitch, held) {
     const [stone = '', target = ''] = [stopsOf(move)[0], stopsOf(move).at(-1)]
     readings.set(stone, { stone, target: stone, cost: squared(tap, stone) + Math.min(slip(stone), RETHINK) })
     // A first tap between two stones may have selected the wrong one.
-    if (move === stone || (held && slip(stone) < LEAD.jump)) {
+    if (move === stone || (held && slip(stone) < SLIP)) {
       readings.set(move, { stone, move, target, cost: squared(tap, target) + slip(stone) })
     }
   }
   const isWithin = (/** @type {number} */ pixels, /** @type {string} */ square) =>
     squared(tap, square) <= Math.max(pixels ** 2, pitch ** 2 / 2)
-  const ranked = [...readings.values()].sort((one, two) => one.cost - two.cost)
-  const best = ranked.find(({ target }) => isWithin(REACH, target))
+  const inReach = [...readings.values()].filter(({ target }) => isWithin(REACH, target))
+  const [best, rival] = inReach.sort((one, two) => one.cost - two.cost)
   if (!best) return undefined
-  const lead = (ranked.find((reading) => reading !== best)?.cost ?? Infinity) - best.cost
-  const isClear = held ? best.stone === held.stone && lead >= LEAD.jump : lead >= LEAD.removal
-  return { stone: best.stone, move: best.move, isSure: isClear && isWithin(NEAR, best.target) }
+  const { stone, move, target, cost } = best
+  if (!isWithin(NEAR, target) || slip(stone) >= SLIP / 2) return { stone, move, certainty: 'doubtful' }
+  if (!rival && stone === (held?.stone ?? stone)) return { stone, move, certainty: 'sure' }
+  return { stone, move, certainty: held && (rival?.cost ?? Infinity) - cost >= LEAD ? 'likely' : 'doubtful' }
 }

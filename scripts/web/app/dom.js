@@ -31,24 +31,6 @@ export function fill(element, ...children) {
   ;(heir ?? element).focus({ preventScroll: true })
 }
 
-const DOUBLE_TAP = { milliseconds: 400, pixels: 12 }
-/** @type {MouseEvent | undefined} */
-let lastClick
-addEventListener('click', (click) => {
-  lastClick = click
-})
-
-/**
- * Whether a click is the second half of a double tap, on something that has taken the first half's place.
- * @param {MouseEvent} click
- */
-function isStray(click) {
-  const label = (/** @type {MouseEvent} */ { target }) => target instanceof Node && target.textContent
-  if (!lastClick || !click.detail || label(click) === label(lastClick)) return false
-  const isNear = Math.hypot(click.x - lastClick.x, click.y - lastClick.y) < DOUBLE_TAP.pixels
-  return click.detail > 1 || (isNear && click.timeStamp - lastClick.timeStamp < DOUBLE_TAP.milliseconds)
-}
-
 /**
  * @param {string} label
  * @param {() => unknown} action
@@ -56,8 +38,16 @@ function isStray(click) {
  */
 export function button(label, action, attributes = {}) {
   const element = make('button', { type: 'button', ...attributes }, label)
-  element.addEventListener('click', (click) => isStray(click) || action())
+  element.addEventListener('click', () => action())
   return element
+}
+
+/**
+ * @param {boolean} can
+ * @returns {Record<string, string>}
+ */
+export function enabledIf(can) {
+  return can ? {} : { disabled: '' }
 }
 
 /**
@@ -129,13 +119,21 @@ export async function agrees(title, text, yes) {
   return (await dialog(title, make('p', {}, text), answers(yes, { autofocus: '' }))) === 'yes'
 }
 
+/** @type {Map<string, HTMLElement>} */
+const notices = new Map()
+
 /**
- * Tells the player something that stays until it is dismissed, or an empty text clears it.
+ * Tells the player something that stays until it is dismissed, or another text on its topic comes. That may be empty.
  * @param {string} text
  */
-export function notify(text) {
-  const notice = document.getElementById('notice')
-  if (notice) fill(notice, text && make('p', {}, text), text && button('Dismiss', () => notify('')))
+export function notify(text, topic = '') {
+  // What the player has dismissed on a topic does not come back with every move.
+  if (topic && notices.get(topic)?.firstChild?.textContent === text) return
+  notices.get(topic)?.remove()
+  const dismiss = button('Dismiss', () => notice.remove())
+  const notice = make('div', { class: 'notice' }, make('p', {}, text), dismiss)
+  notices.set(topic, notice)
+  if (text) document.getElementById('notice')?.append(notice)
 }
 
 /**

@@ -94,9 +94,9 @@ export async function change(game, commands, counts = game.counts) {
   await edit((saved) => {
     if (JSON.stringify(find(game.id, saved)) !== JSON.stringify(game)) throw new Overtaken()
     if (game.counts && (result || !counts)) {
-      const { streak, best } = standingOn(saved, game)
+      const { streak, best, settled } = standingOn(saved, game)
       const reached = result?.winner === game.side ? streak + 1 : 0
-      saved.ladders[keyOf(game)] = { streak: reached, best: Math.max(reached, best) }
+      saved.ladders[keyOf(game)] = { streak: reached, best: Math.max(reached, best), settled: [...settled, game.id] }
     }
     putFirst(saved, { ...game, counts, record, result, plies: moves.length, time: Date.now() })
   })

@@ -1,5 +1,7 @@
 // Shows the screen that the address names.
 
+import { leftAt, partsOf } from './addresses.js'
+import { ignoreStrayTaps } from './double-tap.js'
 import { showRules } from './rules.js'
 import { AnalysisView } from './views/analysis.js'
 import { EditorView } from './views/editor.js'
@@ -27,12 +29,12 @@ const SCREENS = new Map([
 let shown
 
 function route() {
-  const [, name = '', query] = /^#?([^?]*)\??(.*)/s.exec(location.hash) ?? []
-  const { View, entry } = SCREENS.get(name) ?? { View: PlayView, entry: 'play' }
+  const { screen, parameters } = partsOf(location.hash)
+  const { View, entry } = SCREENS.get(screen) ?? { View: PlayView, entry: 'play' }
   const [main, isFirst] = [document.querySelector('main'), !shown]
   shown?.close()
   for (const dialog of document.querySelectorAll('dialog')) dialog.close()
-  shown = new View(new URLSearchParams(query))
+  shown = new View(parameters)
   main?.replaceChildren(shown.element)
   if (!isFirst) main?.focus({ preventScroll: true })
   for (const link of document.querySelectorAll('nav a')) {
@@ -40,6 +42,10 @@ function route() {
   }
 }
 
+for (const link of document.querySelectorAll('nav a')) {
+  link.setAttribute('href', leftAt(link.getAttribute('data-screen') ?? ''))
+}
+ignoreStrayTaps()
 addEventListener('hashchange', route)
 document.getElementById('show-rules')?.addEventListener('click', showRules)
 route()

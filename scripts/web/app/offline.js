@@ -2,6 +2,7 @@
 
 import { start } from '../konane.js'
 import { notify } from './dom.js'
+import { sizeOf } from './fen.js'
 
 /** @type {Set<string>} The sizes that this tab has shown. */
 const sizes = new Set()
@@ -14,8 +15,7 @@ let controlled
  * @param {string} fen
  */
 export function keepBoard(fen) {
-  const ranks = fen.replace(/ .*/, '').split('/')
-  const size = `${ranks[0]?.length}x${ranks.length}`
+  const size = sizeOf(fen)
   // Browsers have service workers only on HTTPS and on loopback.
   if (sizes.has(size) || !navigator.serviceWorker) return
   sizes.add(size)
@@ -46,7 +46,7 @@ async function register() {
     install()
     await claimed
   }
-  workers.onmessage = () => notify('A new version is ready. Reload the page to use it.')
+  workers.onmessage = () => notify('A new version is ready. Reload the page to use it.', 'release')
   workers.controller?.postMessage('started')
   workers.ready.then((registration) => registration.update()).catch(() => {})
 }

@@ -1,8 +1,9 @@
 // The dialog that opens a record, an SGF file, a list of moves or a FEN.
 
-import { isBadInput, lacksTurn, look, readGame, reasonOf } from './client.js'
+import { look, readGame } from './client.js'
 import { answers, dialog, field, make, menu, notify } from './dom.js'
-import { sizeOf } from './touch-board.js'
+import { isBadInput, lacksTurn, reasonOf } from './failures.js'
+import { sizeOf } from './fen.js'
 import { sentence, sizeName } from './words.js'
 
 /** A command is one line of at most 1 MiB, in which each byte takes two. */
@@ -49,7 +50,7 @@ export async function openGame() {
       notify([warning && sentence(warning), guess].filter(Boolean).join(' '))
       return record
     } catch (error) {
-      fault.textContent = reasonOf(error)
+      fault.textContent = lacksTurn(error) ? 'The position does not say whose turn it is.' : reasonOf(error)
       const next = number.valueAsNumber + 1
       if (lacksTurn(error)) turn.hidden = false
       else if (isBadInput(error) && (await read({ number: next }).catch(() => undefined))) {

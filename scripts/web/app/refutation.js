@@ -2,7 +2,7 @@
 
 import { look } from './client.js'
 import { button, fill } from './dom.js'
-import { moveList, stepper } from './stage.js'
+import { moveList, stepper } from './stepping.js'
 import { lastMove } from './touch-board.js'
 import { capital, counted, deed, other } from './words.js'
 

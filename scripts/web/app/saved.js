@@ -1,4 +1,4 @@
-// The format of what the page stores and exports: its checks, its upgrade from version 1, and the merging of two.
+// The format of what the page stores and exports: its checks, and its upgrade from version 1.
 
 import { opponentNamed } from './words.js'
 
@@ -34,7 +34,7 @@ export function ladderOf(key) {
  * @param {Ladder} ladder
  */
 export function standingOn(saved, ladder) {
-  return saved.ladders[keyOf(ladder)] ?? { streak: 0, best: 0 }
+  return saved.ladders[keyOf(ladder)] ?? { streak: 0, best: 0, settled: [] }
 }
 
 /**
@@ -92,7 +92,9 @@ function isWhole({ version, setup, ladder, ladders, games, puzzles }) {
     version === VERSION &&
     ['streak', 'level', 'two'].includes(setup.mode) &&
     [setup, ladder, ...Object.keys(ladders).map(ladderOf)].every(isLadder) &&
-    Object.values(ladders).every(({ streak, best }) => isCount(streak) && isCount(best)) &&
+    Object.values(ladders).every(
+      ({ streak, best, settled }) => [streak, best].every(isCount) && settled.every(isText),
+    ) &&
     games.every(isGame) &&
     isSize(puzzles.size) &&
     [setup.level, puzzles.grade, puzzles.solved, puzzles.tried].every(isCount) &&
@@ -121,7 +123,8 @@ function upgraded({ setup, ladders, games, finished, puzzles }) {
     version: VERSION,
     setup,
     ladder: { size, side },
-    ladders,
+    // The games that led to a standing are not known, so it stands for them.
+    ladders: Object.fromEntries(byBest.map(([key, old]) => [key, { ...old, settled: [`${old.streak}/${old.best}`] }])),
     games: all,
     puzzles: { ...puzzles, counted: [] },
   }
@@ -131,13 +134,16 @@ function upgraded({ setup, ladders, games, finished, puzzles }) {
  * The page wrote these records itself, so their form is known.
  * @param {SavedVersion1['finished'][number]} game
  * @param {number} index
+ * @param {unknown[]} all The latest first.
  * @returns {Game}
  */
-function upgradedGame({ record, side }, index) {
+function upgradedGame({ record, side }, index, all) {
   const tag = (/** @type {string} */ name) => new RegExp(`^\\[${name} "(.*)"\\]$`, 'm').exec(record)?.[1] ?? ''
   const [time, seed] = [Date.parse(`${tag('Date').replaceAll('.', '-')}T12:00`) || 0, Number(tag('Seed'))]
+  const checksum = [...record].reduce((sum, letter) => (31 * sum + letter.charCodeAt(0)) >>> 0, 0)
   return {
-    id: `${time}-${seed}-${index}`,
+    // Games of two people have no seed, and those of two browsers must differ after an import.
+    id: `${time}-${checksum}-${all.length - index}`,
     time,
     size: tag('Size'),
     side: side ?? 'dark',
@@ -148,30 +154,4 @@ function upgradedGame({ record, side }, index) {
     plies: record.split('\n\n')[1]?.match(/\s[a-y]\d/g)?.length ?? 0,
     result: { winner: tag('Result') === '1-0' ? 'dark' : 'light', termination: tag('Termination') || 'normal' },
   }
-}
-
-/**
- * All the games of both, each as far as it has been played, and each ladder's better standing.
- * @param {Saved} own
- * @param {Saved} added
- * @returns {Saved}
- */
-export function merged(own, added) {
-  const saved = { ...(own.games.some((game) => game.plies) ? own : added), ladders: { ...own.ladders } }
-  for (const [key, { streak, best }] of Object.entries(added.ladders)) {
-    const known = standingOn(own, ladderOf(key))
-    saved.ladders[key] = { streak: Math.max(streak, known.streak), best: Math.max(best, known.best) }
-  }
-  saved.puzzles = added.puzzles.tried > own.puzzles.tried ? added.puzzles : own.puzzles
-  saved.games = []
-  const all = [...own.games, ...added.games].filter((game) => game.plies).sort((one, two) => two.time - one.time)
-  for (const game of all) {
-    const twins = all.filter(({ id }) => id === game.id)
-    if (game !== (twins.find(({ result }) => result) ?? twins[0])) continue
-    // A game for another rung, or a second one for this, goes on as practice.
-    const isRung = game.opponent.kind === 'ladder' && game.opponent.depth === standingOn(saved, game).streak + 1
-    const isDue = isRung && !saved.games.some((known) => isDueOn(known, game))
-    saved.games.push({ ...game, counts: game.counts && (isDue || !!game.result) })
-  }
-  return saved
 }

@@ -1,6 +1,6 @@
 // A game under analysis, and the lines that branch from it. Playing a move never changes the game.
 
-/** @typedef {{from: number, moves: string[]}} SideLine Its moves follow the game's first `from`. */
+/** @typedef {{ply: number, moves: string[]}} SideLine Its moves follow the game's first `ply`. */
 
 /**
  * @param {string[]} moves
@@ -11,14 +11,14 @@ function startsWith(moves, first) {
 }
 
 /** @param {SideLine} line As an address holds it. */
-export function writeLine({ from, moves }) {
-  return [from, ...moves].join(' ')
+export function writeLine({ ply, moves }) {
+  return [ply, ...moves].join(' ')
 }
 
 /** @param {string} text */
 export function readLine(text) {
-  const [from, ...moves] = text.trim().split(/\s+/)
-  return { from: Number(from), moves }
+  const [ply, ...moves] = text.trim().split(/\s+/)
+  return { ply: Number(ply), moves }
 }
 
 /**
@@ -27,7 +27,7 @@ export function readLine(text) {
  * @param {SideLine} [line]
  */
 export function movesOf(game, line) {
-  return line ? [...game.slice(0, line.from), ...line.moves] : game
+  return line ? [...game.slice(0, line.ply), ...line.moves] : game
 }
 
 /**
@@ -41,9 +41,8 @@ export function follow(game, lines, current, played) {
   if (startsWith(game, played)) return undefined
   const known = [current ?? [], lines].flat().find((line) => startsWith(movesOf(game, line), played))
   if (known) return known
-  const from = played.findIndex((move, index) => move !== game[index])
-  if (current && startsWith(played, movesOf(game, current)))
-    return Object.assign(current, { moves: played.slice(from) })
-  lines.push({ from, moves: played.slice(from) })
+  const ply = played.findIndex((move, index) => move !== game[index])
+  if (current && startsWith(played, movesOf(game, current))) return Object.assign(current, { moves: played.slice(ply) })
+  lines.push({ ply, moves: played.slice(ply) })
   return lines.at(-1)
 }

@@ -2,10 +2,12 @@
 
 import { remember } from './addresses.js'
 import { stopsOf } from './aim.js'
-import { Cancelled, cancelThinking, isBadInput, look, reasonOf } from './client.js'
+import { cancelThinking, look } from './client.js'
 import { button, fill, make } from './dom.js'
-import { letterOn, TouchBoard } from './touch-board.js'
-import { moveNumber } from './words.js'
+import { isBadInput, reasonOf } from './failures.js'
+import { letterOn } from './fen.js'
+import { Cancelled } from './supervisor.js'
+import { TouchBoard } from './touch-board.js'
 
 /** @import { Child } from './dom.js' */
 
@@ -37,7 +39,10 @@ export class Stage {
   constructor(screen) {
     this.#screen = screen
     this.element.classList.add(screen)
-    this.board.onSelect = (move) => this.#remark(move && `Tap the arrow's tip to play ${move}, or pick another move.`)
+    this.board.onSelect = (move, isLikely) => {
+      const ask = `Tap the arrow's tip to play ${move}, or pick another move.`
+      this.#remark(move && (isLikely ? `Playing ${move}… Tap elsewhere to stop it.` : ask))
+    }
     this.board.onMiss = (square, selected) => this.#explainMiss(square, selected)
   }
 
@@ -154,44 +159,4 @@ function withWholeMoves(text) {
   return text
     .split(/([a-y]\d+(?:-[a-y]\d+)+)/)
     .map((part, at) => (at % 2 ? make('span', { class: 'move' }, part) : part))
-}
-
-/**
- * @param {(step: number) => unknown} step
- * @param {boolean} hasEarlier
- * @param {boolean} hasLater
- */
-export function stepper(step, hasEarlier, hasLater) {
-  const back = button('‹', () => step(-1), { 'aria-label': 'Back', ...enabledIf(hasEarlier) })
-  const next = button('›', () => step(1), { 'aria-label': 'Next', ...enabledIf(hasLater) })
-  return make('div', { class: 'stepper' }, back, next)
-}
-
-/**
- * @param {boolean} can
- * @returns {Record<string, string>}
- */
-export function enabledIf(can) {
-  return can ? {} : { disabled: '' }
-}
-
-/**
- * A game's moves, numbered as in its record.
- * @param {{start: string, moves: string[]}} game
- * @param {{first?: number, current?: number, choose?: (index: number) => unknown, flags?: string[]}} [options]
- */
-export function moveList({ start, moves }, { first = 0, current, choose, flags = [] } = {}) {
-  const items = moves.map((move, index) => {
-    const [text, attributes] = [move + (flags[index] ?? ''), { 'aria-current': String(index === current) }]
-    const isDark = moveNumber(start, index) === moveNumber(start, index + 1)
-    const number = (isDark || index === first) && { 'data-number': `${moveNumber(start, index)}.` }
-    const shown = choose ? button(text, () => choose(index), attributes) : make('span', {}, text)
-    return make('li', { class: isDark ? 'dark' : 'light', ...number }, shown)
-  })
-  const attributes = { class: 'moves', 'aria-label': 'Moves', ...(!choose && { tabindex: '0' }) }
-  const list = make('ol', attributes, ...items.slice(first))
-  requestAnimationFrame(() => {
-    list.scrollTop = (items[current ?? moves.length - 1]?.offsetTop ?? 0) - list.clientHeight / 2
-  })
-  return moves.length > 0 && list
 }

@@ -1,37 +1,63 @@
 // What the page remembers, in one entry of local storage that all tabs share.
 
 import { notify } from './dom.js'
+import { merged } from './merging.js'
 import { fresh, parse } from './saved.js'
 
 /** @import { Saved } from './types.js' */
 
 const KEY = 'konane'
 
-/** @type {Saved | undefined} Takes the place of storage that cannot be used. */
-let inMemory
+/** @type {{saved: Saved, over: string | null} | undefined} What could not be written, and the entry at that time. */
+let unsaved
+/** The entry cannot be read, or is another release's, and must not be written. */
+let isClosed = false
 let hasAskedToKeep = false
 
 /** @param {string} reason */
-function doWithout(reason, saved = fresh()) {
-  notify(`${reason} You can play, but new games are gone once you leave, unless you export them under Games.`)
-  inMemory = saved
-  return structuredClone(saved)
+function warn(reason) {
+  notify(`${reason} You can play, but new games are gone once you leave, unless you export them under Games.`, KEY)
+}
+
+/** @param {string} reason */
+function doWithout(reason) {
+  warn(reason)
+  isClosed = true
+  return read()
 }
 
 /** @returns {Saved} */
 export function read() {
-  if (inMemory) return structuredClone(inMemory)
+  if (isClosed) return structuredClone(unsaved?.saved ?? fresh())
   try {
     const text = localStorage.getItem(KEY)
+    if (unsaved?.over === text) return structuredClone(unsaved.saved)
     const saved = text === null ? fresh() : parse(text)
     if (saved === 'newer') return doWithout('Your saved games are from a newer version of this page.')
-    if (saved !== 'damaged') return saved
+    // Another tab may have saved while this one could not.
+    if (saved !== 'damaged') return unsaved ? merged(structuredClone(unsaved.saved), saved) : saved
     localStorage.setItem(`${KEY}-damaged-${Date.now()}`, String(text))
     localStorage.removeItem(KEY)
-    notify("Your saved games could not be read. A copy was set aside in this browser's storage.")
-    return fresh()
+    notify("Your saved games could not be read. A copy was set aside in this browser's storage.", 'damage')
+    return read()
   } catch {
     return doWithout('This browser does not let the page save.')
+  }
+}
+
+/** @param {Saved} saved */
+function write(saved) {
+  if (isClosed) {
+    unsaved = { saved, over: null }
+    return
+  }
+  try {
+    localStorage.setItem(KEY, JSON.stringify(saved))
+    unsaved = undefined
+    notify('', KEY)
+  } catch {
+    unsaved = { saved, over: localStorage.getItem(KEY) }
+    warn("This browser's storage is full, until you delete some games.")
   }
 }
 
@@ -45,12 +71,7 @@ export async function edit(change) {
   const step = () => {
     const saved = read()
     const result = change(saved)
-    try {
-      if (inMemory) inMemory = saved
-      else localStorage.setItem(KEY, JSON.stringify(saved))
-    } catch {
-      doWithout("This browser's storage is full.", saved)
-    }
+    write(saved)
     // Some browsers ask the player, so this waits until there is something to lose.
     if (!hasAskedToKeep && saved.games.some((game) => game.plies)) {
       hasAskedToKeep = true
@@ -58,8 +79,9 @@ export async function edit(change) {
     }
     return result
   }
-  // Only a page from a secure address has locks.
-  return navigator.locks ? navigator.locks.request(KEY, step) : step()
+  // Only a page from a secure address has locks, and a browser that blocks storage refuses them.
+  read()
+  return navigator.locks && !isClosed ? navigator.locks.request(KEY, step) : step()
 }
 
 /**

@@ -4,10 +4,13 @@
 import { Board, PITCH, placeOf, RIM, ranksOf, squareAt } from '../board.js'
 import { aim, stopsOf } from './aim.js'
 import { button, make } from './dom.js'
+import { letterOn, sizeOf, withLetters } from './fen.js'
 
 /** @import { Marks } from '../board.js' */
 
 const HOP_MS = 230
+/** How long a likely move is shown before it plays itself. */
+const GRACE_MS = 1200
 /** A board with a longer side offers a zoom. */
 const LONGEST_UNZOOMED = 10
 /** @type {Record<string, [number, number]>} */
@@ -25,31 +28,6 @@ export function lastMove({ moves, ply, last_captures }) {
   return { path: move ? stopsOf(move) : [], captures: last_captures }
 }
 
-/** @param {string} fen */
-export function sizeOf(fen) {
-  const ranks = ranksOf(fen)
-  return `${ranks[0]?.length}x${ranks.length}`
-}
-
-/**
- * @param {string} fen
- * @param {string} square
- */
-export function letterOn(fen, square) {
-  const { file, rank } = placeOf(square)
-  return ranksOf(fen).reverse()[rank]?.[file] ?? '.'
-}
-
-/**
- * @param {string} fen
- * @param {Record<string, string>} letters By square.
- */
-export function withLetters(fen, letters) {
-  const ranks = ranksOf(fen).reverse()
-  const changed = ranks.map((row, rank) => row.map((letter, file) => letters[squareAt(file, rank)] ?? letter).join(''))
-  return `${changed.reverse().join('/')} ${fen.split(' ')[1]}`
-}
-
 export class TouchBoard {
   #board = new Board()
   #grid = make('div', { class: 'squares', role: 'grid', 'aria-label': 'Board' })
@@ -65,6 +43,8 @@ export class TouchBoard {
   #held
   /** A move that is shown, and waits for another tap. */
   #proposed = ''
+  /** @type {ReturnType<typeof setTimeout> | undefined} Plays a proposed move that is likely. */
+  #grace
   /** Counts what was shown, so that a move that is still hopping gives way to anything later. */
   #frame = 0
   #spoken = make('p', { class: 'unseen', role: 'status' })
@@ -73,7 +53,7 @@ export class TouchBoard {
   zoomButton = button('Zoom', () => this.#zoom(), { class: 'zoom', hidden: '', 'aria-pressed': 'false' })
   /** @type {(move: string) => void} */
   onMove = () => {}
-  /** @type {(proposed: string) => void} A stone is selected or dropped, perhaps with a move that is in doubt. */
+  /** @type {(proposed: string, isLikely: boolean) => void} A stone is selected or dropped, perhaps with a move. */
   onSelect = () => {}
   /** @type {(square: string, selected: string | undefined) => void} A tap that is near no marked square. */
   onMiss = () => {}
@@ -115,12 +95,15 @@ export class TouchBoard {
    * @param {string} [stone]
    * @param {import('./aim.js').Point} [tap]
    */
-  select(stone, tap, proposed = '') {
+  select(stone, tap, proposed = '', isLikely = false) {
+    clearTimeout(this.#grace)
+    const play = () => this.#proposed && this.element.isConnected && this.#move(proposed)
+    if (isLikely) this.#grace = setTimeout(play, GRACE_MS)
     this.#held = stone ? { stone, tap: tap ?? placeOf(stone) } : undefined
     this.#proposed = proposed
     this.mark(this.#marks)
     this.#label()
-    this.onSelect(proposed)
+    this.onSelect(proposed, isLikely)
   }
 
   /** Takes no more moves in the position that is shown. */
@@ -248,21 +231,26 @@ export class TouchBoard {
    * @param {number} pitch
    */
   #tap(tap, pitch) {
-    const { stone, move, isSure } = aim(this.#legal, tap, pitch, this.#held) ?? {}
+    const { stone, move, certainty } = aim(this.#legal, tap, pitch, this.#held) ?? {}
     if (!stone) {
       const square = squareAt(Math.round(tap.file), Math.round(tap.rank))
       if (this.#proposed) this.select(this.#held?.stone)
       if (this.#buttons.has(square)) this.onMiss(square, this.#held?.stone)
     } else if (!move) {
-      this.select(stone === this.#held?.stone ? undefined : stone, tap)
-    } else if (isSure || move === this.#proposed) {
-      // A second tap must not play a second move before the first is shown.
-      this.#legal = []
-      this.select()
-      this.onMove(move)
+      this.select(stone === this.#held?.stone && !this.#proposed ? undefined : stone, tap)
+    } else if (certainty === 'sure' || move === this.#proposed) {
+      this.#move(move)
     } else {
-      this.select(move === stone ? undefined : stone, undefined, move)
+      this.select(move === stone ? undefined : stone, undefined, move, certainty === 'likely')
     }
+  }
+
+  /** @param {string} move */
+  #move(move) {
+    // A second tap must not play a second move before the first is shown.
+    this.#legal = []
+    this.select()
+    this.onMove(move)
   }
 
   /** @param {KeyboardEvent} event */

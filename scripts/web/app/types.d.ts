@@ -84,6 +84,8 @@ export interface Game extends Ladder {
 export interface Standing {
   streak: number
   best: number
+  /** The id of each game that has raised or ended the streak, which tells an import what is news. */
+  settled: string[]
 }
 
 /** What the player last asked for. A ladder's depth follows from the streak. */
@@ -105,7 +107,8 @@ export interface Saved {
   puzzles: { size: string; grade: number; solved: number; tried: number; counted: string[] }
 }
 
-export interface SavedVersion1 extends Pick<Saved, 'setup' | 'ladders'> {
+export interface SavedVersion1 extends Pick<Saved, 'setup'> {
+  ladders: Record<string, Omit<Standing, 'settled'>>
   /** The unfinished game of each ladder, and of `level` and `two`. */
   games: Record<string, Omit<Game, 'time' | 'record' | 'plies' | 'result'> & { moves: string[] }>
   /** `side` is null for two people. */

@@ -2,15 +2,17 @@
 
 import { go, plyIn, sideIn } from '../addresses.js'
 import { stopsOf } from '../aim.js'
-import { analyse, cancelThinking, look } from '../client.js'
+import { analyse, cancelThinking, look, sideLines } from '../client.js'
 import { button, fill, links, make } from '../dom.js'
 import { Evaluation, updates } from '../evaluation.js'
+import { sizeOf } from '../fen.js'
 import { openGame } from '../opening.js'
 import { share } from '../sharing.js'
 import { follow, movesOf, readLine, writeLine } from '../side-lines.js'
-import { moveList, Stage, stepper } from '../stage.js'
+import { Stage } from '../stage.js'
+import { moveList, stepper } from '../stepping.js'
 import { read } from '../store.js'
-import { lastMove, sizeOf } from '../touch-board.js'
+import { lastMove } from '../touch-board.js'
 import { capital, deed, ending, moveNumber, other, sizeName } from '../words.js'
 
 /** @import { SideLine } from '../side-lines.js' */
@@ -25,7 +27,8 @@ export class AnalysisView extends Stage {
   #game
   /** Whether the game is being made here, so that a move at its end continues it. */
   #isDraft
-  #lines
+  /** @type {SideLine[]} */
+  #lines = []
   /** @type {SideLine | undefined} */
   #line
   #ply = 0
@@ -39,8 +42,6 @@ export class AnalysisView extends Stage {
   /** @param {URLSearchParams} parameters */
   constructor(parameters) {
     super('analysis')
-    this.#lines = parameters.getAll('line').map(readLine)
-    this.#line = this.#lines[Number(parameters.get('in')) - 1]
     this.#isDraft = parameters.has('draft')
     this.#player = sideIn(parameters)
     this.entitle('Analysis')
@@ -50,6 +51,11 @@ export class AnalysisView extends Stage {
     fill(this.#rest, this.#tools())
     this.attempt(async () => {
       this.#game = await look({ record: parameters.get('game') ?? `[Size "${read().setup.size}"] *` })
+      // An address that has any side lines has the record's too.
+      this.#lines = parameters.has('line')
+        ? parameters.getAll('line').map(readLine)
+        : await sideLines(this.#game.record)
+      this.#line = this.#lines[Number(parameters.get('in')) - 1]
       this.#isDraft ||= !this.#game.moves.length && !this.#game.result
       this.#goTo(plyIn(parameters) ?? Infinity)
     })
@@ -69,9 +75,12 @@ export class AnalysisView extends Stage {
     this.#visit(move)
   }
 
-  /** @param {number} ply */
+  /**
+   * @param {number} ply
+   * @param {SideLine | null} [line] `null` is the game itself.
+   */
   #goTo(ply, line = this.#line) {
-    this.#line = line
+    this.#line = line ?? undefined
     this.#ply = Math.max(0, Math.min(ply, this.#moves.length))
     this.#visit()
   }
@@ -79,8 +88,9 @@ export class AnalysisView extends Stage {
   /** @param {string} [move] The one that leads there from the position that is shown. */
   #visit(move) {
     const [game, visit] = [this.#game, ++this.#visits]
-    if (!game) return
-    const shared = Math.min(this.#ply, this.#line?.from ?? game.ply, game.ply)
+    // The next screen may be thinking by now.
+    if (!game || this.signal.aborted) return
+    const shared = Math.min(this.#ply, this.#line?.ply ?? game.ply, game.ply)
     /** @type {Place} */
     const place = { record: game.record, ply: shared, moves: this.#moves.slice(shared, this.#ply) }
     const isLonger = !this.#line && this.#ply === game.moves.length && this.#ply > game.ply
@@ -128,27 +138,23 @@ export class AnalysisView extends Stage {
     )
     this.#evaluation.clear(state.winner)
     if (!this.#evaluation.element.isConnected) this.more.prepend(this.#evaluation.element)
-    const leave = (/** @type {SideLine} */ { from }) => {
-      this.#line = undefined
-      this.#goTo(from)
-    }
     this.offer(
       stepper((steps) => this.#goTo(this.#ply + steps), ply > 0, ply < moves.length),
-      line && button('Back to the game', () => leave(line), { class: 'primary' }),
+      line && button('Back to the game', () => this.#goTo(line.ply, null), { class: 'primary' }),
       !line && moves.length > 0 && button('Review', () => go('review', { game: game.record, side: this.#player })),
     )
     const choose = (/** @type {number} */ index) => this.#goTo(index + 1)
-    const list = moveList({ start: game.start, moves }, { first: line?.from, current: ply - 1, choose })
+    const list = moveList({ start: game.start, moves }, { first: line?.ply, current: ply - 1, choose })
     fill(this.#rest, this.#tools(state), list, this.#lineList(game))
   }
 
   /** @param {State} game */
   #lineList({ start }) {
     const items = this.#lines.map((line) => {
-      const number = moveNumber(start, line.from)
-      const name = `${number}${number === moveNumber(start, line.from + 1) ? '.' : '…'} ${line.moves.join(' ')}`
+      const number = moveNumber(start, line.ply)
+      const name = `${number}${number === moveNumber(start, line.ply + 1) ? '.' : '…'} ${line.moves.join(' ')}`
       const attributes = { class: 'line', 'aria-current': String(line === this.#line) }
-      return button(name, () => this.#goTo(line.from + 1, line), attributes)
+      return button(name, () => this.#goTo(line.ply + 1, line), attributes)
     })
     return items.length > 0 && make('div', { class: 'field' }, make('span', {}, 'Side lines'), ...items)
   }
@@ -169,8 +175,11 @@ export class AnalysisView extends Stage {
 
   /** @param {State} state */
   async #share(state) {
-    const variations = this.#lines.flatMap(({ from, moves }) => [`goto ${from}`, `variation ${moves.join(' ')}`])
-    const { record } = await look({ record: this.#game?.record ?? '' }, variations)
+    const game = this.#game?.record ?? ''
+    const recorded = (await sideLines(game)).map(writeLine)
+    const added = this.#lines.filter((line) => !recorded.includes(writeLine(line)))
+    const variations = added.flatMap(({ ply, moves }) => [`goto ${ply}`, `variation ${moves.join(' ')}`])
+    const { record } = await look({ record: game }, variations)
     await share({ ...state, moves: this.#moves, record }, this.#parameters)
   }
 }

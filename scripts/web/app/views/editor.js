@@ -3,10 +3,10 @@
 import { ranksOf, squareAt } from '../../board.js'
 import { go } from '../addresses.js'
 import { look } from '../client.js'
-import { button, fill, menu } from '../dom.js'
+import { button, enabledIf, fill, menu } from '../dom.js'
+import { letterOn, sizeOf, withLetters } from '../fen.js'
 import { sizeField } from '../setup.js'
-import { enabledIf, Stage } from '../stage.js'
-import { letterOn, sizeOf, withLetters } from '../touch-board.js'
+import { Stage } from '../stage.js'
 
 /** @typedef {{fen: string, full: string}} Draft `full` is the full board, which says what stone each square takes. */
 

@@ -1,10 +1,12 @@
 // Every ladder and every game, and the file that carries them to another browser.
 
 import { go } from '../addresses.js'
-import { look, reasonOf } from '../client.js'
+import { look } from '../client.js'
 import { agrees, button, download, fill, links, make, notify } from '../dom.js'
+import { reasonOf } from '../failures.js'
 import { begin, playerOf } from '../games.js'
-import { isDueOn, keyOf, ladderOf, merged, parse, standingOn } from '../saved.js'
+import { merged } from '../merging.js'
+import { isDueOn, keyOf, ladderOf, parse, standingOn } from '../saved.js'
 import { share } from '../sharing.js'
 import { edit, read, watch } from '../store.js'
 import { counted, ending, eventName, ladderName, sizeName, strength } from '../words.js'

@@ -2,24 +2,25 @@
 
 import { go } from '../addresses.js'
 import { stopsOf } from '../aim.js'
-import { cancelThinking, explain, isBadInput, look, reasonOf, reply } from '../client.js'
-import { agrees, button, fill, links, make, notify } from '../dom.js'
+import { cancelThinking, explain, look, reply } from '../client.js'
+import { agrees, button, enabledIf, fill, links, make, notify } from '../dom.js'
+import { isBadInput, reasonOf } from '../failures.js'
 import { begin, change, find, modeOf, Overtaken, playerOf } from '../games.js'
 import { standingOn } from '../saved.js'
 import { chooseGame, MODES } from '../setup.js'
 import { share } from '../sharing.js'
-import { enabledIf, moveList, Stage } from '../stage.js'
+import { Stage } from '../stage.js'
+import { moveList } from '../stepping.js'
 import { edit, read, watch } from '../store.js'
+import { isPlayersTurn, outcome, sides, task, titleOf, welcome } from '../table.js'
 import { lastMove } from '../touch-board.js'
-import { capital, counted, deed, ending, eventName, ladderName, other, sizeName, strength } from '../words.js'
+import { capital, deed, other } from '../words.js'
 
-/** @import { Game, Mode, Side, State } from '../types.js' */
-/** @typedef {{game: Game, state: State & {record: string}}} Table A game as it is stored, and its position. */
+/** @import { Table } from '../table.js' */
+/** @import { Game, Mode } from '../types.js' */
 
 /** An answer that came at once would be hard to follow. */
 const LEAST_THOUGHT_MS = 300
-/** Light wins 6x6 with perfect play, so dark's ladder there has a top: see docs/streak.md. */
-const NEAR_TOP_DEPTH = 9
 
 export class PlayView extends Stage {
   /** @type {string | null | undefined} */
@@ -233,70 +234,4 @@ function agreesToPractice(game, aid) {
     ? ['End your streak?', 'ends your streak']
     : ['Go on as practice?', 'keeps this game from starting a streak']
   return !game.counts || agrees(title, `${aid} ${cost}, and the game goes on as practice.`, 'Go on')
-}
-
-/** @param {Table} table */
-function isPlayersTurn({ game, state }) {
-  return !state.result && state.turn === (playerOf(game) ?? state.turn)
-}
-
-/** @param {State} state */
-function isOpening({ legal }) {
-  return legal.some((move) => stopsOf(move).length === 1)
-}
-
-/**
- * @param {Game} game
- * @returns {[string, ...HTMLElement[]]}
- */
-function titleOf(game) {
-  const { opponent } = game
-  const { streak, best } = standingOn(read(), game)
-  const place = make('span', {}, playerOf(game) ? ladderName(game) : sizeName(game.size))
-  if (opponent.kind === 'person') return [eventName(game), place]
-  const style =
-    opponent.kind === 'ladder' ? `looks ${counted(opponent.depth, 'move')} ahead` : `plays at ${strength(opponent)}`
-  const engine = make('p', {}, `${game.counts ? `Best ${best} · ` : ''}The engine ${style}`)
-  return [game.counts ? `Streak ${streak}` : eventName(game), place, engine]
-}
-
-/** @param {Table} table */
-function task(table) {
-  const { game, state } = table
-  if (!isPlayersTurn(table)) return 'The engine is thinking…'
-  if (!isOpening(state)) return playerOf(game) ? 'Your move.' : `${capital(state.turn)} to move.`
-  return `Remove a ${state.turn} stone ${state.turn === 'dark' ? 'from a corner or the centre' : 'next to the gap'}.`
-}
-
-/** @param {Game} game */
-function welcome({ size, side, opponent }) {
-  if (opponent.kind === 'ladder' && opponent.depth >= NEAR_TOP_DEPTH && size === '6x6' && side === 'dark') {
-    return 'Light wins 6×6 with perfect play, so this streak has a top. A larger board has a longer one.'
-  }
-  return 'Then take turns to jump. Whoever cannot jump loses.'
-}
-
-/**
- * @param {Game} game
- * @param {NonNullable<State['result']>} result
- * @returns {[string, string]}
- */
-function outcome(game, result) {
-  const [verdict, cause] = ending(result, playerOf(game))
-  if (playerOf(game) === other(result.winner)) return [verdict, `${cause} The review shows what you could try.`]
-  const next = `Next the engine looks ${counted(standingOn(read(), game).streak + 1, 'move')} ahead.`
-  return [verdict, game.counts ? `${cause} ${next}` : cause]
-}
-
-/**
- * Each side's pebble, name and number of jumps.
- * @param {Table} table
- */
-function sides({ game, state }) {
-  const row = (/** @type {Side} */ side) => {
-    const name = playerOf(game) ? `${side === game.side ? 'You' : 'Engine'} (${side})` : capital(side)
-    const moves = !isOpening(state) && make('span', {}, `${counted(state.move_counts[side], 'move')} available`)
-    return make('li', { class: side }, make('strong', {}, name), moves)
-  }
-  return make('ul', { class: 'sides' }, row('dark'), row('light'))
 }

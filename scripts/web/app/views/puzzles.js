@@ -2,10 +2,11 @@
 
 import { go } from '../addresses.js'
 import { stopsOf } from '../aim.js'
-import { cancelThinking, explain, look, puzzle, review } from '../client.js'
+import { cancelThinking, explain, look, puzzle } from '../client.js'
 import { button, fill, make, menu } from '../dom.js'
 import { newSeed, playerOf } from '../games.js'
 import { Refutation } from '../refutation.js'
+import { review } from '../reviews.js'
 import { Stage } from '../stage.js'
 import { edit, read } from '../store.js'
 import { lastMove } from '../touch-board.js'
@@ -20,12 +21,13 @@ const SOURCES = Object.entries({ '6x6': 'New, on 6×6', '8x8': 'New, on 8×8', [
 /**
  * The positions of finished games in which the player missed the only win, the latest game first.
  * @param {number} skipped How many of them to pass over.
+ * @param {() => void} checkOpen
  */
-async function missedWin(skipped) {
+async function missedWin(skipped, checkOpen) {
   const seen = new Set()
   for (const game of read().games.filter(({ result }) => result)) {
     const player = playerOf(game)
-    for (const { puzzle, side } of (await review(game.record, player)).moves) {
+    for (const { puzzle, side } of (await review(game.record, player, checkOpen)).moves) {
       if (puzzle && side === (player ?? side) && seen.add(puzzle.fen).size > skipped) return puzzle
     }
   }
@@ -70,7 +72,9 @@ export class PuzzleView extends Stage {
     this.board.freeze()
     this.offer()
     this.#showSource()
-    const found = await (this.#source === OWN ? missedWin(seed - 1) : puzzle(this.#source, seed, grade))
+    const found = await (this.#source === OWN
+      ? missedWin(seed - 1, () => this.checkOpen())
+      : puzzle(this.#source, seed, grade))
     if (!found) {
       this.remember({ from: OWN })
       return this.say('No missed win is left.', 'Wins that you miss in finished games come back here.')

@@ -1,23 +1,23 @@
 // The coach's review of a game.
 
-import { go, plyIn, sideIn } from '../addresses.js'
+import { go, leftWith, plyIn, sideIn } from '../addresses.js'
 import { stopsOf } from '../aim.js'
-import { look, review } from '../client.js'
+import { look } from '../client.js'
 import { button, fill, links, make } from '../dom.js'
+import { sizeOf } from '../fen.js'
 import { add } from '../games.js'
 import { Refutation } from '../refutation.js'
-import { moveList, Stage, stepper } from '../stage.js'
+import { review } from '../reviews.js'
+import { Stage } from '../stage.js'
+import { moveList, stepper } from '../stepping.js'
 import { edit, read } from '../store.js'
-import { lastMove, sizeOf } from '../touch-board.js'
+import { lastMove } from '../touch-board.js'
 import { capital, deed, ending, moveNumber, opponentNamed } from '../words.js'
 
 /** @import { Explanation, Review, State } from '../types.js' */
 
 /** @type {Record<string, string>} */
 const FLAGS = { mistake: ' ?', inaccuracy: ' ?!', 'poor-try': ' ?!' }
-
-/** @type {WeakMap<Review, number>} Where each review was left. */
-const bookmarks = new WeakMap()
 
 export class ReviewView extends Stage {
   /** The player's. */
@@ -51,12 +51,14 @@ export class ReviewView extends Stage {
     const progress = make('progress', { max: `${end.ply}`, 'aria-label': 'Moves reviewed' })
     this.offer(progress)
     const found = await review(end.record, this.#side, (judged) => {
+      this.checkOpen()
       progress.value = judged
       this.say('The coach is going through the game…', `${judged} of ${end.ply} moves are done.`)
     }).finally(() => progress.remove())
+    this.checkOpen()
     this.#game = { end, review: found }
     this.entitle('Review', make('p', {}, found.summary))
-    this.#goTo(ply ?? bookmarks.get(found) ?? (found.focus ?? 1) - 1)
+    this.#goTo(ply ?? plyIn(leftWith('review', end.record)) ?? (found.focus ?? 1) - 1)
   }
 
   /** @param {number} wanted */
@@ -69,7 +71,6 @@ export class ReviewView extends Stage {
     this.#index = index
     this.#refutation = undefined
     this.remember({ game: end.record, side, ply: index })
-    bookmarks.set(review, index)
     if (step) {
       const better = step.better ?? step.better_try
       const marks = { path: stopsOf(step.move), arrows: better ? [stopsOf(better)] : [] }
@@ -92,10 +93,11 @@ export class ReviewView extends Stage {
       chance: side === 'light' ? 1 - dark : dark,
       isMistake: mistake,
     }))
+    const line = leftWith('analysis', end.record).getAll('line')
     const own = read().games.find(({ record }) => record === end.record)
     const tools = links(
       own && button('Back to the game', () => go('play', { id: own.id })),
-      button('Analyse', () => go('analysis', { game: end.record, ply: index, side })),
+      button('Analyse', () => go('analysis', { game: end.record, ply: index, side, line })),
       step && step.side === side && button('Play on from here', () => this.attempt(() => playOn(end, step))),
     )
     const flags = moves.map(({ judgement }) => FLAGS[judgement] ?? '')
