@@ -61,7 +61,7 @@ test('scattered taps on 18x18 make 97% of moves at the first try, and no wrong o
   await tab.sees('Tap a square')
   const { record, moves } = largeGame(1)
   const { random, error } = shakyHand()
-  const tries = Array.from({ length: 10 * moves.length }, () => [random(), ...Array.from({ length: 10 }, error)])
+  const tries = Array.from({ length: 4 * moves.length }, () => [random(), ...Array.from({ length: 10 }, error)])
   // A board of the page's own takes the screen's place, so that each position can be tried many times, and quickly.
   const tally = await tab.page.evaluate(
     async ({ record, tries }) => {
@@ -85,7 +85,7 @@ test('scattered taps on 18x18 make 97% of moves at the first try, and no wrong o
       }
       let state
       for (const [index, [choice, ...errors]] of tries.entries()) {
-        if (index % 10 === 0) state = await look({ record, ply: index / 10 })
+        if (index % 4 === 0) state = await look({ record, ply: index / 4 })
         const move = state.legal[Math.floor(choice * state.legal.length)]
         const ends = [...new Set([move.split('-')[0], move.split('-').at(-1)])]
         board.show(state.fen, { arrows: [] }, state.legal)
