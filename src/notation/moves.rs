@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag_no_case, take_while, take_while1};
+use nom::bytes::complete::{tag_no_case, take_while, take_while_m_n, take_while1};
 use nom::character::complete::{self as number, one_of, satisfy};
 use nom::combinator::{all_consuming, map_opt, not, opt, recognize};
 use nom::multi::many0;
@@ -29,7 +29,8 @@ pub(super) fn joiner(input: &str) -> IResult<&str, &str> {
 
 /// Whether the text starts as `(2,3)`, `[2, 3]` or `2 3` does.
 pub(super) fn is_number_pair(text: &str) -> bool {
-    let brackets = take_while(|c: char| c.is_whitespace() || "([<".contains(c));
+    // Each token is tried as one, so a long run of brackets must not be read to its end every time.
+    let brackets = take_while_m_n(0, 20, |c: char| c.is_whitespace() || "([<".contains(c));
     let gap = take_while1(|c: char| c.is_whitespace() || c == ',');
     let pair: IResult<&str, _> = (brackets, number::u8, gap, number::u8, not(one_of("."))).parse(text);
     pair.is_ok()

@@ -224,3 +224,10 @@ fn a_record_may_come_as_bytes() {
     assert!(engine.ok(&format!("setrecord hex {hex}")).starts_with("warning: line 1 is not valid UTF-8"));
     assert!(engine.ask("setrecord hex 6").starts_with("? "));
 }
+
+#[test]
+fn a_record_of_countless_brackets_has_no_side_lines() {
+    let mut engine = Konane::start(&[]);
+    engine.ok(&format!("setrecord c3 d3 {}{} *", "(".repeat(400_000), ")".repeat(400_000)));
+    assert_eq!(engine.ok("variations"), "[]");
+}
