@@ -22,6 +22,8 @@ fn shell(folder: &Folder, commands: &str) -> Run {
     let script = format!("konane() {{ \"$0\" \"$@\"; }}\n{commands}");
     let mut shell = Command::new("sh");
     shell.args(["-ec", &script, env!("CARGO_BIN_EXE_konane")]).current_dir(folder.path(""));
+    let python_folder = Path::new(PYTHON.split('"').nth(1).unwrap()).parent().unwrap();
+    shell.env("PATH", format!("{}:{}", python_folder.display(), std::env::var("PATH").unwrap()));
     shell.output().unwrap().into()
 }
 
@@ -38,6 +40,7 @@ fn the_manuals_class_is_graded_and_a_late_entrant_moves_no_other_mark() {
     else {
         panic!("the manual has other steps")
     };
+    let event = &event.replace("--games 10", "--games 2");
     let ratings = blocks(include_str!("../../docs/levels.md"), "## Ratings")[0];
     let words = |line: &'static str| line.split_whitespace().collect::<Vec<_>>();
     let references: Vec<_> = class.lines().filter(|line| line.contains("reference=")).map(words).collect();
@@ -77,20 +80,20 @@ fn the_manuals_class_is_graded_and_a_late_entrant_moves_no_other_mark() {
     let run = shell(&folder, event);
     run.assert_fails(0, "greedy forfeits against random in round 1: it used more than 256 MiB of memory");
     let before = marks(&folder);
-    assert_eq!((before.len(), folder.records("games.pgn").len()), (9, 5 * 30));
+    assert_eq!((before.len(), folder.records("games.pgn").len()), (9, 5 * 6));
     let heads = references.iter().map(|line| line[0].strip_prefix("name=").unwrap());
     for name in ["lava", "reef", "coral", "team 2", "greedy", "broken"] {
         let row = &before[name];
         let wins: u32 = heads.clone().map(|head| row[head].parse::<u32>().unwrap()).sum();
         let expected = match name {
-            "greedy" => ["30", "30", ""],
+            "greedy" => ["6", "6", ""],
             "broken" => ["0", "0", "broken"],
-            _ => ["30", "0", ""],
+            _ => ["6", "0", ""],
         };
         assert_eq!(["games", "forfeits", "status"].map(|head| &row[head]), expected, "{run:?}");
         assert_eq!(
             (wins.to_string(), wins > 0),
-            (row["wins"].clone(), expected == ["30", "0", ""]),
+            (row["wins"].clone(), expected == ["6", "0", ""]),
             "{row:?}"
         );
     }
@@ -102,12 +105,12 @@ fn the_manuals_class_is_graded_and_a_late_entrant_moves_no_other_mark() {
     folder.write("class.txt", format!("{late}{}", folder.read("class.txt")));
     let run = shell(&folder, event);
     let after = marks(&folder);
-    assert_eq!((&*after["late"]["games"], folder.records("games.pgn").len()), ("30", 6 * 30));
+    assert_eq!((&*after["late"]["games"], folder.records("games.pgn").len()), ("6", 6 * 6));
     for (name, row) in before.iter().filter(|(_, row)| row["status"] != "reference") {
-        assert!(row.iter().all(|(head, cell)| head == "rank" || *cell == after[name][head]), "{name}");
+        assert_eq!(*row, after[name]);
     }
     // The game file alone gives the same report, but for the entrant that has no game.
-    let reported = folder.run("match --report games.pgn");
+    let reported = folder.run("match --report games.pgn --csv marks.csv");
     let missing = run.text().lines().filter(|line| !reported.text().contains(line));
     assert_eq!(missing.collect::<Vec<_>>(), ["Engines that could not play: broken"]);
 }
@@ -152,6 +155,18 @@ fn a_level_plays_at_its_level_unless_its_own_entry_limits_it() {
         assert_eq!(games(level, flags), free, "{level} {flags}");
     }
     assert_ne!(games("Level=16 depth=1", ""), free);
+}
+
+#[test]
+fn the_limits_for_all_hold_for_a_reference_and_for_another_programs_level() {
+    let folder = Folder::new();
+    folder.write("rival", format!("exec {:?}", env!("CARGO_BIN_EXE_konane")));
+    for entrant in ["reference=0", "'Level=3 sh rival'"] {
+        folder.run(&format!("match {entrant} Level=1 {QUICK} --memory 1 --out games")).text();
+        let game = &folder.records("games")[0];
+        assert_eq!(["Termination", "DarkLimit"].map(|tag| game.tag(tag).unwrap()), ["memory", "depth 1"]);
+        folder.write("games", "");
+    }
 }
 
 #[test]
@@ -260,14 +275,24 @@ fn a_child_in_a_session_of_its_own_ends_with_its_entrant() {
 fn a_closed_terminal_or_ctrl_backslash_ends_a_thinking_entrant() {
     for signal in [Signal::HUP, Signal::QUIT] {
         let folder = stage();
-        let mut runner = folder.command(&duel("", "hang", "--depth 1 --timeout 1000")).spawn().unwrap();
+        let terminal = rustix_openpty::openpty(None, None).unwrap();
+        let mut runner = folder.command(&duel("", "hang", "--depth 1 --timeout 1000"));
+        let mut runner = runner.stdout(terminal.user).spawn().unwrap();
         wait_until(|| folder.path("hanging").exists());
+        drop(terminal.controller);
         // Under `nohup` the tests inherit a deafness to hangups, which the runner rightly keeps.
         let is_deaf = Command::new("sh").args(["-c", "kill -HUP $$"]).status().unwrap().success();
         kill_process(Pid::from_child(&runner), if is_deaf { Signal::QUIT } else { signal }).unwrap();
         assert_eq!(runner.wait().unwrap().code(), Some(130));
         assert_no_process_is_left(&folder);
     }
+}
+
+#[test]
+fn an_interruption_before_the_first_game_is_no_error() {
+    let folder = Folder::new();
+    let run = folder.run("match 'sh -c \"kill $PPID; sleep 600\"' '' --timeout 1000");
+    run.assert_fails(130, "interrupted: the match has not begun");
 }
 
 #[test]

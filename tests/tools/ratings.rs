@@ -138,6 +138,11 @@ fn the_game_files_of_earlier_releases_report_as_they_did() {
         folder.write("games", games);
         assert_eq!(folder.run("match --report games").text(), include_str!("../data/release-2.report"));
     }
+    folder.write("more", second.replace("\"shallow", "\"low").replace("\"stubborn", "\"stiff"));
+    let five = folder.run("match --report games more");
+    for figures in ["Median ms", "Longest ms", "low against stiff: Elo +inf (-306.1 to +inf)"] {
+        assert!(five.text().contains(figures), "{five:?}");
+    }
 }
 
 proptest! {

@@ -85,21 +85,21 @@ fn engines_that_tie_share_a_rank_everywhere() {
 #[test]
 fn the_report_for_twelve_fits_a_screen() {
     let names: Vec<_> = (1..=12).map(|number| format!("student{number}")).collect();
+    let usage = "[DarkTimes \"1500\"] [DarkCpu \"1500\"] [DarkMemory \"200\"]";
     let graded = |name: &String| {
-        let tags = |elo| {
-            format!("[LightReference \"{elo}\"] [DarkTimes \"1500\"] [DarkCpu \"1500\"] [DarkMemory \"200\"]")
-        };
         [("random", 0), ("level5", 800), ("level10", 1600)]
-            .map(|(other, elo)| game(name, other, elo < 1000, &tags(elo)))
+            .map(|(other, elo)| game(name, other, elo < 1000, &format!("[LightReference \"{elo}\"] {usage}")))
             .concat()
     };
-    let all_met = names.iter().flat_map(|one| names.iter().map(|other| game(one, other, true, "")));
-    for (games, height) in [(names.iter().map(graded).collect::<String>(), 20), (all_met.collect(), 32)] {
+    let graded: String = names.iter().map(graded).collect();
+    let all_met: String =
+        names.iter().flat_map(|one| names.iter().map(|other| game(one, other, true, usage))).collect();
+    for games in [graded.clone(), graded + &all_met, all_met] {
         let folder = Folder::new();
         folder.write("games", games);
         let run = folder.run("match --report games");
         let width = run.text().lines().map(|line| line.chars().count()).max().unwrap();
-        assert!(run.out.lines().count() <= height && width <= 100, "{}", run.out);
+        assert!(run.out.lines().count() <= 24 && width <= 100, "{}", run.out);
     }
 }
 
@@ -121,6 +121,8 @@ fn a_table_of_an_earlier_release_or_with_references_is_replaced_unless_it_was_ed
         folder.write("table", edited);
         folder.run(report).assert_fails(1, "would be lost");
     }
+    folder.write("table", format!("{table}{}\r\n", table.lines().nth(1).unwrap()));
+    folder.run(report).assert_fails(1, "it has a second row for 'a'");
 }
 
 #[test]

@@ -100,8 +100,7 @@ impl Entrant {
         Ok(entrants)
     }
 
-    /// Adds what was given for all engines, where this one has nothing of its own. A level keeps its strength, and
-    /// a reference hands out no wins by its memory.
+    /// Adds what was given for all engines, where this one has nothing of its own. A level keeps its strength.
     pub fn share<'a>(
         &mut self,
         limit: Limit,
@@ -122,24 +121,23 @@ impl Entrant {
         };
         let given = self.limit.given().or(limit.given().filter(|_| !is_level));
         self.limit = given.unwrap_or(Limit { movetime: Some(usual), ..Limit::default() });
-        self.memory = self.memory.or(memory.filter(|_| !is_level && self.reference.is_none()));
+        self.memory = self.memory.or(memory.filter(|_| !is_level));
     }
 
-    /// Whether it plays at a `Level`, or below them all at random. It then needs one thread and no limit.
+    /// Whether it is konane at a `Level`, or below them all at random. It then needs one thread and no limit.
+    /// Another program's option of that name promises neither.
     pub fn is_level(&self) -> bool {
-        let is_konane =
-            self.program.file_name().is_some_and(|name| name.to_string_lossy().starts_with("konane"));
+        let is_konane = self.is_this_program
+            || self.program.file_name().is_some_and(|name| name.to_string_lossy().starts_with("konane"));
         let flags = self.arguments.join(" ").replace('=', " ");
-        let flag =
-            flags.split_once("--level ").filter(|_| is_konane).and_then(|(_, rest)| rest.split(' ').next());
+        let flag = flags.split_once("--level ").and_then(|(_, rest)| rest.split(' ').next());
         let option = |name| {
             let mut options = self.options.iter().filter(|option| !option.shared || self.is_this_program);
             options.rfind(|option| option.is_named(name)).map(|option| option.value.trim())
         };
         let level = option("Level").or(flag).and_then(|text| text.parse::<u8>().ok());
         let is_random = option("Style").is_some_and(|style| style.eq_ignore_ascii_case("random"));
-        self.protocol != Protocol::GetMove && level.is_some_and(|level| level > 0)
-            || self.is_this_program && is_random
+        is_konane && (is_random || level.is_some_and(|level| level > 0))
     }
 
     /// The corner that must be dark for it, unless it reads the colouring from the board.

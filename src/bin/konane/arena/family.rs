@@ -44,7 +44,7 @@ struct Members {
     known: HashMap<Pid, Member>,
     usage: Usage,
     is_over_cap: bool,
-    /// Whether its usage has yet to be taken. A launcher's engine may then be too young for the last list.
+    /// Whether the referee has yet to ask about it. A launcher's engine may then be too young for the last list.
     is_new: bool,
 }
 
@@ -85,23 +85,25 @@ impl Family {
 
     /// What it has used since the last call.
     pub fn take_usage(&self) -> Usage {
-        let mut members = locked(&self.0);
-        let is_new = std::mem::take(&mut members.is_new);
-        members.watch(is_new);
-        std::mem::take(&mut members.usage)
+        std::mem::take(&mut self.up_to_date().usage)
     }
 
     /// Its cap, if it has ever passed that.
     pub fn passed_cap(&self) -> Option<NonZeroU64> {
-        let mut members = locked(&self.0);
-        let cap = members.cap_mib?;
-        members.watch(true);
-        members.is_over_cap.then_some(cap)
+        let cap = locked(&self.0).cap_mib?;
+        self.up_to_date().is_over_cap.then_some(cap)
     }
 
     /// The founder must not have been waited for.
     pub fn kill(&self) {
         locked(&self.0).kill();
+    }
+
+    fn up_to_date(&self) -> MutexGuard<'_, Members> {
+        let mut members = locked(&self.0);
+        let is_new = std::mem::take(&mut members.is_new);
+        members.watch(is_new);
+        members
     }
 }
 

@@ -38,5 +38,5 @@ pub use self::plan::Plan;
 pub use self::roster::Seat;
 pub use self::runner::{Event, play, try_all};
 pub use self::stats::{Elo, Hypotheses, Hypothesis, Sprt, SprtState};
-pub use self::summary::{Standing, Summary};
+pub use self::summary::{Score, Standing, Summary};
 pub use self::tally::Tally;

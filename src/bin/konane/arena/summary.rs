@@ -23,29 +23,35 @@ pub struct Summary {
     /// The entrants that this run has played without.
     pub broken: Vec<Broken>,
     pub engines: Vec<Standing>,
-    /// The weakest first.
+    /// Their names, the weakest first. A broken one may not be among the engines.
     #[serde(skip)]
-    pub references: Vec<Reference>,
+    pub references: Vec<String>,
     pub pairings: Vec<Pairing>,
     pub sprt: Option<SprtState>,
 }
 
 impl Summary {
-    /// The engines of each pool in turn, best first, with their ranks in it. Equals share a rank.
-    pub fn by_rating(&self) -> Vec<(usize, &Standing)> {
-        let key = |engine: &Standing| (engine.rating.map(|elo| elo.value), engine.score.share());
-        let rank = |engine: &Standing| {
-            let rivals =
-                self.engines.iter().filter(|other| engine.pool.is_none() || other.pool == engine.pool);
-            1 + rivals.filter(|other| key(other) > key(engine)).count()
-        };
-        let mut ranked: Vec<_> = self.engines.iter().map(|engine| (rank(engine), engine)).collect();
-        ranked.sort_by_key(|&(rank, engine)| (engine.pool.unwrap_or(usize::MAX), rank));
+    /// The engines of each pool in turn, best first.
+    pub fn by_rating(&self) -> Vec<&Standing> {
+        let mut ranked = Vec::from_iter(&self.engines);
+        ranked.sort_by_cached_key(|engine| (engine.pool.unwrap_or(usize::MAX), self.rank(engine)));
         ranked
+    }
+
+    /// Its place in its pool, which equals share.
+    pub fn rank(&self, engine: &Standing) -> usize {
+        let key = |engine: &Standing| (engine.rating.map(|elo| elo.value), engine.score.share());
+        let rivals = self.engines.iter().filter(|other| engine.pool.is_none() || other.pool == engine.pool);
+        1 + rivals.filter(|other| key(other) > key(engine)).count()
     }
 
     pub fn pools(&self) -> usize {
         self.engines.iter().filter_map(|engine| engine.pool).max().unwrap_or(0)
+    }
+
+    /// Its games against the engine with this name, if it has any.
+    pub fn meeting(&self, engine: &Standing, other: &str) -> Option<Score> {
+        engine.against.get(&self.engines.iter().position(|known| known.name == other)?).copied()
     }
 
     /// Whether there are references, and every game has one.
@@ -56,15 +62,8 @@ impl Summary {
     }
 }
 
-pub struct Reference {
-    pub name: String,
-    pub elo: f64,
-    /// Its place among the summary's engines, which a broken one may lack.
-    pub index: Option<usize>,
-}
-
 /// One engine against all that it met.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Standing {
     /// Its place among the summary's engines.
     #[serde(skip)]

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::fault::Offence;
 use super::openings::{canonical_key, position_after};
 use super::roster::{Roster, Seat};
-use super::summary::{Pairing, Reference, Score, Standing, Summary};
+use super::summary::{Pairing, Score, Standing, Summary};
 use super::{Broken, Limit, Sprt, SprtState, ratings, tags};
 use konane::notation::Record;
 use konane::rules::Colour;
@@ -175,14 +175,10 @@ impl Tally {
         }
     }
 
-    fn sorted_references(&self) -> Vec<Reference> {
-        let reference = |(name, elo): (&String, &Option<f64>)| {
-            let index = self.roster.names().iter().position(|known| known == name);
-            elo.map(|elo| Reference { name: name.clone(), elo, index })
-        };
-        let mut references: Vec<_> = self.references.iter().filter_map(reference).collect();
-        references.sort_by(|one, other| one.elo.total_cmp(&other.elo));
-        references
+    fn sorted_references(&self) -> Vec<String> {
+        let mut fixed = Vec::from_iter(self.references.iter().filter_map(|(name, elo)| elo.zip(Some(name))));
+        fixed.sort_by(|one, other| one.0.total_cmp(&other.0));
+        fixed.into_iter().map(|(_, name)| name.clone()).collect()
     }
 
     /// The meetings that count, in order, with the indices of the player and its opponent.

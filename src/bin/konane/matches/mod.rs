@@ -114,7 +114,7 @@ pub struct Match {
         next_help_heading = "Limits, for each engine that has none of its own and is no level"
     )]
     limit: Limit,
-    /// The most resident memory for an engine and its children. A reference heeds only its own
+    /// The most resident memory for an engine and its children
     #[arg(long, value_name = "MIB", value_parser = arena::mebibytes)]
     memory: Option<NonZeroU64>,
     /// The overrun that is let pass [default: 0 on a clock; 150 on a move time, and 1000 more to start an agent]
@@ -201,11 +201,14 @@ impl Match {
         for cause in plan.players.iter().filter_map(|player| player.log.failure()) {
             say(&format!("warning: {cause}"));
         }
-        self.finish(&results, if is_interrupted { State::Interrupted } else { State::Complete })?;
         let how_to_resume = format!("the same command with --out {file} resumes the match");
         if is_interrupted {
+            // The terminal or the pipe for the report may have gone with the signal.
+            self.finish(&results, State::Interrupted)
+                .unwrap_or_else(|error| say(&format!("error: {error:#}")));
             exit_interrupted(&how_to_resume);
         }
+        self.finish(&results, State::Complete)?;
         ensure!(
             results.tally.broken.is_empty() || self.skip_broken,
             "not all games could be played: {how_to_resume}"

@@ -73,28 +73,12 @@ pub fn game(record: &Record, seats: [Seat; 2]) -> serde_json::Result<String> {
 #[derive(Template)]
 #[template(path = "page.html", config = "src/bin/konane/matches/askama.toml")]
 struct Page<'a> {
-    title: String,
-    status: String,
-    is_running: bool,
-    /// Whether the ratings are fitted ones, and not the Elo of a match of two.
-    is_rated: bool,
-    has_references: bool,
-    has_pools: bool,
-    /// Where 0 lies in the ratings' bars.
-    zero: f64,
-    rows: Vec<Row<'a>>,
-    /// The cross table has only references as its columns, and only the others as its rows.
-    is_against_references: bool,
-    notes: Vec<String>,
-    names: String,
+    title: &'a str,
+    state: State,
+    summary: &'a Summary,
     games: Vec<&'a str>,
-}
-
-struct Row<'a> {
-    rank: usize,
-    name: String,
-    engine: &'a Standing,
-    rating: Option<Rating>,
+    /// The engines' names, for the script.
+    names: String,
 }
 
 struct Rating {
@@ -111,49 +95,46 @@ pub fn write(
     summary: &Summary,
     games: Vec<&str>,
 ) -> io::Result<()> {
-    let count = format!("{} engines, {}", summary.engines.len(), summary.games);
-    let status = match state {
-        State::Running { total: Some(total) } => format!("Under way: {count} of {total} games"),
-        State::Running { total: None } => format!("Under way: {count} games so far"),
-        State::Interrupted => format!("Interrupted: {count} games so far"),
-        State::Complete => format!("{count} games"),
-    };
-    let mut notes: Vec<_> = summary.sprt.iter().map(sprt_sentence).chain(notes(summary)).collect();
-    if (games.len() as u64) < summary.games {
-        notes.push(format!("Games that this page has room for: {}", games.len()));
-    }
-    notes.push(format!("Games that dark won: {}", summary.dark_wins));
-    let names: Vec<_> = summary.engines.iter().map(|engine| printable(&engine.name)).collect();
-    let has_references = !summary.references.is_empty();
-    let is_rated = has_references || summary.engines.len() > 2;
-    let elo_of = |engine: &Standing| if is_rated { engine.rating } else { engine.elo };
-    let ends = summary.engines.iter().filter_map(elo_of).flat_map(|elo| [elo.low, elo.high]);
-    let (low, high) = ends
-        .filter(|end| end.is_finite())
-        .fold((-1.0, 1.0), |(low, high), end| (end.min(low), end.max(high)));
-    let place = |elo: f64| (100.0 * (elo - low) / (high - low)).clamp(0.0, 100.0);
-    let row = |(rank, engine)| {
-        let rating = elo_of(engine).map(|elo| Rating::new(elo, engine.is_reference, place));
-        Row { rank, name: printable(&engine.name), engine, rating }
-    };
-    let (rows, names) = (summary.by_rating().into_iter().map(row).collect(), for_script(&names)?);
-    let is_running = matches!(state, State::Running { .. });
-    let page = Page {
-        title: printable(title),
-        status,
-        is_running,
-        is_rated,
-        has_references,
-        has_pools: summary.pools() > 1,
-        zero: place(0.0),
-        rows,
-        is_against_references: summary.is_against_references(),
-        notes,
-        names,
-        games,
-    };
-    let page = page.render().map_err(io::Error::other)?;
+    let names = for_script(&Vec::from_iter(summary.engines.iter().map(|engine| printable(&engine.name))))?;
+    let page = Page { title, state, summary, games, names }.render().map_err(io::Error::other)?;
     write!(out, "{page}{SEAL}{}", seal_end(&page))
+}
+
+impl Page<'_> {
+    fn status(&self) -> String {
+        let count = format!("{} engines, {}", self.summary.engines.len(), self.summary.games);
+        match self.state {
+            State::Running { total: Some(total) } => format!("Under way: {count} of {total} games"),
+            State::Running { total: None } => format!("Under way: {count} games so far"),
+            State::Interrupted => format!("Interrupted: {count} games so far"),
+            State::Complete => format!("{count} games"),
+        }
+    }
+
+    /// Whether the ratings are fitted ones, and not the Elo of a match of two.
+    fn is_rated(&self) -> bool {
+        !self.summary.references.is_empty() || self.summary.engines.len() > 2
+    }
+
+    fn elo_of(&self, engine: &Standing) -> Option<Elo> {
+        if self.is_rated() { engine.rating } else { engine.elo }
+    }
+
+    /// Where `elo` lies in the ratings' bars.
+    fn place(&self, elo: f64) -> f64 {
+        let elos = self.summary.engines.iter().filter_map(|engine| self.elo_of(engine));
+        let ends = elos.flat_map(|elo| [elo.low, elo.high]).filter(|end| end.is_finite());
+        let (low, high) = ends.fold((-1.0, 1.0), |(low, high), end| (end.min(low), end.max(high)));
+        (100.0 * (elo - low) / (high - low)).clamp(0.0, 100.0)
+    }
+
+    fn rating(&self, engine: &Standing) -> Option<Rating> {
+        let Elo { value, low, high } = self.elo_of(engine)?;
+        let text = |elo: f64| format!("{:+}", elo.round() + 0.0).replace('-', "−").replace("inf", "∞");
+        let interval =
+            if engine.is_reference { "reference".into() } else { format!("{} to {}", text(low), text(high)) };
+        Some(Rating { value: text(value), interval, bar: [low, value, high].map(|elo| self.place(elo)) })
+    }
 }
 
 fn seal_end(page: &str) -> String {
@@ -173,14 +154,6 @@ pub fn check(mut old: File) -> anyhow::Result<()> {
         "it was edited, and the edits would be lost"
     );
     Ok(())
-}
-
-impl Rating {
-    fn new(Elo { value, low, high }: Elo, is_fixed: bool, place: impl Fn(f64) -> f64) -> Rating {
-        let text = |elo: f64| format!("{:+}", elo.round() + 0.0).replace('-', "−").replace("inf", "∞");
-        let interval = if is_fixed { "reference".into() } else { format!("{} to {}", text(low), text(high)) };
-        Rating { value: text(value), interval, bar: [low, value, high].map(place) }
-    }
 }
 
 fn time_text(ms: &Option<f64>) -> String {

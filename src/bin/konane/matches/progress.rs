@@ -7,13 +7,13 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::bail;
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use super::results::Results;
 use super::table::{elo_text, sprt_text};
 use crate::arena::{self, Broken, Event, Fault, Plan, Tally, tags};
 use crate::say;
+use crate::signals::exit_interrupted;
 use konane::engine::{Options, Stop};
 use konane::notation::{Record, excerpt};
 
@@ -38,7 +38,7 @@ pub fn try_entrants(plan: &Plan, concurrency: usize, stop: &Stop) -> anyhow::Res
                 threads.push(profile.threads.filter(|_| !player.entrant.is_level()).unwrap_or(1));
                 pondering |= profile.ponders;
             }
-            Err(fault @ Fault::Stopped) => bail!(fault.of(player.name())),
+            Err(Fault::Stopped) => exit_interrupted("the match has not begun"),
             Err(fault) => {
                 player.withdraw();
                 say(&format!("broken: {}", fault.of(player.name())));

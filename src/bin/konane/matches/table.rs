@@ -2,15 +2,19 @@
 
 use std::io::{self, Write};
 
-use crate::arena::{Elo, Hypothesis, SprtState, Standing, Summary};
+use crate::arena::{Elo, Hypothesis, Score, SprtState, Standing, Summary};
 use crate::columns;
 use konane::notation::excerpt;
 
 /// With more engines, a table for everything and a line for each pairing would not fit a screen.
 const MOST_IN_FULL: usize = 4;
+/// With more, the cross table would not fit under the standings.
+const MOST_IN_CROSS_TABLE: usize = 9;
 
 pub fn write(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
-    if summary.engines.len() <= MOST_IN_FULL {
+    // The releases that timed moves and measured no memory gave every figure, and their files still do.
+    let is_earlier = is_timed(summary) && summary.engines.iter().all(|engine| engine.peak_mib.is_none());
+    if summary.engines.len() <= MOST_IN_FULL || is_earlier && summary.references.is_empty() {
         write_in_full(out, summary)
     } else {
         write_in_brief(out, summary)
@@ -72,7 +76,7 @@ fn write_in_full(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
         .text("Forfeits", forfeits_text)
         .write(out)?;
     write_cross_table(out, summary)?;
-    let is_timed = summary.engines.iter().any(|engine| engine.moves + engine.overruns > 0);
+    let is_timed = is_timed(summary);
     let details = Table::new(summary)
         .text("Engine", |engine| excerpt(&engine.name))
         .if_known("Rating (95%)", |engine| rating_text(engine, |elo| elo_text(Some(elo))))
@@ -94,29 +98,37 @@ fn write_in_full(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
 fn write_in_brief(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
     let brief = |Elo { value, high, .. }| format!("{:+} ±{:.0}", value.round() + 0.0, high - value);
     let mut table = Table::ranked(summary).if_known("Rating (95%)", |engine| rating_text(engine, brief));
-    for reference in &summary.references {
-        table = table.column(&excerpt(&reference.name), |engine| meeting_text(engine, reference.index));
+    for name in &summary.references {
+        table = table.column(&excerpt(name), |engine| meeting_text(summary.meeting(engine, name)));
+    }
+    if summary.references.is_empty() {
+        table = table.column("Won-lost", |engine| meeting_text(Some(engine.score)));
     }
     let table = table.column("Score", score_text).column("Mean ms", |engine| amount_text(engine.mean_ms));
     table.usage().text("Forfeits", forfeits_text).write(out)?;
-    if summary.is_against_references() { Ok(()) } else { write_cross_table(out, summary) }
+    let is_shown = summary.engines.len() <= MOST_IN_CROSS_TABLE && !summary.is_against_references();
+    if is_shown { write_cross_table(out, summary) } else { Ok(()) }
 }
 
 /// Each row has an engine's wins and losses against the engine of each column.
 fn write_cross_table(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
     let mut table = Table::ranked(summary);
-    for (rank, other) in summary.by_rating() {
-        table = table.column(&rank.to_string(), |engine| meeting_text(engine, Some(other.index)));
+    for other in summary.by_rating() {
+        let head = summary.rank(other).to_string();
+        table = table.column(&head, |engine| meeting_text(engine.against.get(&other.index).copied()));
     }
     table.write(out)
+}
+
+fn is_timed(summary: &Summary) -> bool {
+    summary.engines.iter().any(|engine| engine.moves + engine.overruns > 0)
 }
 
 fn rating_text(engine: &Standing, fitted: impl Fn(Elo) -> String) -> Option<String> {
     engine.rating.map(|elo| if engine.is_reference { format!("{:+} fixed", elo.value) } else { fitted(elo) })
 }
 
-fn meeting_text(engine: &Standing, other: Option<usize>) -> String {
-    let score = other.and_then(|other| engine.against.get(&other));
+fn meeting_text(score: Option<Score>) -> String {
     score.map_or(".".into(), |score| format!("{}-{}", score.wins, score.losses))
 }
 
@@ -138,30 +150,23 @@ struct Table<'a> {
 
 impl<'a> Table<'a> {
     fn new(summary: &'a Summary) -> Table<'a> {
-        let engines: Vec<_> = summary.by_rating().into_iter().map(|(_, engine)| engine).collect();
+        let engines = summary.by_rating();
         Table { rows: vec![Vec::new(); engines.len() + 1], engines, left: Vec::new() }
     }
 
     /// With the pools if there are several, the ranks and the names.
     fn ranked(summary: &'a Summary) -> Table<'a> {
-        let (has_pools, ranked) = (summary.pools() > 1, summary.by_rating());
+        let has_pools = summary.pools() > 1;
         Table::new(summary)
             .if_known("Pool", |engine| engine.pool.filter(|_| has_pools).map(|pool| pool.to_string()))
-            .cells("#", ranked.iter().map(|(rank, _)| rank.to_string()).collect())
+            .column("#", |engine| summary.rank(engine).to_string())
             .text("Engine", |engine| excerpt(&engine.name))
     }
 
-    fn cells(mut self, head: &str, cells: Vec<String>) -> Self {
-        self.rows
-            .iter_mut()
-            .zip([head.into()].into_iter().chain(cells))
-            .for_each(|(row, cell)| row.push(cell));
+    fn column(mut self, head: &str, cell: impl Fn(&Standing) -> String) -> Self {
+        let cells = [head.into()].into_iter().chain(self.engines.iter().map(|engine| cell(engine)));
+        self.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
         self
-    }
-
-    fn column(self, head: &str, cell: impl Fn(&Standing) -> String) -> Self {
-        let cells = self.engines.iter().map(|engine| cell(engine)).collect();
-        self.cells(head, cells)
     }
 
     fn text(mut self, head: &str, cell: impl Fn(&Standing) -> String) -> Self {
