@@ -3,9 +3,8 @@
 use std::fmt::{self, Display, Formatter, Write};
 use std::str::FromStr;
 
-use nom::branch::alt;
-use nom::character::complete::{self as number, char, one_of};
-use nom::combinator::{iterator, value, verify};
+use nom::character::complete::{self as number, anychar};
+use nom::combinator::{iterator, map_opt, verify};
 use nom::{IResult, Parser};
 
 use super::ParseError;
@@ -20,36 +19,34 @@ enum Run {
 /// The two ways to write stones. They differ on `o`, so one board keeps to one of them.
 #[derive(Clone, Copy)]
 struct Letters {
-    dark: &'static str,
-    light: &'static str,
+    dark: char,
+    light: char,
+    /// Beside dots and dashes.
     empty: &'static str,
     wanted: &'static str,
 }
 
-const XO: Letters = Letters {
-    dark: "xX",
-    light: "oO",
-    empty: "._-·",
-    wanted: "a rank of x, o, dots and counts of empty squares",
-};
+const XO: Letters =
+    Letters { dark: 'x', light: 'o', empty: "", wanted: "a rank of x, o, dots and counts of empty squares" };
 const BW: Letters = Letters {
-    dark: "bB",
-    light: "wW",
-    empty: "oO0._-·",
+    dark: 'b',
+    light: 'w',
+    empty: "o0",
     wanted: "a rank of B, W and O for empty, as the rest of this board is",
 };
 
 impl Letters {
+    #[inline(always)]
     fn run(self, input: &str) -> IResult<&str, Run> {
-        alt((
-            value(Run::Stone(Colour::Dark), one_of(self.dark)),
-            value(Run::Stone(Colour::Light), one_of(self.light)),
-            value(Run::Empty(1), one_of(self.empty)),
+        let letter = |c: char| match c.to_ascii_lowercase() {
+            c if c == self.dark => Some(Run::Stone(Colour::Dark)),
+            c if c == self.light => Some(Run::Stone(Colour::Light)),
+            '.' | '_' | '-' | '·' => Some(Run::Empty(1)),
             // Word processors turn three dots into one character.
-            value(Run::Empty(3), char('…')),
-            verify(number::u8, |&count| count > 0).map(Run::Empty),
-        ))
-        .parse(input)
+            '…' => Some(Run::Empty(3)),
+            c => self.empty.contains(c).then_some(Run::Empty(1)),
+        };
+        map_opt(anychar, letter).or(verify(number::u8, |&count| count > 0).map(Run::Empty)).parse(input)
     }
 
     /// Adds the stones of one rank to `stones`, and returns the rank's length.
@@ -80,7 +77,7 @@ pub(super) fn read_ranks(ranks: &[&str]) -> Result<(Size, Stones), ParseError> {
     let is_bw =
         |rank: &&str| rank.contains(['b', 'B', 'w', 'W']) && BW.read_rank(rank, 0, &mut Vec::new()).is_ok();
     let letters = if ranks.iter().any(is_bw) { BW } else { XO };
-    let (mut width, mut stones) = (None, Vec::new());
+    let (mut width, mut stones) = (None, Vec::with_capacity(64));
     for (row, rank) in ranks.iter().zip((0..ranks.len()).rev()) {
         let found = letters.read_rank(row, rank as u8, &mut stones)?;
         let wanted = *width.get_or_insert(found);

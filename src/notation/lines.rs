@@ -135,10 +135,11 @@ impl<R: BufRead> Lines<R> {
 
 /// Byte-order marks are dropped anywhere, as files get joined, and so are the zero-width spaces of web pages.
 fn tidy(text: &str) -> String {
+    if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
+        return text.to_owned();
+    }
     let visible = |c: &char| !c.is_control() && !matches!(c, '\u{feff}' | '\u{200b}');
-    let mut tidied = String::with_capacity(text.len());
-    tidied.extend(text.chars().map(|c| if c == '\t' { ' ' } else { c }).filter(visible));
-    tidied
+    text.chars().map(|c| if c == '\t' { ' ' } else { c }).filter(visible).collect()
 }
 
 impl<R: BufRead> Iterator for Lines<R> {

@@ -61,15 +61,15 @@ impl<const N: usize> Grid<N> {
             room_east = room_east | placed(row >> 2);
         }
         let all = squares[0] | squares[1];
-        let mut grid = Grid { size, all, squares, room_east, patterns: [0; 32], dark, opening };
-        for shape in 0..32 {
-            let mut pattern = 0;
-            grid.each_change(PackedMove((shape << 10) as u16), |index| {
-                pattern |= 1u64.unbounded_shl(index as u32)
-            });
-            grid.patterns[shape] = pattern;
+        let mut patterns = [0; 32];
+        for (axis, stride) in [1, width].into_iter().enumerate() {
+            let (square, mut captures) = (|steps: usize| 1u64.unbounded_shl((steps * stride) as u32), 0);
+            for hops in 0..16 {
+                patterns[2 * hops + axis] = 1 | captures | square(2 * hops);
+                captures |= square(2 * hops + 1);
+            }
         }
-        grid
+        Grid { size, all, squares, room_east, patterns, dark, opening }
     }
 
     /// How far apart in the bitboard two neighbours along an axis are.

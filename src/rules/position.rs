@@ -177,7 +177,10 @@ impl Position {
 
     /// The position as the searches hold it. `N` words must be enough for the board.
     pub(crate) fn unpack<const N: usize>(&self) -> (Grid<N>, State<N>) {
-        let grid = Grid::new(self.size, self.parity(Colour::Dark), self.opening);
-        (grid, State { stones: self.stones.resize(), side: self.parity(self.turn) })
+        (Grid::new(self.size, self.parity(Colour::Dark), self.opening), self.state())
+    }
+
+    pub(crate) fn state<const N: usize>(&self) -> State<N> {
+        State { stones: self.stones.resize(), side: self.parity(self.turn) }
     }
 }

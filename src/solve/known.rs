@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::io::Read;
 
 use anyhow::{Context, ensure};
+use rustc_hash::FxHashSet;
 
 use super::checkpoint::{is_checkpoint, undamage};
 use super::{Book, Canonicalizer, Fact, FactStore, Facts, ResultLine, Source, retrograde};
@@ -16,6 +17,9 @@ use crate::rules::{Colour, Position, Size};
 /// The facts that may be derived from the results of one board. The fullest boards get theirs first, as they
 /// are nearest the root.
 const MOST_CONSEQUENCES: usize = 2_000_000;
+/// The inner positions of a finished part get this part of as many. What follows from them is only a short cut
+/// through other lines of play.
+const INNER_PART: usize = 10;
 
 /// For one file. That many finished parts are years of work.
 const MAX_RESULTS: usize = 10_000_000;
@@ -74,9 +78,11 @@ impl KnownResults {
 
     /// The results count as no better than `source`. A comment runs from `#` or `;`.
     pub(super) fn read_lines(&mut self, text: &[u8], source: Source) -> anyhow::Result<()> {
-        let uncommented = |line: &str| line.split(['#', ';']).next().unwrap_or_default().trim().to_owned();
+        fn uncommented(line: &str) -> &str {
+            line.split(['#', ';']).next().unwrap_or_default().trim()
+        }
         let mut count = 0;
-        let mut add = |text: String| {
+        let mut add = |text: &str| {
             let line: ResultLine = text.parse()?;
             count += (line.winning.len() + line.losing.len()).max(1);
             ensure!(count <= MAX_RESULTS, "the limit is {MAX_RESULTS} results");
@@ -158,17 +164,28 @@ fn complete(
     mut room: usize,
 ) -> Result<(), Box<Position>> {
     let facts = Facts { canonicalizer: &Canonicalizer::new(size), book, store: Some(store) };
-    positions.sort_by_key(|position| Reverse(position.stone_count()));
-    with_words!(size, N => positions.iter().try_for_each(|position| {
-        let (grid, state) = position.unpack::<N>();
-        let by_moves = facts.probe_moves(&grid, state).map(|hit| hit.fact);
-        // A result that also follows from our own needs no trust.
-        for fact in facts.get(&grid, state).into_iter().chain(by_moves) {
-            store.insert(&grid, state, fact).map_err(|_| *position)?;
-        }
-        retrograde::propagate(&grid, facts, store, state, &mut room)
-            .map_err(|both| position.with_state(both).into())
-    }))
+    positions.sort_by_cached_key(|position| Reverse(position.stone_count()));
+    with_words!(size, N => {
+        let (mut inner, mut inner_room) = (FxHashSet::default(), room / INNER_PART);
+        positions.iter().try_for_each(|position| {
+            let (grid, state) = position.unpack::<N>();
+            let image = |state| facts.canonicalizer.least_image(state);
+            let own = store.get(&grid, state);
+            let by_moves = facts.probe_moves(&grid, state, |(after, reply)| {
+                if own.is_some_and(|own| own.mover_wins != reply.mover_wins) {
+                    inner.insert(image(after));
+                }
+            });
+            // A result that also follows from our own needs no trust.
+            let others = [book.and_then(|_| facts.get(&grid, state)), by_moves.map(|hit| hit.fact)];
+            for fact in others.into_iter().flatten().filter(|&fact| Some(fact) != own) {
+                store.insert(&grid, state, fact).map_err(|_| *position)?;
+            }
+            let room = if inner.remove(&image(state)) { &mut inner_room } else { &mut room };
+            retrograde::propagate(&grid, facts, store, state, room)
+                .map_err(|both| position.with_state(both).into())
+        })
+    })
 }
 
 fn needed_line(facts: Facts, position: Position) -> Option<ResultLine> {
@@ -177,7 +194,7 @@ fn needed_line(facts: Facts, position: Position) -> Option<ResultLine> {
         let Some(fact) = facts.get(&grid, state) else {
             return Some(ResultLine::trying(position, grid.to_move(state, facts.attempt(&grid, state)?)));
         };
-        let follows = fact.mover_wins && facts.probe_moves(&grid, state).is_some_and(|by| by.fact == fact);
+        let follows = fact.mover_wins && facts.probe_moves(&grid, state, drop).is_some_and(|by| by.fact == fact);
         let winner = if fact.mover_wins { position.turn() } else { !position.turn() };
         (!follows).then(|| ResultLine::solved(position, winner, None, fact.source))
     })
@@ -201,14 +218,15 @@ impl FactStore {
     pub fn add(&self, line: &ResultLine, mut on_new: impl FnMut(Position)) -> Result<bool, Box<Position>> {
         with_words!(line.position.size(), N => {
             let (grid, state) = line.position.unpack::<N>();
-            let tried = grid.moves(state).into_iter().find(|&mv| line.trying == Some(grid.to_move(state, mv)));
+            let packed = |trying| grid.moves(state).into_iter().find(|&mv| grid.to_move(state, mv) == trying);
+            let tried = line.trying.and_then(packed);
             let mut is_news = tried.is_some_and(|mv| self.set_attempt(&grid, state, mv));
             if is_news {
                 on_new(line.position);
             }
             for (position, mover_wins) in line.results() {
                 let fact = Fact { mover_wins, source: line.source };
-                if self.insert(&grid, position.unpack().1, fact).map_err(|_| position)? {
+                if self.insert(&grid, position.state(), fact).map_err(|_| position)? {
                     on_new(position);
                     is_news = true;
                 }

@@ -4,9 +4,10 @@
 //! oxo/x../oxo x winner dark move a2-c2 nodes 9 time 0 opening standard format 1
 //! ```
 
-use std::collections::HashSet;
 use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
+
+use rustc_hash::FxHashSet;
 
 use super::Source;
 use crate::notation::{ParseError, excerpt};
@@ -160,7 +161,7 @@ impl FromStr for ResultLine {
         if let [key] = rest {
             return Err(ResultLineError::NoValue(excerpt(key)));
         }
-        let mut keys = HashSet::new();
+        let mut keys = FxHashSet::default();
         for &[key, _] in pairs {
             if !key.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)) {
                 return Err(ResultLineError::BadKey(excerpt(key)));

@@ -19,19 +19,19 @@ pub fn propagate<const N: usize>(
     start: State<N>,
     room: &mut usize,
 ) -> Result<(), State<N>> {
-    let mut news = VecDeque::from_iter(store.get(grid, start).map(|fact| (start, fact)));
+    let first = (*room > 0).then(|| store.get(grid, start)).flatten();
+    let mut news = VecDeque::from_iter(first.map(|fact| (start, fact)));
     for _ in 0..MOST_STEPS {
         let Some((state, fact)) = news.pop_front().filter(|_| *room > 0) else { break };
         for parent in parents(grid, state).into_iter().filter(|parent| !grid.in_opening(parent.stones)) {
-            let all_lose = || {
-                grid.moves(parent).iter().try_fold(fact.source, |source, &mv| {
-                    let reply = facts.get(grid, grid.play(parent, mv)).filter(|reply| reply.mover_wins)?;
-                    Some(source.and(reply.source))
-                })
-            };
-            let Some(source) = (if fact.mover_wins { all_lose() } else { Some(fact.source) }) else {
-                continue;
-            };
+            let mut source = Some(fact.source);
+            if fact.mover_wins {
+                grid.each_jump(parent, |mv| {
+                    let won = || facts.get(grid, grid.play(parent, mv)).filter(|reply| reply.mover_wins);
+                    source = source.and_then(|source| Some(source.and(won()?.source)));
+                });
+            }
+            let Some(source) = source else { continue };
             let consequence = Fact { mover_wins: !fact.mover_wins, source };
             if store.insert(grid, parent, consequence).map_err(|_| parent)? {
                 *room = room.saturating_sub(1);
@@ -45,25 +45,22 @@ pub fn propagate<const N: usize>(
 /// The positions from which one jump leads to `state`: a stone of the side that has just moved came over
 /// a row of squares that are now empty.
 fn parents<const N: usize>(grid: &Grid<N>, state: State<N>) -> Vec<State<N>> {
-    let (mut found, size) = (Vec::new(), grid.size);
-    (state.stones & grid.squares[state.side ^ 1]).for_each(|landing| {
-        let square = size.square(landing);
-        for (axis, place, side) in [(0, square.file(), size.width()), (1, square.rank(), size.height())] {
-            let stride = grid.stride(axis) as usize;
-            for (below, room) in [(true, place), (false, side - 1 - place)] {
-                let away = |squares: usize| {
-                    if below { landing - squares * stride } else { landing + squares * stride }
-                };
-                let empty =
-                    (1..=usize::from(room)).take_while(|&squares| !state.stones.has(away(squares))).count();
-                found.extend(
-                    (1..=empty / 2).map(|hops| {
-                        grid.play(state, PackedMove::new(landing.min(away(2 * hops)), axis, hops))
-                    }),
-                );
+    let (moved, empty) = (state.stones & grid.squares[state.side ^ 1], grid.all ^ state.stones);
+    let mut found = Vec::with_capacity(32);
+    for (axis, room) in [grid.room_east, grid.all].into_iter().enumerate() {
+        let (step, hop) = (grid.stride(axis), 2 * grid.stride(axis));
+        // As in `Grid::hops`, a hop back is marked on the lowest of its three squares.
+        let (up, down) = (room & empty >> step & empty >> hop, room & empty >> step & empty);
+        let (mut runs, mut starts) = (up, down & moved >> hop);
+        for hops in 1.. {
+            let lows = runs & moved | starts;
+            if lows.is_empty() {
+                break;
             }
+            lows.for_each(|low| found.push(grid.play(state, PackedMove::new(low, axis, hops))));
+            (runs, starts) = (up & runs >> hop, down & starts >> hop);
         }
-    });
+    }
     found
 }
 

@@ -3,14 +3,16 @@
 //! A winning move is kept as the fact that the position after it is lost. So it needs no mirroring, and it
 //! serves every position that leads there.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError, RwLock};
 
+use rustc_hash::FxHashMap;
+
 use super::Canonicalizer;
 use crate::parallel::lock;
+use crate::rules::bitboard::{Bitboard, MAX_WORDS};
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
 use crate::rules::{Opening, Size};
@@ -44,8 +46,8 @@ pub struct Fact {
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Key {
     first_word: u64,
-    /// Empty, and so not allocated, on a board of one word.
-    other_words: Box<[u64]>,
+    /// Only a board of more words has this. A thin pointer keeps the keys of the others small.
+    stones: Option<Box<Bitboard<MAX_WORDS>>>,
     side: u8,
     /// The rule matters only while a removal is due.
     opening: Option<Opening>,
@@ -57,11 +59,12 @@ pub struct Conflict;
 
 pub struct FactStore {
     canonicalizer: Canonicalizer,
-    facts: RwLock<HashMap<Key, Fact>>,
+    /// By their number of stones. Work on one ply then touches only a few of them, which stay in the cache.
+    facts: Vec<RwLock<FxHashMap<Key, Fact>>>,
     /// No fact has fewer stones.
     fewest_stones: AtomicU32,
     /// For each position where a large proof has chosen a move, the position after the latest choice.
-    attempts: Mutex<HashMap<Key, Key>>,
+    attempts: Mutex<FxHashMap<Key, Key>>,
     relied_on: Mutex<Source>,
 }
 
@@ -69,19 +72,20 @@ impl FactStore {
     pub fn new(size: Size) -> FactStore {
         FactStore {
             canonicalizer: Canonicalizer::new(size),
-            facts: RwLock::default(),
+            facts: (0..=size.area()).map(|_| RwLock::default()).collect(),
             fewest_stones: u32::MAX.into(),
             attempts: Mutex::default(),
             relied_on: Mutex::default(),
         }
     }
 
+    #[inline]
     fn key<const N: usize>(&self, grid: &Grid<N>, state: State<N>) -> Key {
         let State { stones, side } = self.canonicalizer.least_image(state);
         let removal_due = grid.in_opening(state.stones) && grid.moves(state).iter().any(|mv| mv.hops() == 0);
         Key {
             first_word: stones.0[0],
-            other_words: stones.0[1..].into(),
+            stones: (N > 1).then(|| stones.resize().into()),
             side: side as u8,
             opening: removal_due.then_some(grid.opening),
         }
@@ -93,9 +97,8 @@ impl FactStore {
     }
 
     pub fn get<const N: usize>(&self, grid: &Grid<N>, state: State<N>) -> Option<Fact> {
-        (state.stones.count() >= self.fewest_stones()).then_some(())?;
-        let key = self.key(grid, state);
-        self.facts.read().unwrap_or_else(PoisonError::into_inner).get(&key).copied()
+        let facts = self.facts[state.stones.count() as usize].read().unwrap_or_else(PoisonError::into_inner);
+        (!facts.is_empty()).then(|| facts.get(&self.key(grid, state)).copied())?
     }
 
     /// Says whether the fact is news. One of our own replaces one that was taken on trust.
@@ -105,9 +108,9 @@ impl FactStore {
         state: State<N>,
         fact: Fact,
     ) -> Result<bool, Conflict> {
-        self.fewest_stones.fetch_min(state.stones.count(), Relaxed);
-        let key = self.key(grid, state);
-        match self.facts.write().unwrap_or_else(PoisonError::into_inner).entry(key) {
+        let (key, stones) = (self.key(grid, state), state.stones.count());
+        self.fewest_stones.fetch_min(stones, Relaxed);
+        match self.facts[stones as usize].write().unwrap_or_else(PoisonError::into_inner).entry(key) {
             Entry::Occupied(old) if old.get().mover_wins != fact.mover_wins => return Err(Conflict),
             Entry::Occupied(old) if old.get().source <= fact.source => return Ok(false),
             entry => entry.insert_entry(fact),

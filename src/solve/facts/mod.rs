@@ -50,30 +50,37 @@ impl<'a> Facts<'a> {
         if stored.is_some_and(|stored| !stored.fact.mover_wins) {
             return stored;
         }
-        self.probe_moves(grid, state).or(stored)
+        self.probe_moves(grid, state, drop).or(stored)
     }
 
     /// A position wins if some move reaches a lost one, and loses if all reach won ones. In the opening this
-    /// looks further ahead, as the book has nothing that depends on the opening rule.
-    pub fn probe_moves<const N: usize>(&self, grid: &Grid<N>, state: State<N>) -> Option<Hit> {
-        let (mut win, mut loss) = (None::<Hit>, Some(Source::OWN));
-        for mv in grid.sorted_moves(state) {
+    /// looks further ahead, as the book has nothing that depends on the opening rule. `on_known` hears
+    /// of each known position that a move reaches.
+    pub fn probe_moves<const N: usize>(
+        &self,
+        grid: &Grid<N>,
+        state: State<N>,
+        mut on_known: impl FnMut((State<N>, Fact)),
+    ) -> Option<Hit> {
+        let (mut win, mut loss) = (None, Some(Source::OWN));
+        let order = |&(source, mv): &(Source, PackedMove)| (source, grid.to_move(state, mv));
+        for &mv in &grid.moves(state) {
             let after = grid.play(state, mv);
             let reply = if grid.in_opening(state.stones) {
                 self.probe(grid, after).map(|hit| hit.fact)
             } else {
                 self.get(grid, after)
             };
-            match reply {
-                Some(Fact { mover_wins: false, source })
-                    if win.is_none_or(|win| source < win.fact.source) =>
-                {
-                    win = Some(Hit { fact: Fact { mover_wins: true, source }, winning_move: Some(mv) });
+            match reply.inspect(|&fact| on_known((after, fact))) {
+                Some(Fact { mover_wins: false, source }) => {
+                    win = win.into_iter().chain([(source, mv)]).min_by_key(order);
                 }
                 Some(Fact { source, .. }) => loss = loss.map(|others| others.and(source)),
                 None => loss = None,
             }
         }
+        let win =
+            win.map(|(source, mv)| Hit { fact: Fact { mover_wins: true, source }, winning_move: Some(mv) });
         win.or(loss.map(|source| Hit { fact: Fact { mover_wins: false, source }, winning_move: None }))
     }
 
