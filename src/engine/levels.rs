@@ -6,7 +6,7 @@ use super::{Engine, Limits, Report, ResourceError, SearchHandle, SearchRequest, 
 use crate::parallel::table::zeroed_words;
 use crate::platform::Threads;
 use crate::rules::bitboard::MAX_WORDS;
-use crate::search::Level;
+use crate::search::{Forecasts, Level};
 
 /// The words of a level's table. Few of its nodes are stored.
 const TABLE_WORDS: (u64, u64) = (1 << 8, 1 << 19);
@@ -38,7 +38,7 @@ impl Engine {
     ) -> Result<Report, ResourceError> {
         let position = self.game.position();
         let words = (level.nodes / 2).clamp(TABLE_WORDS.0, TABLE_WORDS.1);
-        let table = zeroed_words(words as usize);
+        let tables = (zeroed_words(words as usize), Forecasts::small());
         let nodes = Some(request.limits.nodes.map_or(level.nodes, |most| most.min(level.nodes)));
         let request = SearchRequest {
             limits: Limits { nodes, ..request.limits },
@@ -51,7 +51,7 @@ impl Engine {
         let files = Files::of(Style::Strong, request.use_solver);
         let (search, threads) =
             (Search::starting_now(position, &self.options, &request, self.tier), Threads::single());
-        let resources = self.resources.apart(&self.options, position.size(), files, &threads, &table)?;
+        let resources = self.resources.apart(&self.options, position.size(), files, &threads, &tables)?;
         Ok(search.run(Style::Strong, &resources, handle, &mut |_| {}))
     }
 }

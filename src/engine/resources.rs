@@ -13,7 +13,7 @@ use crate::platform::{Asset, Threads};
 use crate::rules::Size;
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::Grid;
-use crate::search::StrongGuide;
+use crate::search::{Forecasts, StrongGuide};
 use crate::solve::{Book, Estimator, FactStore, Facts, ProofTable};
 
 /// The system refused something that a search needs.
@@ -75,6 +75,7 @@ pub struct Resources {
 pub struct SearchResources<'a> {
     pub threads: &'a Threads,
     pub cache: &'a SizeCache,
+    pub forecasts: &'a Forecasts,
     words: &'a [AtomicU64],
     age: u8,
     own_book: bool,
@@ -109,7 +110,8 @@ impl<'a> SearchResources<'a> {
             canonicalizer,
             facts: Facts { canonicalizer, book, store },
         };
-        work(Estimator { evaluator, guide: &StrongGuide { evaluator: play, table: self.table() }, proofs })
+        let guide = &StrongGuide { evaluator: play, table: self.table(), forecasts: self.forecasts };
+        work(Estimator { evaluator, guide, proofs })
     }
 }
 
@@ -147,8 +149,11 @@ impl Resources {
         // Fresh pages cost only what a search touches, where clearing would cost all of `Hash` at once.
         let owner = TableOwner::new(options, size);
         self.tables.take_if(|tables| !tables.suits(owner));
+        let (words, forecasts) =
+            tables(&mut self.tables, options.hash)?.lend(owner, workload.unwrap_or(Workload::NONE));
         Ok(SearchResources {
-            words: tables(&mut self.tables, options.hash)?.words(owner, workload.unwrap_or(Workload::NONE)),
+            words,
+            forecasts,
             threads: threads(&mut self.threads, options.threads)?,
             cache,
             age: self.age,
@@ -156,17 +161,17 @@ impl Resources {
         })
     }
 
-    /// Resources with these threads and this table in place of the kept ones, and with no book.
+    /// Resources with these threads and these tables in place of the kept ones, and with no book.
     pub fn apart<'a>(
         &'a mut self,
         options: &Options,
         size: Size,
         files: Files,
         threads: &'a Threads,
-        words: &'a [AtomicU64],
+        (words, forecasts): &'a (Vec<AtomicU64>, Forecasts),
     ) -> Result<SearchResources<'a>, ResourceError> {
         let cache = cache(&mut self.cache, options, size, files)?;
-        Ok(SearchResources { words, threads, cache, age: 0, own_book: false })
+        Ok(SearchResources { words, forecasts, threads, cache, age: 0, own_book: false })
     }
 }
 

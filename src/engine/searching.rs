@@ -130,6 +130,7 @@ impl<'a> Search<'a> {
                 min_depth: 1,
                 max_depth: request.limits.depth.unwrap_or(u8::MAX).max(1),
                 table: resources.table(),
+                forecasts: resources.forecasts,
                 threads: resources.threads,
                 control,
             };

@@ -12,6 +12,7 @@ use std::time::Duration;
 use super::{Options, Style};
 use crate::platform::{Instant, Memory};
 use crate::rules::Size;
+use crate::search::Forecasts;
 
 /// One huge page.
 const LEAST_WORDS: usize = (2 << 20) / 8;
@@ -77,6 +78,7 @@ enum Contents {
 
 pub struct Tables {
     memory: Memory,
+    forecasts: Forecasts,
     pub mebibytes: usize,
     contents: Contents,
     words_wanted: usize,
@@ -88,6 +90,7 @@ impl Tables {
     pub fn new(mebibytes: usize) -> io::Result<Tables> {
         Ok(Tables {
             memory: Memory::new(mebibytes)?,
+            forecasts: Forecasts::large(),
             mebibytes,
             contents: Contents::Untouched,
             words_wanted: 0,
@@ -110,16 +113,22 @@ impl Tables {
     pub fn prepare(&mut self, owner: TableOwner) {
         if self.contents == Contents::Untouched || !self.suits(owner) {
             self.memory.clear();
+            self.forecasts = Forecasts::large();
             (self.contents, self.words_wanted, self.words_touched) =
                 (Contents::Cleared, usize::MAX, usize::MAX);
         }
     }
 
-    pub fn words(&mut self, owner: TableOwner, workload: Workload) -> &[AtomicU64] {
+    pub fn lend(&mut self, owner: TableOwner, workload: Workload) -> (&[AtomicU64], &Forecasts) {
         debug_assert!(self.suits(owner));
         (self.contents, self.words_wanted) =
             (Contents::Entries(owner), self.words_wanted.max(workload.words()));
-        let Some(time) = workload.time else { return self.memory.words(self.words_wanted) };
+        let words = workload.time.map_or(self.words_wanted, |time| self.touch(time));
+        (self.memory.words(words), &self.forecasts)
+    }
+
+    /// Brings in the pages that a search has `time` for, and returns how many words it may use.
+    fn touch(&mut self, time: Duration) -> usize {
         // On a busy or virtual machine the pages alone can outlast the search, which would end at its first plies.
         let (started, wanted) = (Instant::now(), self.words_wanted.min(self.mebibytes << 17));
         while self.words_touched < wanted
@@ -131,7 +140,7 @@ impl Tables {
             fresh.for_each(|word| _ = word.fetch_or(std::hint::black_box(0), Relaxed));
             self.words_touched = end;
         }
-        self.memory.words(if self.words_touched < wanted { 1 << self.words_touched.ilog2() } else { wanted })
+        if self.words_touched < wanted { 1 << self.words_touched.ilog2() } else { wanted }
     }
 }
 
@@ -143,7 +152,7 @@ mod tests {
     fn a_timed_search_gets_only_the_pages_that_there_is_time_to_touch() {
         let (mut tables, owner) =
             (Tables::new(9).unwrap(), TableOwner::new(&Options::default(), Size::SIX_BY_SIX));
-        let mut mebibytes = |time| tables.words(owner, Workload::proof(u64::MAX, time)).len() >> 17;
+        let mut mebibytes = |time| tables.lend(owner, Workload::proof(u64::MAX, time)).0.len() >> 17;
         let (hurried, leisurely) = (Some(Duration::ZERO), Some(Duration::MAX));
         assert_eq!([hurried, None, hurried, leisurely, hurried].map(&mut mebibytes), [2, 9, 2, 9, 9]);
     }
@@ -152,8 +161,8 @@ mod tests {
     fn touching_keeps_the_entries() {
         let (mut tables, owner) =
             (Tables::new(8).unwrap(), TableOwner::new(&Options::default(), Size::SIX_BY_SIX));
-        tables.words(owner, Workload::UNBOUNDED).iter().for_each(|word| word.store(7, Relaxed));
-        let words = tables.words(owner, Workload::search(Duration::MAX, 1));
+        tables.lend(owner, Workload::UNBOUNDED).0.iter().for_each(|word| word.store(7, Relaxed));
+        let (words, _) = tables.lend(owner, Workload::search(Duration::MAX, 1));
         assert_eq!(words.iter().filter(|word| word.load(Relaxed) == 7).count(), 8 << 17);
     }
 }

@@ -20,6 +20,7 @@ use crate::rules::packed::PackedMove;
 
 /// The slots that a position may use. For boards of one word they fill one cache line.
 const WAYS: usize = 4;
+const LINE_WORDS: usize = 8;
 const SEQUENCE_STEP: u64 = 1 << 48;
 const AGES: u8 = 32;
 
@@ -66,7 +67,7 @@ pub struct Entry {
 
 /// Memory for a small table that is apart from the engine's own.
 pub fn zeroed_words(count: usize) -> Vec<AtomicU64> {
-    (0..count).map(|_| AtomicU64::new(0)).collect()
+    bytemuck::zeroed_vec(count)
 }
 
 #[derive(Clone, Copy)]
@@ -85,7 +86,7 @@ impl<'a, const N: usize> Table<'a, N> {
         Table { words, buckets: words.len() / Self::BUCKET, age: age % AGES, kind }
     }
 
-    #[inline]
+    #[inline(always)]
     fn bucket(&self, state: State<N>) -> &'a [AtomicU64] {
         let index = ((u128::from(state.stones.hash()) * self.buckets as u128) >> 64) as usize;
         &self.words[index * Self::BUCKET..][..Self::BUCKET]
@@ -93,7 +94,10 @@ impl<'a, const N: usize> Table<'a, N> {
 
     #[inline(always)]
     pub fn prefetch(&self, cpu: impl Cpu, state: State<N>) {
-        prefetch(cpu, &self.bucket(state)[0]);
+        let bucket = self.bucket(state);
+        for line in 0..Self::BUCKET.div_ceil(LINE_WORDS) {
+            prefetch(cpu, &bucket[line * LINE_WORDS]);
+        }
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use super::Score;
 use super::score::{INFINITE, proven};
-use super::strong::Strong;
+use super::strong::{Forecasts, Strong};
 use super::tree::{Node, Query, Tree};
 use crate::eval::Evaluator;
 use crate::parallel::table::Table;
@@ -15,9 +15,14 @@ pub struct FixedDepth<'a, const N: usize, C>(Strong<'a, N, C>);
 
 impl<'a, const N: usize, C: Cpu> FixedDepth<'a, N, C> {
     /// `control` must have no limits, and no other thread may use the table.
-    pub fn new(evaluator: &'a Evaluator<'a, N, C>, table: Table<'a, N>, control: &'a SearchControl) -> Self {
+    pub fn new(
+        evaluator: &'a Evaluator<'a, N, C>,
+        table: Table<'a, N>,
+        forecasts: &'a Forecasts,
+        control: &'a SearchControl,
+    ) -> Self {
         let any_root = State { stones: evaluator.grid.all, side: 0 };
-        FixedDepth(Strong::new(evaluator, any_root, table, control))
+        FixedDepth(Strong::new(evaluator, any_root, table, forecasts, control))
     }
 
     /// The best move of a position that has moves, and its score on the scale of the weights.

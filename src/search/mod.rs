@@ -33,5 +33,5 @@ pub use report::{Line, Report, Score};
 pub use reporter::{Progress, Reporter};
 pub use request::{Clock, Limits, SearchRequest};
 pub use root::root_moves;
-pub use strong::Strong;
+pub use strong::{Forecasts, Strong};
 pub use tree::SearchContext;

@@ -1,9 +1,9 @@
-//! The root split: an iteration searches the first move alone, then the rest in parallel under a shared bound.
+//! The root split: all threads search the first move, and then divide the rest under a shared bound.
 
 use std::cmp::Reverse;
 use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -16,10 +16,6 @@ use crate::parallel::{SplitPoint, Worker, lock};
 use crate::rules::Move;
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
-
-/// A thread that comes late to an iteration leaves this many of the moves after the first to those that began it.
-/// They are the likeliest to raise the bound, so each gains from waiting for the one before.
-const LIKELY_MOVES: usize = 3;
 
 #[derive(Clone, Copy, Debug)]
 struct RootMove {
@@ -39,6 +35,7 @@ pub struct Scored {
 }
 
 /// How a move compares with the best ones so far.
+#[derive(Clone, Copy)]
 enum MoveValue {
     Exact(i32),
     TooLow,
@@ -104,18 +101,24 @@ impl Ranking {
     }
 }
 
+/// A root move's part of an iteration.
+struct Job<'a> {
+    root_move: RootMove,
+    is_taken: AtomicBool,
+    /// Those of all threads that have worked on it.
+    nodes: AtomicU64,
+    /// Cut once some thread has its value.
+    split: SplitPoint<'a>,
+}
+
 /// A search of every root move to one depth, which any number of threads may join.
 pub struct Iteration<'a, const N: usize, T> {
     tree: &'a T,
     state: State<N>,
     lines: usize,
     pub depth: u8,
-    first: RootMove,
-    /// The other moves, and whether a thread has taken each.
-    rest: Vec<(RootMove, AtomicBool)>,
-    /// Cut once the first move has its value.
-    first_split: SplitPoint<'a>,
-    rest_split: SplitPoint<'a>,
+    jobs: Vec<Job<'a>>,
+    split: &'a SplitPoint<'a>,
     ranking: Mutex<Ranking>,
 }
 
@@ -125,19 +128,23 @@ impl<'a, const N: usize, T: Tree<N>> Iteration<'a, N, T> {
         SearchContext { root: state, lines, .. }: SearchContext<N>,
         RootOrder(order): &RootOrder,
         depth: u8,
-        parent: &'a SplitPoint,
+        split: &'a SplitPoint,
     ) -> Self {
         debug_assert!(!order.is_empty() && lines > 0);
+        let job = |&root_move| Job {
+            root_move,
+            is_taken: false.into(),
+            nodes: 0.into(),
+            split: SplitPoint::below(split),
+        };
         Iteration {
             tree,
             state,
             lines: lines.min(order.len()),
             depth,
-            first: order[0],
-            rest: order[1..].iter().map(|&root_move| (root_move, AtomicBool::new(false))).collect(),
+            jobs: order.iter().map(job).collect(),
+            split,
             ranking: Mutex::new(Ranking { best_moves: Vec::new(), efforts: vec![None; order.len()] }),
-            first_split: SplitPoint::below(parent),
-            rest_split: SplitPoint::below(parent),
         }
     }
 
@@ -145,74 +152,41 @@ impl<'a, const N: usize, T: Tree<N>> Iteration<'a, N, T> {
         lock(&self.ranking).clone()
     }
 
-    /// The best move of the last iteration to finish before this one began.
-    pub fn first_move(&self) -> PackedMove {
-        self.first.mv
+    /// Works until every move has its value, or a limit is reached.
+    pub fn join(&self, worker: &mut Worker<T::Scratch>) -> Option<()> {
+        // 1. The first move gives the bound, so every thread works on it.
+        let (first, rest) = self.jobs.split_first()?;
+        self.search(worker, first)?;
+        // 2. Each of the others goes to one thread.
+        self.tree.workers().share(worker, self.split, rest, |worker, job| {
+            if job.is_taken.swap(true, Relaxed) { Some(()) } else { self.search(worker, job) }
+        })?;
+        // 3. A thread that finds none left helps with those that still run.
+        rest.iter().try_for_each(|job| self.search(worker, job))
     }
 
-    /// Whether the first move has its value, against which the others are tested.
-    pub fn has_bound(&self) -> bool {
-        self.first_split.is_cut()
-    }
-
-    pub fn needs_help(&self) -> bool {
-        self.has_bound() && !self.unlikely_moves().all(|(_, taken)| taken.load(Relaxed))
-    }
-
-    /// The least likely comes first.
-    fn unlikely_moves(&self) -> impl Iterator<Item = &(RootMove, AtomicBool)> {
-        self.rest.iter().skip(LIKELY_MOVES).rev()
-    }
-
-    /// Ends the work of all threads on it.
-    pub fn cut(&self) {
-        self.rest_split.cut();
-        self.first_split.cut();
-    }
-
-    /// Searches the first move until some thread has its value, and then the moves that no other thread has taken.
-    /// A thread that comes after the first move takes them from the other end.
-    pub fn join(&self, worker: &mut Worker<T::Scratch>) {
-        let take = |worker: &mut Worker<T::Scratch>, (root_move, taken): &(RootMove, AtomicBool)| {
-            if taken.swap(true, Relaxed) {
-                Some(())
-            } else {
-                self.search(worker, root_move, &self.rest_split)
-            }
-        };
-        if self.has_bound() {
-            self.unlikely_moves().try_for_each(|root_move| take(worker, root_move));
-            return;
-        }
-        if self.search(worker, &self.first, &self.first_split).is_some() {
-            self.first_split.cut();
-        }
-        if self.has_bound() {
-            self.tree.workers().share(worker, &self.rest_split, &self.rest, take);
-        }
-    }
-
-    /// Adds a move to the ranking, unless it is cut short.
-    fn search(
-        &self,
-        worker: &mut Worker<T::Scratch>,
-        root_move: &RootMove,
-        split: &SplitPoint,
-    ) -> Option<()> {
+    /// Works on a move until some thread has added it to the ranking. `None` if a limit comes first.
+    fn search(&self, worker: &mut Worker<T::Scratch>, job: &Job) -> Option<()> {
         // A quick refutation counts few nodes, but may touch a fresh page of the table, which takes a millisecond.
-        if self.depth > 1 && self.tree.workers().control.expired() {
-            return None;
+        if !job.split.is_cut() && (self.depth == 1 || !self.tree.workers().control.expired()) {
+            let before = worker.nodes;
+            let value = self.move_value(worker, &job.root_move, &job.split);
+            job.nodes.fetch_add(worker.nodes - before, Relaxed);
+            value.inspect(|&value| self.rank(job, value));
         }
-        let (before, &RootMove { mv, rank, .. }) = (worker.nodes, root_move);
-        let value = self.move_value(worker, root_move, split)?;
-        let Ranking { best_moves, efforts } = &mut *lock(&self.ranking);
-        if let (None, MoveValue::Exact(value)) = (efforts[rank].replace(worker.nodes - before), value) {
+        (job.split.is_cut() && !self.split.is_cut()).then_some(())
+    }
+
+    fn rank(&self, job: &Job, value: MoveValue) {
+        let (Ranking { best_moves, efforts }, RootMove { mv, rank, .. }) =
+            (&mut *lock(&self.ranking), job.root_move);
+        if let (None, MoveValue::Exact(value)) = (efforts[rank].replace(job.nodes.load(Relaxed)), value) {
             let place =
                 best_moves.partition_point(|best| (Reverse(best.value), best.rank) < (Reverse(value), rank));
             best_moves.insert(place, Scored { value, rank, mv });
             best_moves.truncate(self.lines);
         }
-        Some(())
+        job.split.cut();
     }
 
     /// To enter a full list a move must beat the last, or tie with it and rank before it. Other threads raise this.

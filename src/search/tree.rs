@@ -1,7 +1,7 @@
 //! What a search is given, a node and its window, and what the root needs from each style's search.
 
-use super::Line;
 use super::score::lost_at;
+use super::{Forecasts, Line};
 use crate::parallel::table::Table;
 use crate::parallel::{SearchControl, SplitPoint, Worker, WorkerPool};
 use crate::platform::Threads;
@@ -21,6 +21,7 @@ pub struct SearchContext<'a, const N: usize> {
     pub min_depth: u8,
     pub max_depth: u8,
     pub table: Table<'a, N>,
+    pub forecasts: &'a Forecasts,
     pub threads: &'a Threads,
     pub control: &'a SearchControl<'a>,
 }
@@ -81,6 +82,14 @@ pub struct Best {
     pub mv: PackedMove,
 }
 
+impl Best {
+    /// Of two with one value, the earlier stays.
+    #[inline]
+    pub fn or_better(self, later: Best) -> Best {
+        if later.value > self.value { later } else { self }
+    }
+}
+
 /// A way to search the game tree.
 pub trait Tree<const N: usize>: Sync {
     type Scratch: Default + Send;
@@ -121,7 +130,7 @@ pub trait Tree<const N: usize>: Sync {
                 let (state, query) =
                     (self.grid().play(node.state, mv), node.query.raised_to(best.value).child());
                 let value = -self.value(worker, Node { state, query, ..node })?;
-                best = if value > best.value { Best { value, mv } } else { best };
+                best = best.or_better(Best { value, mv });
             }
         }
         Some(best)

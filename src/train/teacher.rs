@@ -15,7 +15,7 @@ use crate::rules::children::Child;
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
-use crate::search::{FixedDepth, Score, StrongGuide};
+use crate::search::{FixedDepth, Forecasts, Score, StrongGuide};
 use crate::solve::{Canonicalizer, Estimator, Facts, ProofTable, Prover};
 
 const TABLE_SLOTS: usize = 1 << 14;
@@ -89,16 +89,22 @@ impl<const N: usize, C: Cpu> Teacher<'_, N, C> {
         work: impl FnOnce(&Teacher<N, C>) -> R,
     ) -> R {
         let slots = if teaching.depth > 1 || teaching.proof_nodes > 0 { TABLE_SLOTS } else { 0 };
-        let words = &zeroed_words(slots * (N + 1));
+        let (words, forecasts) = (&zeroed_words(slots * (N + 1)), &Forecasts::small());
         let [table, proofs] = [EntryKind::Search, EntryKind::Proof].map(|kind| Table::new(words, 0, kind));
         let (Board { solver, canonicalizer, .. }, handle) = (board, SearchHandle::default());
         let control = &SearchControl::new(&handle, Instant::now(), Budget::default(), None);
         let estimator = Estimator {
             evaluator: &Evaluator::new(play.cpu, play.grid.clone(), &solver.weights, &solver.layout),
-            guide: &StrongGuide { evaluator: play, table },
+            guide: &StrongGuide { evaluator: play, table, forecasts },
             proofs: ProofTable { table: proofs, canonicalizer, facts: Facts::none(canonicalizer) },
         };
-        work(&Teacher { teaching, search: FixedDepth::new(play, table, control), estimator, control, words })
+        work(&Teacher {
+            teaching,
+            search: FixedDepth::new(play, table, forecasts, control),
+            estimator,
+            control,
+            words,
+        })
     }
 
     pub fn target(&self) -> Target {

@@ -29,7 +29,7 @@ use crate::rules::cpu::{Cpu, Tier, with_cpu};
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
 use crate::rules::{Opening, Size};
-use crate::search::{Line, Report, Score, SearchContext, Strong};
+use crate::search::{Forecasts, Line, Report, Score, SearchContext, Strong};
 
 /// A trial moves a margin by this share of its size, and by at least this much.
 const TRIAL_SHARE: f64 = 0.3;
@@ -111,7 +111,7 @@ impl Tuning {
             let players = versions.map(|margins| {
                 let mut evaluator = Evaluator::new(cpu, grid.clone(), &model.weights, &model.layout);
                 evaluator.margins = margins;
-                Player { evaluator, words: zeroed_words(TABLE_SLOTS * (N + 1)) }
+                Player { evaluator, words: zeroed_words(TABLE_SLOTS * (N + 1)), forecasts: Forecasts::large() }
             });
             let opening = players[0].even_opening(rng);
             (0..2).filter(|&first| winner(&players, opening, first, self.time) == 0).count() as f64 - 1.0
@@ -122,6 +122,7 @@ impl Tuning {
 struct Player<'a, const N: usize, C> {
     evaluator: Evaluator<'a, N, C>,
     words: Vec<AtomicU64>,
+    forecasts: Forecasts,
 }
 
 impl<const N: usize, C: Cpu> Player<'_, N, C> {
@@ -135,10 +136,20 @@ impl<const N: usize, C: Cpu> Player<'_, N, C> {
     ) -> Report {
         let (handle, threads) = (SearchHandle::default(), &Threads::single());
         let control = &SearchControl::new(&handle, Instant::now(), Budget { soft: None, hard: time }, None);
-        let table = Table::new(&self.words, age, EntryKind::Search);
+        let (table, forecasts) = (Table::new(&self.words, age, EntryKind::Search), &self.forecasts);
         Strong::search(
             &self.evaluator,
-            SearchContext { root, moves, lines: 1, min_depth: 1, max_depth, table, threads, control },
+            SearchContext {
+                root,
+                moves,
+                lines: 1,
+                min_depth: 1,
+                max_depth,
+                table,
+                forecasts,
+                threads,
+                control,
+            },
             &mut |_| {},
         )
     }

@@ -113,7 +113,7 @@ impl<'a, const N: usize, C: Cpu> Classic<'a, N, C> {
                     break;
                 } else {
                     let found = self.try_later_move(worker, node.raised_to(best.value), mv)?;
-                    best = if found.value > best.value { found } else { best };
+                    best = best.or_better(found);
                 }
                 rest = later;
             }

@@ -11,7 +11,7 @@ use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
 use crate::rules::{Move, Position};
 use crate::search::tree::Node;
-use crate::search::{Line, Score};
+use crate::search::{Forecasts, Line, Score};
 
 const DEPTH: u8 = 4;
 
@@ -83,6 +83,7 @@ fn with_tree(threads: usize, test: impl FnOnce(&Waiting, SearchContext<1>)) {
             min_depth: 1,
             max_depth: DEPTH,
             table,
+            forecasts: &Forecasts::small(),
             threads: pool,
             control,
         },
@@ -106,37 +107,12 @@ fn all_threads_share_the_root_moves_of_one_iteration() {
 }
 
 #[test]
-fn a_late_thread_starts_with_the_least_likely_move() {
-    with_tree(2, |tree, context| {
-        let (split, order) = (&SplitPoint::default(), RootOrder::new(context.moves));
-        let iteration = Iteration::new(tree, context, &order, DEPTH, split);
-        let join = || tree.workers.with_worker(|worker| iteration.join(worker));
-        std::thread::scope(|scope| {
-            // It waits in the second move until the other thread has taken one.
-            scope.spawn(join);
-            drop(tree.arrival.wait_while(lock(&tree.helpers), |helpers| helpers.is_empty()));
-            assert!(iteration.needs_help());
-            join();
-        });
-        assert_eq!(lock(&tree.helpers).get(&current().id()), context.moves.last());
-        assert!(iteration.ranking().is_complete());
-    });
-}
-
-#[test]
-fn a_deeper_iteration_starts_again_when_the_best_move_changes() {
-    with_tree(2, |tree, context| {
-        let (split, progress) = (&SplitPoint::default(), &mut |_: &Report| {});
-        let search = Deepening::new(tree, context, 2, split, progress);
-        assert!(search.take_turn());
-        let [second, third] = [(); 2].map(|()| search.next_iteration().unwrap());
-        let by_number = context.moves.iter().map(|mv| mv.0);
-        assert_eq!((third.depth, Some(third.first_move().0)), (3, by_number.clone().min()));
-
-        tree.workers.with_worker(|worker| second.join(worker));
-        search.publish(&second);
-        let again = search.next_iteration().unwrap();
-        assert_eq!((again.depth, Some(again.first_move().0)), (3, by_number.max()));
+fn threads_that_find_no_move_left_help_with_one_that_runs() {
+    with_tree(3, |tree, context| {
+        let context = SearchContext { moves: &context.moves[..2], ..context };
+        assert_eq!(deepen(tree, context, 3, &mut |_| {}).depth, DEPTH);
+        let lesser = *context.moves.iter().min_by_key(|mv| mv.0).unwrap();
+        assert_eq!(lock(&tree.helpers).values().collect::<Vec<_>>(), [&lesser; 3]);
     });
 }
 

@@ -1,7 +1,7 @@
 //! `strong` as the solver's guide: finds the move with the least cost of proof over chance of winning.
 
 use super::score::is_decided;
-use super::strong::Strong;
+use super::strong::{Forecasts, Strong};
 use super::tree::{Node, Query, Tree};
 use crate::eval::Evaluator;
 use crate::parallel::table::Table;
@@ -30,11 +30,12 @@ const CLEAR_PART: u64 = 32;
 pub struct StrongGuide<'a, const N: usize, C> {
     pub evaluator: &'a Evaluator<'a, N, C>,
     pub table: Table<'a, N>,
+    pub forecasts: &'a Forecasts,
 }
 
 impl<const N: usize, C: Cpu> Guide<N> for StrongGuide<'_, N, C> {
     fn advise(&self, Question { state, moves, nodes, control, split }: Question<N>) -> Option<Advice> {
-        let tree = Strong::new(self.evaluator, state, self.table, control);
+        let tree = Strong::new(self.evaluator, state, self.table, self.forecasts, control);
         let (scale, stones) = (self.evaluator.scale, state.stones.count());
         let grades = GRADES.map(|grade| Grade { value: scale.score(grade.value, stones), ..grade });
         // The first of these claims that holds is the answer.

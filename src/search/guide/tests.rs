@@ -22,7 +22,11 @@ fn with_enough_nodes_the_advice_is_nearly_always_right() {
     let model = Model::new(Weights::choose(None, start.size(), Goal::Play), start.size());
     let evaluator = &Evaluator::new(Portable, start.unpack::<1>().0, &model.weights, &model.layout);
     let words = zeroed_words(1 << 16);
-    let guide = StrongGuide { evaluator, table: Table::new(&words, 0, EntryKind::Search) };
+    let guide = StrongGuide {
+        evaluator,
+        table: Table::new(&words, 0, EntryKind::Search),
+        forecasts: &Forecasts::small(),
+    };
     let handle = SearchHandle::default();
     let control = &SearchControl::new(&handle, Instant::now(), Budget::default(), None);
     let mut mover_wins = |position: Position| {

@@ -1,16 +1,18 @@
-//! Learns during a search what each move gains, so that most moves need no rating.
+//! Learns during a game what each move gains, so that most moves need no rating.
 //!
 //! A move gains about the same wherever the stones around it are the same, and most of a board stays as it is
 //! from node to node. The gain is counted from the value of passing, which has the opponent to move too.
 
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
 use crate::rules::bitboard::{Bitboard, MAX_WORDS};
+use crate::rules::cpu::{Cpu, prefetch};
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
 
-const INDEX_BITS: u32 = 14;
-
 /// A hash of a move and of the stones around its ends.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Key(u32);
 
 impl Key {
@@ -34,34 +36,45 @@ impl Key {
     }
 
     #[inline]
-    fn index(self) -> usize {
-        (self.0 >> 32 - INDEX_BITS) as usize
-    }
-
-    #[inline]
     fn check(self) -> i16 {
         self.0 as i16 | 1
     }
 }
 
-/// One thread's latest gain for each key. A collision costs accuracy, and never a wrong proof.
-pub struct Forecasts(Box<[[i16; 2]; 1 << INDEX_BITS]>);
-
-impl Default for Forecasts {
-    fn default() -> Forecasts {
-        Forecasts(bytemuck::zeroed_box())
-    }
-}
+/// The recent gain of each key, shared by all threads. A collision costs accuracy, and never a wrong proof.
+pub struct Forecasts(Vec<AtomicU32>);
 
 impl Forecasts {
+    /// 1 MiB, for the searches of a whole game.
+    pub fn large() -> Forecasts {
+        Forecasts(bytemuck::zeroed_vec(1 << 18))
+    }
+
+    /// For a search so short that fresh memory would cost more than it saves.
+    pub fn small() -> Forecasts {
+        Forecasts(bytemuck::zeroed_vec(1 << 14))
+    }
+
+    #[inline]
+    fn slot(&self, key: Key) -> &AtomicU32 {
+        &self.0[(u64::from(key.0) * self.0.len() as u64 >> 32) as usize]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, cpu: impl Cpu, key: Key) {
+        prefetch(cpu, self.slot(key));
+    }
+
     #[inline]
     pub fn gain(&self, key: Key) -> Option<i32> {
-        let [check, gain] = self.0[key.index()];
+        let [check, gain]: [i16; 2] = bytemuck::cast(self.slot(key).load(Relaxed));
         (check == key.check()).then_some(gain.into())
     }
 
+    /// Stones further off have a say too, so a mean foretells a gain better than the latest one does.
     #[inline]
-    pub fn learn(&mut self, key: Key, gain: i32) {
-        self.0[key.index()] = [key.check(), gain as i16];
+    pub fn learn(&self, key: Key, latest: i32) {
+        let gain = self.gain(key).map_or(latest, |old| (5 * old + 3 * latest) >> 3);
+        self.slot(key).store(bytemuck::cast([key.check(), gain as i16]), Relaxed);
     }
 }

@@ -7,6 +7,7 @@
 //! Pruning never makes a false proof. A move that is cut or reduced still adds its value to its node, and that
 //! value is an estimate unless the game really ended below it. So a node is lost only if all its moves are.
 
+mod deferred;
 mod forecast;
 mod history;
 mod pruning;
@@ -14,7 +15,8 @@ mod rating;
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use self::forecast::Forecasts;
+pub use self::forecast::Forecasts;
+use self::forecast::Key;
 use self::history::History;
 use super::deepening::deepen;
 use super::score::{self, INFINITE, is_decided, lost_at, value_from_table, value_to_table};
@@ -22,7 +24,7 @@ use super::tree::{Best, Node, Query, Tree};
 use super::{Line, Progress, Report, Score, SearchContext};
 use crate::eval::{EvalStack, Evaluator, Frame};
 use crate::parallel::table::{Bound, Entry, Table};
-use crate::parallel::{SearchControl, Worker, WorkerPool};
+use crate::parallel::{Claims, SearchControl, Worker, WorkerPool};
 use crate::rules::Move;
 use crate::rules::children::{Child, ListPool};
 use crate::rules::cpu::Cpu;
@@ -40,7 +42,10 @@ pub struct Strong<'a, const N: usize, C> {
     evaluator: &'a Evaluator<'a, N, C>,
     root: State<N>,
     table: Table<'a, N>,
+    forecasts: &'a Forecasts,
     workers: WorkerPool<'a, Scratch>,
+    /// One thread needs none.
+    claims: Option<Claims>,
 }
 
 /// What each thread keeps between nodes.
@@ -48,7 +53,7 @@ pub struct Strong<'a, const N: usize, C> {
 pub struct Scratch {
     stack: EvalStack,
     lists: ListPool,
-    forecasts: Forecasts,
+    keys: Vec<Key>,
     history: History,
     /// The root is on the stack, where nothing overwrites it.
     has_root: bool,
@@ -66,11 +71,12 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         evaluator: &'a Evaluator<'a, N, C>,
         root: State<N>,
         table: Table<'a, N>,
+        forecasts: &'a Forecasts,
         control: &'a SearchControl,
     ) -> Self {
-        // Threads divide only the root, so no node asks the pool for help.
+        // Every thread comes by way of the root, so no node asks the pool for help.
         let workers = WorkerPool::new(control, 1, POLL_INTERVAL / N as u64);
-        Strong { evaluator, root, table, workers }
+        Strong { evaluator, root, table, forecasts, workers, claims: None }
     }
 
     pub fn search(
@@ -78,8 +84,10 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         context: SearchContext<'a, N>,
         progress: Progress,
     ) -> Report {
-        let SearchContext { root, table, threads, control, .. } = context;
-        deepen(&Strong::new(evaluator, root, table, control), context, threads.count(), progress)
+        let SearchContext { root, table, forecasts, threads, control, .. } = context;
+        let claims = (threads.count() > 1).then(Claims::default);
+        let tree = Strong { claims, ..Strong::new(evaluator, root, table, forecasts, control) };
+        deepen(&tree, context, threads.count(), progress)
     }
 
     /// The value of a node that is on the stack, at any depth.
@@ -152,7 +160,7 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
             if self.evaluator.needs_move_counts() {
                 self.rate(worker, node, &mut child);
             }
-            best = self.try_move(worker, node, child, 0, None)?;
+            best = self.try_move(worker, node, child, 0, None, None)?;
             if best.value >= query.beta {
                 return Some(best);
             }
@@ -161,7 +169,7 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         // 3. Score the others, and search them unless that settles the node.
         match self.score_children(worker, node, children, best) {
             Break(best) => Some(best),
-            Continue(()) => self.search_children(worker, node, children, best),
+            Continue(pass) => self.search_children(worker, node, children, best, pass),
         }
     }
 
@@ -173,6 +181,7 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         node: Node<N>,
         children: &mut [Child],
         mut best: Best,
+        pass: i32,
     ) -> Option<Best> {
         let (query, margins) = (node.query, &self.evaluator.margins);
         let tried = usize::from(best.mv != PackedMove::NONE);
@@ -182,32 +191,50 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
                 child.score -= worker.scratch.history.bonus(child.mv, margins.history);
             }
         }
+        let (mut deferred, mut pruned) = (Vec::new(), -INFINITE);
         for index in 0..children.len() {
             let child = take_best(&mut children[index..]);
             let (mut plies, so_far) = (0, (tried + index > 0).then_some(best.value));
+            let mut _claim = None;
             if let Some(so_far) = so_far {
+                // 1. A late or poor move is reduced, and a hopeless one ends the list.
                 let alpha = query.alpha.max(so_far);
                 plies = margins.reduction(query, tried + index, alpha + i32::from(child.score));
                 let most = slack + margins.futility(query.depth - 1 - plies, alpha) - i32::from(child.score);
                 if most <= alpha && !is_decided(alpha) {
-                    return Some(Best { value: so_far.max(most), ..best });
+                    pruned = most;
+                    break;
+                }
+                // 2. Another thread may have settled the node by now, or be at work on this move.
+                if let Some(claims) = self.claims_at(query.depth - 1 - plies) {
+                    if let Some(settled) = self.settled(node) {
+                        return Some(settled);
+                    }
+                    _claim = claims.claim(self.grid().play(node.state, child.mv));
+                    if _claim.is_none() {
+                        deferred.push((child, plies));
+                        continue;
+                    }
                 }
             }
-            let found = self.try_move(worker, node, child, plies, so_far)?;
-            best = if found.value > best.value { found } else { best };
+            // 3. Search it.
+            best = best.or_better(self.try_move(worker, node, child, plies, so_far, Some(pass))?);
             if best.value >= query.beta {
                 if margins.history > 0 {
                     let failed = children[..index].iter().map(|child| child.mv);
                     worker.scratch.history.reward(child.mv, failed, query.depth);
                 }
-                break;
+                return Some(best);
             }
         }
-        Some(best)
+        if !deferred.is_empty() {
+            best = self.search_deferred(worker, node, &deferred, best)?;
+        }
+        Some(Best { value: best.value.max(pruned), ..best })
     }
 
     /// The value of a move. If there is a `best` so far, the move is tested against that at `plies` less depth, and
-    /// searched in full only if it passes.
+    /// searched in full only if it passes. With the value of a `pass`, its rating also mends its forecast.
     #[inline(always)]
     fn try_move(
         &self,
@@ -216,6 +243,7 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         Child { mv, score, .. }: Child,
         plies: i32,
         best: Option<i32>,
+        pass: Option<i32>,
     ) -> Option<Best> {
         self.table.prefetch(self.evaluator.cpu, self.grid().play(node.state, mv));
         let frame = self.evaluator.descend(&mut worker.scratch.stack, node.frame(), mv);
@@ -223,6 +251,9 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         if self.has_forecasts() {
             worker.nodes += 1;
             rating = self.evaluator.score_inline(&worker.scratch.stack, frame);
+            if let Some(pass) = pass {
+                self.learn(node, mv, -rating - pass);
+            }
         }
         let raised = best.map_or(node.query, |best| node.query.raised_to(best));
         let (full, scout) = (raised.child(), raised.scout());

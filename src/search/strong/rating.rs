@@ -34,7 +34,7 @@ impl<const N: usize, C: Cpu> Strong<'_, N, C> {
     }
 
     /// Breaks with the node's value if the scores settle it: at the last ply, or by a score far above beta.
-    /// `best` is the table's move, which is not among the children.
+    /// Otherwise it goes on with the value of passing. `best` is the table's move, which is not among the children.
     #[inline(always)]
     pub(super) fn score_children(
         &self,
@@ -42,7 +42,7 @@ impl<const N: usize, C: Cpu> Strong<'_, N, C> {
         node: Node<N>,
         children: &mut [Child],
         mut best: Best,
-    ) -> ControlFlow<Best> {
+    ) -> ControlFlow<Best, i32> {
         let (query, is_last_ply) = (node.query, node.query.depth == 1);
         let futility = self.evaluator.margins.futility(query.depth - 1, query.beta);
         let value = if is_last_ply || query.is_scout() { query.beta + futility } else { INFINITE };
@@ -61,7 +61,7 @@ impl<const N: usize, C: Cpu> Strong<'_, N, C> {
                 best = Best { value, mv: child.mv };
             }
         }
-        if is_last_ply { Break(best) } else { Continue(()) }
+        if is_last_ply { Break(best) } else { Continue(pass) }
     }
 
     /// Scores children by their gains over a `pass`. Those that need a rating, as their gain is unknown or close to
@@ -80,9 +80,15 @@ impl<const N: usize, C: Cpu> Strong<'_, N, C> {
         let slack = i32::from(margins.leaf_slack);
         let harmless = if is_last_ply { node.query.alpha.max(best.value) - slack } else { cutoff.value };
         let (mut doubtful, mut top) = (0, Best { value: -INFINITE, mv: PackedMove::NONE });
+        // With all keys known first, their cache misses overlap.
+        worker.scratch.keys.resize(children.len(), Key::default());
+        for (key, child) in worker.scratch.keys.iter_mut().zip(&*children) {
+            *key = self.key(node, child.mv).unwrap_or_default();
+            self.forecasts.prefetch(self.evaluator.cpu, *key);
+        }
         for index in 0..children.len() {
             let mut child = children[index];
-            let gain = self.key(node, child.mv).and_then(|key| worker.scratch.forecasts.gain(key));
+            let gain = self.forecasts.gain(worker.scratch.keys[index]);
             let mut value = (pass + gain.unwrap_or(0)).clamp(-MAX_SCORE, MAX_SCORE);
             if gain.is_some() & (value >= cutoff.value) {
                 cutoff.test(child.mv, value - i32::from(margins.cutoff_slack))?;
@@ -128,9 +134,14 @@ impl<const N: usize, C: Cpu> Strong<'_, N, C> {
         pass: i32,
     ) -> i32 {
         let value = self.rate(worker, node, child);
-        if let Some(key) = self.key(node, child.mv) {
-            worker.scratch.forecasts.learn(key, value - pass);
-        }
+        self.learn(node, child.mv, value - pass);
         value
+    }
+
+    #[inline(always)]
+    pub(super) fn learn(&self, node: Node<N>, mv: PackedMove, gain: i32) {
+        if let Some(key) = self.key(node, mv) {
+            self.forecasts.learn(key, gain);
+        }
     }
 }

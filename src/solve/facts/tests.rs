@@ -20,7 +20,7 @@ use crate::rules::cpu::Portable;
 use crate::rules::symmetry::Symmetry;
 use crate::rules::testing::{config, play_randomly, positions, sizes};
 use crate::rules::{Colour, DarkCorner, Opening, Position, Size, Square};
-use crate::search::{Handover, SearchContext, StrongGuide};
+use crate::search::{Forecasts, Handover, SearchContext, StrongGuide};
 use crate::solve::tests::{engine, settled};
 use crate::solve::{
     Book, BookBuilder, Breadth, Canonicalizer, Estimator, Extent, FactStore, Facts, KnownResults, Observer,
@@ -332,13 +332,14 @@ fn search_with(book: Book, position: Position, nodes: u64) -> Report {
         min_depth: 1,
         max_depth: u8::MAX,
         table: Table::new(&words, 0, EntryKind::Search),
+        forecasts: &Forecasts::small(),
         threads: &Threads::start(1).unwrap(),
         control: &SearchControl::new(&handle, Instant::now(), Budget::default(), Some(nodes)),
     };
     let canonicalizer = &Canonicalizer::new(size);
     let facts = Facts { book: Some(book), ..Facts::none(canonicalizer) };
     let proofs = ProofTable { table: Table::new(&words, 0, EntryKind::Proof), canonicalizer, facts };
-    let guide = &StrongGuide { evaluator: &play, table: context.table };
+    let guide = &StrongGuide { evaluator: &play, table: context.table, forecasts: context.forecasts };
     Handover {
         context,
         estimator: Estimator { evaluator: &proof, guide, proofs },
