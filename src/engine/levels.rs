@@ -20,7 +20,7 @@ impl Engine {
         handle: &SearchHandle,
     ) -> Result<Report, ResourceError> {
         let mut report = self.weigh_at(level, request, handle)?;
-        let (_, state) = self.game.position().unpack::<MAX_WORDS>();
+        let state = self.game.position().state::<MAX_WORDS>();
         level
             .in_position(self.game.position())
             .choose(&mut report.lines, self.options.seed ^ state.stones.hash());

@@ -61,7 +61,7 @@ impl<const N: usize> Bitboard<N> {
 
     #[inline]
     pub fn flip(&mut self, index: usize) {
-        self.0[if N == 1 { 0 } else { index / 64 }] ^= 1 << (index % 64);
+        self.0[index / 64] ^= 1 << (index % 64);
     }
 
     #[inline]

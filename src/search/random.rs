@@ -10,7 +10,7 @@ use crate::rules::{Move, Position};
 
 /// The moves in an order that depends only on the position and the seed, with no opinion of any.
 pub fn random_lines(position: &Position, request: &SearchRequest, seed: u64) -> Report {
-    let (_, state) = position.unpack::<MAX_WORDS>();
+    let state = position.state::<MAX_WORDS>();
     let (mut moves, is_asked_for) = (position.legal_moves(), |mv: &Move| request.root_moves.contains(mv));
     if moves.iter().any(is_asked_for) {
         moves.retain(is_asked_for);
