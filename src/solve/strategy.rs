@@ -22,6 +22,8 @@ const MOST_NODES: f64 = 1e8;
 const COSTLY: i16 = 900;
 /// The usual prediction for a proof that is just large enough to be stored. One that was stored costs no less.
 const STORED: i16 = 1400;
+/// What each defence adds whose answer is stored too, as measured on 8×8.
+const STORED_PART: i16 = 70;
 /// A proof that is predicted to cost less than this takes about a fiftieth of a second.
 const QUICK: i16 = 1300;
 /// A move is a candidate if it is predicted to cost no more than this above the cheapest.
@@ -179,14 +181,19 @@ impl<const N: usize, C: Cpu> Expansion<'_, '_, N, C> {
     }
 
     /// What it would cost to leave a position open. Where the move that looks cheapest is not the one that was
-    /// found to win, it may well lose, and then a solver pays for the other.
+    /// found to win, it may well lose, and then a solver pays for the other. Stored parts show a large proof
+    /// that the prediction has missed.
     fn urgency(&self, state: State<N>) -> i16 {
         let estimator = &self.prover.estimator;
         let (grid, facts) = (&estimator.evaluator.grid, &estimator.proofs.facts);
-        let is_lost = |after| facts.get(grid, after).is_some_and(|fact| !fact.mover_wins);
+        let cost = |child: &Child| {
+            let lost = estimator.after(state, child.mv);
+            facts.get(grid, lost).filter(|fact| !fact.mover_wins)?;
+            let parts = grid.moves(lost).into_iter().filter(|&mv| self.has_stored_move(grid.play(lost, mv)));
+            Some(child.score.max(STORED).saturating_add(STORED_PART.saturating_mul(parts.count() as i16)))
+        };
         let children = if facts.may_have(state) { estimator.children(state) } else { Vec::new() };
-        let winning = children.iter().filter(|child| is_lost(estimator.after(state, child.mv)));
-        winning.map(|child| child.score.max(STORED)).min().unwrap_or_else(|| self.cost_to_win(state))
+        children.iter().filter_map(cost).min().unwrap_or_else(|| self.cost_to_win(state))
     }
 
     fn cost_to_win(&self, state: State<N>) -> i16 {
