@@ -154,8 +154,7 @@ impl<const N: usize, C: Cpu> Handover<'_, N, C> {
         // 3. Play those out.
         let proofs = results.shown_proofs_and_wins();
         self.with_prover(control, None, 2 * fifth, |prover| {
-            let endings = proofs.iter().map_while(|&(mv, wins)| prover.play_out(root, mv, wins));
-            endings.for_each(|line| results.add_ending(&line));
+            proofs.iter().for_each(|&(mv, wins)| results.add_ending(&prover.play_out(root, mv, wins)));
         });
         results.publish(control);
         // 4. The search has the rest.

@@ -17,7 +17,7 @@ pub struct RootResults<'a, const N: usize, C> {
     is_ranking: bool,
     won: Vec<PackedMove>,
     lost: Vec<PackedMove>,
-    /// Perfect play to the end of the game, by its first move.
+    /// Perfect play as far as the proofs reached, by its first move.
     endings: HashMap<Move, Vec<Move>>,
     /// A proof has outdated the report.
     has_news: bool,

@@ -178,20 +178,15 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
     }
 
     /// A move that is known to win or to lose, and the rest of the game: good defence and winning answers.
-    /// `None` if a proof was interrupted.
-    pub fn play_out(
-        &self,
-        mut state: State<N>,
-        first: PackedMove,
-        mut wins: bool,
-    ) -> Option<Vec<PackedMove>> {
+    /// It stops early if a proof is interrupted.
+    pub fn play_out(&self, mut state: State<N>, first: PackedMove, mut wins: bool) -> Vec<PackedMove> {
         let (mut line, mut next) = (Vec::new(), Some(first));
         while let Some(mv) = next {
             line.push(mv);
             (state, wins) = (self.estimator.after(state, mv), !wins);
             next = match wins.then(|| self.solve(state)) {
                 Some(Outcome::Win(answer)) => Some(answer),
-                Some(Outcome::Loss | Outcome::Interrupted) => return None,
+                Some(Outcome::Loss | Outcome::Interrupted) => None,
                 None => self
                     .estimator
                     .children(state)
@@ -200,7 +195,7 @@ impl<'a, const N: usize, C: Cpu> Prover<'a, N, C> {
                     .map(|child| child.mv),
             };
         }
-        Some(line)
+        line
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::engine::solving::Task;
-use crate::engine::{Engine, Limits, Options, Report, Score, Stop};
+use crate::engine::{Engine, Limits, Options, Report, Score, SearchRequest, Stop};
 use crate::eval::scope::Goal;
 use crate::eval::weights::Weights;
 use crate::eval::{Evaluator, Model};
@@ -242,15 +242,19 @@ fn every_position_of_the_small_book_is_proved_again() {
 }
 
 #[test]
-fn the_book_settles_the_start_in_either_colouring_unless_it_is_turned_off() {
+fn the_books_settle_the_start_in_either_colouring_unless_they_are_turned_off() {
     for dark_corner in [DarkCorner::BottomLeft, DarkCorner::TopLeft] {
         for opening in [Opening::Standard, Opening::Centre] {
-            let [with, without] = [true, false].map(|own_book| {
-                let options = Options { own_book, dark_corner, opening, ..Options::default() };
+            let [small, large, without] = [("6", true), ("8", true), ("6", false)].map(|(size, own_book)| {
+                let size = size.parse().unwrap();
+                let options = Options { size, own_book, dark_corner, opening, ..Options::default() };
                 Engine::new(options).solve(None, &Stop::new()).unwrap()
             });
-            assert_eq!([with.winner, without.winner], [Some(Colour::Light); 2]);
-            assert!(with.nodes == 0 && without.nodes > 1000, "{with:?} {without:?}");
+            assert_eq!([small.winner, large.winner, without.winner], [Some(Colour::Light); 3]);
+            assert!(
+                small.nodes + large.nodes == 0 && without.nodes > 1000,
+                "{small:?} {large:?} {without:?}"
+            );
         }
     }
 }
@@ -266,13 +270,17 @@ fn the_book_has_the_move_for_a_win_that_is_slow_to_prove() {
 }
 
 #[test]
-fn an_open_position_avoids_the_moves_that_the_book_refutes() {
-    for (moves, open, lost) in [("", 2, 2), ("d4 e4", 1, 2)] {
-        let mut engine = Engine::new(Options { threads: 1, multi_pv: 4, ..Options::default() });
-        engine.set_position(after(start("8"), moves));
-        let report = engine.choose(&Limits::default().with_nodes(1000), &Stop::new(), |_| {}).unwrap();
-        let losses: Vec<_> = report.lines.iter().map(|line| line.score == Score::Loss(None)).collect();
-        assert_eq!(losses, [vec![false; open], vec![true; lost]].concat(), "{moves}");
+fn the_analysis_of_a_solved_start_ranks_the_losses_and_follows_the_book() {
+    let [mut engine, mut prover] = [0; 2].map(|_| Engine::new(Options { threads: 1, ..Options::default() }));
+    engine.set_position(start("8"));
+    let limits = Limits::default().with_nodes(200_000);
+    let request = SearchRequest { ranking_nodes: 1000, ..SearchRequest::of_lines(limits, 4) };
+    let lines = engine.search(&request, &SearchHandle::default(), |_| {}).unwrap().lines;
+    assert!(lines.is_sorted_by(|a, b| a.estimate >= b.estimate) && lines[0].estimate > lines[3].estimate);
+    for line in lines {
+        assert!(line.score == Score::Loss(None) && line.moves.len() > 8, "{line:?}");
+        prover.set_position(line.moves.iter().fold(start("8"), |position, &mv| position.after(mv)));
+        assert_eq!(prover.solve(None, &Stop::new()).unwrap().winner, Some(Colour::Light), "{line:?}");
     }
 }
 
@@ -287,9 +295,8 @@ fn the_8x8_book_keeps_the_win_against_random_defence() {
         let report = player.choose(&Limits::default().with_nodes(1), &Stop::new(), |_| {}).unwrap();
         ((report.lines[0].score, report.nodes) == (Score::Win(None), 0)).then(|| report.lines[0].moves[0])
     };
-    let roots =
-        ["a1", "d4 e4 d2-d4", "d4 e4 d6-d4", "d4 e4 b4-d4 e2-e4 g3-e3"].map(|moves| after(start("8"), moves));
-    for opened in roots.into_iter().flat_map(images) {
+    let removals = start("8").legal_moves();
+    for opened in removals.iter().cycle().take(32).map(|&removal| start("8").after(removal)) {
         let (mut position, mut book_moves) = (opened, 0);
         while let Some(mv) = book_move(position) {
             position = play_randomly(position.after(mv), 1, &mut rng);
@@ -358,6 +365,40 @@ fn a_book_of_one_opening_has_its_answer_in_every_corner_and_claims_no_more() {
     assert!(images(corner).all(|image| score(image) == Score::Win(None)));
     for open in [start("8"), after(start("8"), "d4")] {
         assert!(!matches!(score(open), Score::Win(_) | Score::Loss(_)), "{open}");
+    }
+}
+
+#[test]
+fn an_open_position_avoids_the_moves_that_the_book_refutes() {
+    for (refuted, open) in [("a1 a2", ["d4", "e5"]), ("d4 e4", ["a1", "h8"])] {
+        let mut builder = BookBuilder::new(start("8").size()).unwrap();
+        builder.add_lost(&after(start("8"), refuted));
+        let best = search_with(Book::read(&builder.bytes()).unwrap(), start("8"), 1000).best_move().unwrap();
+        assert!(open.contains(&best.to_string().as_str()), "{best} after {refuted}");
+    }
+}
+
+#[test]
+fn a_strategy_spells_out_a_position_with_stored_parts_before_its_equals() {
+    let root = after(start("6"), "c3 c4 c1-c3");
+    let strategy = |known: &[ResultLine]| -> Vec<_> {
+        let (witness, first) =
+            (Witness::new(root.size(), known, u64::MAX), known[0].winning.first().copied());
+        let found = engine(root, 1).strategy(first, Extent::Lines(300), witness.task()).unwrap().unwrap();
+        found.lines(Source::OWN).filter(|line| !line.is_open()).collect()
+    };
+    let first = engine(root, 1).solve(None, &Stop::new()).unwrap().winning_move;
+    let all = strategy(&[ResultLine::solved(root, Colour::Light, first, Source::OWN)]);
+    let follows = |line: &ResultLine, later: &&ResultLine| {
+        let lost = line.position.after(line.winning[0]);
+        lost.legal_moves().into_iter().any(|mv| lost.after(mv) == later.position)
+    };
+    let answers: Vec<_> = all.iter().filter(|line| follows(&all[0], line)).cloned().collect();
+    assert!(answers.len() > 2);
+    for answer in &answers {
+        let part = all.iter().find(|line| follows(answer, line)).unwrap();
+        let known = [&[all[0].clone(), part.clone()], &answers[..]].concat();
+        assert_eq!(strategy(&known)[1].position, answer.position);
     }
 }
 
