@@ -210,6 +210,8 @@ impl<'a> Coach<'a> {
         let (mut moves, end) = (Vec::new(), after.assessment);
         for (position, played) in game.history().collect::<Vec<_>>().into_iter().rev() {
             let (mv, before) = self.judge_back(position, played, &after)?;
+            let keeps_lead = |next: &&mut JudgedMove| next.better.is_none() && next.after.winner().is_none();
+            moves.first_mut().filter(keeps_lead).into_iter().for_each(|next| next.before = mv.after);
             moves.insert(0, mv.seen_in(back));
             after = before;
             progress();
@@ -256,7 +258,12 @@ impl<'a> Coach<'a> {
             position: *position,
             played,
             before: before.assessment,
-            after: after.assessment,
+            // The book may know a loss whose next position is beyond the solver.
+            after: if before.assessment.winner() == Some(!side) {
+                before.assessment
+            } else {
+                after.assessment
+            },
             judgement: Judgement::Good,
             better: None,
             chances: [0.0; 2],
@@ -269,8 +276,10 @@ impl<'a> Coach<'a> {
         let rival =
             before.moves.first().filter(|&&best| is_notable(chances) && !are_alike(position, best, played));
         if let Some(&rival) = rival {
-            // An estimate compares neither with a proof nor with the estimate of another search.
-            if !mv.is_proven() {
+            // An estimate compares neither with a proof nor with the estimate of another search. But a move
+            // that seems to lose is worse than a proven win, even if no search can see that win.
+            let seems_to_slip = mv.before.winner() == Some(side) && chances[1] < 0.5;
+            if !mv.is_proven() && !seems_to_slip {
                 chances = self.analyst.weigh(position, [rival, played], &self.effort.search)?;
             }
             if is_notable(chances) {

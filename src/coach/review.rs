@@ -126,6 +126,9 @@ impl Review {
             None if self.moves.iter().all(|mv| mv.before.winner() == Some(!loser)) => {
                 format!("No move lost the game: {loser} never had a win against best play.")
             }
+            None if self.moves.iter().all(|mv| mv.before.chance(loser) < 0.5) => {
+                format!("No one move lost the game: {loser} was behind from the start.")
+            }
             None => format!("No one move lost the game: {loser} made no clear mistake while it fell behind."),
         }
     }

@@ -56,8 +56,9 @@ pub fn sentence(reason: &Reason, side: Colour) -> String {
 fn judgement(mv: &JudgedMove) -> String {
     let (played, side, other) = (mv.played, mv.side(), !mv.side());
     let [best, own] = mv.chances.map(percent);
-    let cost = mv.better().map_or(String::new(), |better| {
-        format!(": a search puts {side}'s chance at {own}, against {best} after {better}")
+    let cost = mv.better().map_or(String::new(), |better| match mv.before.winner() {
+        Some(_) => format!(": a search puts {side}'s chance at {own}"),
+        None => format!(": a search puts {side}'s chance at {own}, against {best} after {better}"),
     });
     match (mv.judgement, mv.tries) {
         _ if mv.reached().winner().is_some() => format!("{played} wins the game: {other} has no move left"),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs::File;
 
 use konane::coach::{Coach, Effort, JudgedMove, Review};
-use konane::engine::{Options, Stop};
+use konane::engine::{Engine, Limits, Options, Stop};
 use konane::notation::Record;
 use konane::rules::{Colour, Game, Move, Opening, Position};
 use proptest::prelude::*;
@@ -110,7 +110,7 @@ fn the_book_of_8x8_ranks_tries_and_faults_no_move_for_leaving_it() {
     // With no time the searches end at their first look at the clock, so they are the same on any machine.
     let review = review(game, "--size 8 --time 0 --json").json();
     let moves = review["moves"].as_array().unwrap();
-    for found in moves.iter().skip(4).step_by(2) {
+    for found in moves.iter().step_by(2).filter(|found| found["move"] != "c1-a1") {
         assert_eq!(found["before"], proven(Colour::Light));
         let is_try = found["judgement"] == "good-try" || found["judgement"] == "poor-try";
         assert!(is_try && found["practical_chance"].is_f64(), "{found}");
@@ -120,6 +120,32 @@ fn the_book_of_8x8_ranks_tries_and_faults_no_move_for_leaving_it() {
     assert_eq!(last["before"], proven(Colour::Light));
     assert!(last["after"]["winner"].is_null() && last["after"]["dark_win_probability"].as_f64() > Some(0.05));
     assert_eq!(last["judgement"], "good");
+}
+
+#[test]
+fn a_move_that_seems_to_lose_is_a_mistake_beside_a_win_that_only_the_book_knows() {
+    let found = &review("d4 e4 b4-d4 e6-e4", "--size 8 --json").json()["moves"][3];
+    assert_eq!([&found["judgement"], &found["better"]], ["mistake", "e2-e4"]);
+    assert_eq!(found["text"].as_str().unwrap().matches('%').count(), 1, "{found}");
+}
+
+#[test]
+fn a_side_that_is_proven_lost_is_still_lost_after_its_move() {
+    // Light follows the book to its end, and the solver is given too little to go on.
+    let mut light = Engine::new(Options::default());
+    light.set_option("Threads", "1").unwrap();
+    light.set_position(full_board("8"));
+    for ply in 0..24 {
+        let best = light.choose(&Limits::default().with_nodes(1000), &Stop::new(), |_| {}).unwrap();
+        let first = light.game().position().legal_moves()[0];
+        light.game_mut().play(&best.best_move().filter(|_| ply % 2 == 1).unwrap_or(first).into()).unwrap();
+    }
+    let (record, stop) = (Record::new(light.game().clone()), Stop::new());
+    let moves =
+        Coach::new(Options::default(), Effort::of_nodes(50), &stop).review(&record, || {}).unwrap().moves;
+    let last = moves.iter().step_by(2).take_while(|mv| mv.before.winner().is_some()).count() * 2 - 2;
+    assert_eq!([moves[last].after.winner(), moves[last + 1].before.winner()], [Some(Colour::Light); 2]);
+    assert_eq!(moves[last + 1].after.winner(), None);
 }
 
 #[test]
@@ -133,9 +159,7 @@ fn no_opening_move_is_faulted_for_its_mirror_image_or_within_the_noise() {
 
 #[test]
 fn the_book_is_asked_after_the_solver_has_given_up() {
-    let start = full_board("8");
-    let corner = start.after(start.check(&"a1".parse().unwrap()).unwrap());
-    let record = Record::new(random_game(corner, 24, 1));
+    let record = Record::new(random_game(full_board("8"), 24, 1));
     let review =
         Coach::new(Options::default(), Effort::of_nodes(50), &Stop::new()).review(&record, || {}).unwrap();
     assert!(review.moves.iter().filter(|mv| mv.before.winner().is_none()).count() > 2);

@@ -384,21 +384,23 @@ fn a_strategy_spells_out_a_position_with_stored_parts_before_its_equals() {
     let strategy = |known: &[ResultLine]| -> Vec<_> {
         let (witness, first) =
             (Witness::new(root.size(), known, u64::MAX), known[0].winning.first().copied());
-        let found = engine(root, 1).strategy(first, Extent::Lines(300), witness.task()).unwrap().unwrap();
+        let found = engine(root, 1).strategy(first, Extent::Lines(2000), witness.task()).unwrap().unwrap();
         found.lines(Source::OWN).filter(|line| !line.is_open()).collect()
     };
     let first = engine(root, 1).solve(None, &Stop::new()).unwrap().winning_move;
     let all = strategy(&[ResultLine::solved(root, Colour::Light, first, Source::OWN)]);
-    let follows = |line: &ResultLine, later: &&ResultLine| {
-        let lost = line.position.after(line.winning[0]);
-        lost.legal_moves().into_iter().any(|mv| lost.after(mv) == later.position)
+    let lost = |line: &ResultLine| line.position.after(line.winning[0]);
+    let next = |position: Position| position.legal_moves().into_iter().map(move |mv| position.after(mv));
+    let follows = |line: &ResultLine, later: &ResultLine| {
+        next(lost(line)).flat_map(next).any(|after| after == lost(later))
     };
     let answers: Vec<_> = all.iter().filter(|line| follows(&all[0], line)).cloned().collect();
-    assert!(answers.len() > 2);
-    for answer in &answers {
-        let part = all.iter().find(|line| follows(answer, line)).unwrap();
+    let parts: Vec<_> =
+        all.iter().filter(|line| answers.iter().any(|answer| follows(answer, line))).collect();
+    assert!(answers.len() > 2 && parts.len() > answers.len());
+    for part in parts {
         let known = [&[all[0].clone(), part.clone()], &answers[..]].concat();
-        assert_eq!(strategy(&known)[1].position, answer.position);
+        assert!(follows(&strategy(&known)[1], part), "{part}");
     }
 }
 
