@@ -126,6 +126,11 @@ def _(it, move, side, *rest):
     return (move, side, rest[2]) == (it.move, it.side, it.step["better"]) and best - own >= 9
 
 
+@claim("<move> is (?:a mistake|not the best): a search puts <side>'s chance at <chance>")
+def _(it, move, side, _chance):
+    return (move, side) == (it.move, it.side) and it.step["before"]["winner"] == side
+
+
 # Answers and better moves
 
 
