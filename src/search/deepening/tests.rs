@@ -46,6 +46,8 @@ impl Tree<1> for Waiting<'_> {
     }
 
     fn value_below_root(&self, _: &mut Worker<()>, mv: PackedMove, node: Node<1>) -> Option<i32> {
+        // As in a real tree, a thread that comes late to a finished move turns back.
+        (!node.split.is_cut()).then_some(())?;
         let depth = node.query.depth + 1;
         if depth == i32::from(DEPTH) && node.query.is_scout() {
             let mut helpers = lock(&self.helpers);
