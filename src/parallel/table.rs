@@ -18,8 +18,6 @@ use crate::rules::cpu::{Cpu, prefetch};
 use crate::rules::grid::State;
 use crate::rules::packed::PackedMove;
 
-/// The slots that a position may use. For boards of one word they fill one cache line.
-const WAYS: usize = 4;
 const LINE_WORDS: usize = 8;
 const SEQUENCE_STEP: u64 = 1 << 48;
 const AGES: u8 = 32;
@@ -79,7 +77,9 @@ pub struct Table<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> Table<'a, N> {
-    const BUCKET: usize = WAYS * (N + 1);
+    /// The slots that a position may use. Each further cache line costs more than it saves.
+    const WAYS: usize = if N <= 2 { 4 } else { 2 };
+    const BUCKET: usize = Self::WAYS * (N + 1);
 
     /// `words` must be zeroed, or last used for this board and style. `age` counts searches.
     pub fn new(words: &'a [AtomicU64], age: u8, kind: EntryKind) -> Self {

@@ -20,7 +20,8 @@ macro_rules! with_words {
         match $size.area() {
             ..=64 => with_words!(@ 1, $n => $body),
             65..=128 => with_words!(@ 2, $n => $body),
-            129..=384 => with_words!(@ 6, $n => $body),
+            129..=192 => with_words!(@ 3, $n => $body),
+            193..=384 => with_words!(@ 6, $n => $body),
             _ => with_words!(@ $crate::rules::bitboard::MAX_WORDS, $n => $body),
         }
     };
@@ -99,14 +100,16 @@ impl<const N: usize> Bitboard<N> {
         Bitboard(from_fn(|i| self.0.get(i).copied().unwrap_or(0)))
     }
 
-    /// A number whose high bits depend on every square.
-    #[inline]
+    /// A number whose high bits depend on every square, and not on how many words hold them.
+    #[inline(always)]
     pub fn hash(self) -> u64 {
         const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
-        self.0.iter().fold(0, |hash: u64, word| {
-            let mixed = (hash ^ word).wrapping_mul(GOLDEN);
-            (mixed ^ mixed >> 32).wrapping_mul(GOLDEN)
-        })
+        let mut sum = 0u64;
+        for i in 0..N {
+            let mixed = self.0[i].wrapping_mul(GOLDEN.wrapping_pow(i as u32 + 1));
+            sum = sum.wrapping_add(mixed ^ mixed >> 32);
+        }
+        sum.wrapping_mul(GOLDEN)
     }
 }
 

@@ -25,6 +25,11 @@ impl Child {
     }
 }
 
+/// Puts the best first. It is not generic, as each copy of a sort adds kilobytes to the page's download.
+pub fn sort_by_score(children: &mut [Child]) {
+    children.sort_unstable_by_key(|child| child.score);
+}
+
 /// Empty lists for a thread's nodes. They are used again, so a search soon stops allocating.
 #[derive(Default)]
 pub struct ListPool(Vec<Vec<Child>>);

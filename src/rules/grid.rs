@@ -75,7 +75,7 @@ impl<const N: usize> Grid<N> {
     /// How far apart in the bitboard two neighbours along an axis are.
     #[inline]
     pub fn stride(&self, axis: usize) -> u32 {
-        if axis == 0 { 1 } else { u32::from(self.size.width()) }
+        std::hint::select_unpredictable(axis == 0, 1, self.size.width().into())
     }
 
     /// Whether either side's moves might be removals.
@@ -236,7 +236,7 @@ impl<const N: usize> Grid<N> {
     /// Every legal move, in the order of [`Position::legal_moves`](super::Position::legal_moves).
     pub fn sorted_moves(&self, state: State<N>) -> MoveList {
         let mut moves = self.moves(state);
-        moves.sort_unstable_by_key(|&mv| self.to_move(state, mv));
+        moves.sort_by_cached_key(|&mv| self.to_move(state, mv));
         moves
     }
 }

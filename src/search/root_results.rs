@@ -1,6 +1,5 @@
 //! What the solver has proven about the root's moves, merged with the search's lines into one report.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::{Line, Progress, Report, Score, SearchContext};
@@ -153,7 +152,7 @@ impl<'a, const N: usize, C: Cpu> RootResults<'a, N, C> {
         let depth = if found.lines.is_empty() { longest } else { found.depth };
 
         let mut lines: Vec<_> = found.lines.iter().map(|line| self.corrected(line)).chain(won).collect();
-        lines.sort_by_key(|line| Reverse(class(line.score)));
+        lines.sort_by_key(class);
         lines.truncate(self.context.lines);
         (self.report, self.has_news) = (Report { depth, lines, ..*found }, false);
         (self.progress)(&self.report);
@@ -185,10 +184,10 @@ fn worth(search: &Report) -> (bool, u8) {
 }
 
 /// Wins come before estimates, and those before losses.
-fn class(score: Score) -> u8 {
-    match score {
-        Score::Win(_) => 2,
+fn class(line: &Line) -> u8 {
+    match line.score {
+        Score::Win(_) => 0,
         Score::Estimate(_) => 1,
-        Score::Loss(_) => 0,
+        Score::Loss(_) => 2,
     }
 }

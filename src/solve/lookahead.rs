@@ -7,7 +7,7 @@ use super::moves::{Arrival, Scratch, open_moves};
 use super::prover::Prover;
 use crate::eval::Frame;
 use crate::parallel::{SplitPoint, Worker};
-use crate::rules::children::Child;
+use crate::rules::children::{Child, sort_by_score};
 use crate::rules::cpu::Cpu;
 
 /// The cost of proving what is known to be false. Its exponential still fits an `f64`.
@@ -54,7 +54,7 @@ impl<const N: usize, C: Cpu> Prover<'_, N, C> {
         let rounds = if cheapest < TWO_ROUNDS_FROM { 1 } else { 2 };
         let horizon = Horizon { rounds, least_cost: cheapest - NEGLIGIBLE, slack: SLACK, split };
         self.sharpen(worker, frame, children, horizon)?;
-        children.sort_unstable_by_key(|child| child.score);
+        sort_by_score(children);
         Some(())
     }
 

@@ -3,7 +3,7 @@
 use super::Estimator;
 use super::reserves::has_decisive_move;
 use crate::eval::{EvalStack, Evaluator, Frame};
-use crate::rules::children::{Child, ListPool};
+use crate::rules::children::{Child, ListPool, sort_by_score};
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
@@ -129,7 +129,7 @@ pub fn open_moves<const N: usize>(
         evaluator.rate(&mut scratch.stack, arrival.frame(), child);
         child.score -= COUNTERMOVE_BONUS * i16::from(child.mv == countermove);
     }
-    rated.sort_unstable_by_key(|child| child.score);
+    sort_by_score(rated);
     None
 }
 

@@ -6,7 +6,7 @@ use std::iter::successors;
 use super::lookahead::LOOK_FROM;
 use super::prover::Prover;
 use crate::parallel::SplitPoint;
-use crate::rules::children::Child;
+use crate::rules::children::{Child, sort_by_score};
 use crate::rules::cpu::Cpu;
 use crate::rules::grid::State;
 use crate::rules::packed::PackedMove;
@@ -52,7 +52,7 @@ impl<const N: usize, C: Cpu> Prover<'_, N, C> {
             return Some(());
         }
         self.workers.with_worker(|worker| {
-            children.sort_unstable_by_key(|child| child.score);
+            sort_by_score(children);
             let frame = estimator.evaluator.enter(&mut worker.scratch.stack, 0, state);
             // Where a loss is expected, all the moves are needed, and their order matters little.
             let loss = estimator.evaluator.score(&worker.scratch.stack, frame);

@@ -5,6 +5,7 @@ use super::strong::{Forecasts, Strong};
 use super::tree::{Node, Query, Tree};
 use crate::eval::Evaluator;
 use crate::parallel::table::Table;
+use crate::rules::children::Child;
 use crate::rules::cpu::Cpu;
 use crate::solve::{Advice, Guide, Question};
 
@@ -38,10 +39,7 @@ impl<const N: usize, C: Cpu> Guide<N> for StrongGuide<'_, N, C> {
         let tree = Strong::new(self.evaluator, state, self.table, self.forecasts, control);
         let (scale, stones) = (self.evaluator.scale, state.stones.count());
         let grades = GRADES.map(|grade| Grade { value: scale.score(grade.value, stones), ..grade });
-        // The first of these claims that holds is the answer.
-        let mut claims: Vec<_> =
-            (0..moves.len()).flat_map(|index| grades.map(|grade| (index, grade))).collect();
-        claims.sort_by_key(|&(index, grade)| i32::from(moves[index].score) + grade.risk);
+        let claims = claims(moves, grades);
 
         tree.workers().with_worker(|worker| {
             let (mut advice, mut was_clear) = (Advice::ExpectLoss, false);
@@ -72,6 +70,13 @@ impl<const N: usize, C: Cpu> Guide<N> for StrongGuide<'_, N, C> {
             Some(advice)
         })
     }
+}
+
+/// Each move's index with each grade. The first of these claims that holds is the answer.
+fn claims(moves: &[Child], grades: [Grade; GRADES.len()]) -> Vec<(usize, Grade)> {
+    let mut claims: Vec<_> = (0..moves.len()).flat_map(|index| grades.map(|grade| (index, grade))).collect();
+    claims.sort_by_key(|&(index, grade)| i32::from(moves[index].score) + grade.risk);
+    claims
 }
 
 #[cfg(test)]

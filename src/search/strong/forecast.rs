@@ -7,12 +7,11 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::rules::bitboard::{Bitboard, MAX_WORDS};
-use crate::rules::cpu::{Cpu, prefetch};
 use crate::rules::grid::{Grid, State};
 use crate::rules::packed::PackedMove;
 
 /// A hash of a move and of the stones around its ends.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Key(u32);
 
 impl Key {
@@ -45,9 +44,9 @@ impl Key {
 pub struct Forecasts(Vec<AtomicU32>);
 
 impl Forecasts {
-    /// 1 MiB, for the searches of a whole game.
+    /// 512 KiB, for the searches of a whole game. More would crowd the weights out of the caches.
     pub fn large() -> Forecasts {
-        Forecasts(bytemuck::zeroed_vec(1 << 18))
+        Forecasts(bytemuck::zeroed_vec(1 << 17))
     }
 
     /// For a search so short that fresh memory would cost more than it saves.
@@ -60,21 +59,18 @@ impl Forecasts {
         &self.0[(u64::from(key.0) * self.0.len() as u64 >> 32) as usize]
     }
 
-    #[inline(always)]
-    pub fn prefetch(&self, cpu: impl Cpu, key: Key) {
-        prefetch(cpu, self.slot(key));
-    }
-
+    /// Whether the key is known, and if so its gain.
     #[inline]
-    pub fn gain(&self, key: Key) -> Option<i32> {
+    pub fn gain(&self, key: Key) -> (bool, i32) {
         let [check, gain]: [i16; 2] = bytemuck::cast(self.slot(key).load(Relaxed));
-        (check == key.check()).then_some(gain.into())
+        (check == key.check(), gain.into())
     }
 
     /// Stones further off have a say too, so a mean foretells a gain better than the latest one does.
     #[inline]
     pub fn learn(&self, key: Key, latest: i32) {
-        let gain = self.gain(key).map_or(latest, |old| (5 * old + 3 * latest) >> 3);
+        let (is_known, old) = self.gain(key);
+        let gain = if is_known { (5 * old + 3 * latest) >> 3 } else { latest };
         self.slot(key).store(bytemuck::cast([key.check(), gain as i16]), Relaxed);
     }
 }

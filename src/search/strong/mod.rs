@@ -16,7 +16,6 @@ mod rating;
 use std::ops::ControlFlow::{Break, Continue};
 
 pub use self::forecast::Forecasts;
-use self::forecast::Key;
 use self::history::History;
 use super::deepening::deepen;
 use super::score::{self, INFINITE, is_decided, lost_at, value_from_table, value_to_table};
@@ -53,7 +52,6 @@ pub struct Strong<'a, const N: usize, C> {
 pub struct Scratch {
     stack: EvalStack,
     lists: ListPool,
-    keys: Vec<Key>,
     history: History,
     /// The root is on the stack, where nothing overwrites it.
     has_root: bool,
@@ -113,7 +111,9 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
                 if node.query.alpha >= -lost_at(node.query.ply + 1) {
                     return Some(node.query.alpha);
                 }
-                let known = self.table.probe(node.state);
+                // A scout at the last ply is quicker to repeat than to look up.
+                let has_table = node.query.depth > 1 || !node.query.is_scout();
+                let known = if has_table { self.table.probe(node.state) } else { None };
                 if let Some(value) = known.and_then(|entry| table_cutoff(entry, node.query)) {
                     return Some(value);
                 }
@@ -124,7 +124,9 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
                 let best = self.best_move(worker, Node { query, ..node }, known, &mut children);
                 worker.scratch.lists.give_back(children);
                 let best = best?;
-                self.table.store(node.state, table_entry(best, query, known));
+                if has_table || is_decided(best.value) {
+                    self.table.store(node.state, table_entry(best, query, known));
+                }
                 Some(best.value)
             },
         )
@@ -140,30 +142,32 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
     ) -> Option<Best> {
         let Node { state, query, .. } = node;
 
-        // 1. The game may be over, or end with the next move.
+        // 1. The table's move often refutes the node, and then no other is even listed.
         let Evaluator { cpu, ref grid, .. } = *self.evaluator;
-        grid.list_jumps(state, children);
-        if children.is_empty() {
-            return Some(Best { value: lost_at(query.ply), mv: PackedMove::NONE });
+        let mut best = Best { value: -INFINITE, mv: PackedMove::NONE };
+        if let Some(mv) = known.map(|entry| entry.mv).filter(|&mv| mv != PackedMove::NONE) {
+            let mut child = [Child::new(mv)];
+            if self.evaluator.needs_move_counts() {
+                grid.count_moves(cpu, state, &mut child);
+                self.rate(worker, node, &mut child[0]);
+            }
+            best = self.try_move(worker, node, child[0], 0, None, None)?;
+            if best.value >= query.beta {
+                return Some(best);
+            }
         }
-        if let Some(mv) = grid.final_jump(state, children) {
+
+        // 2. The game may be over, or end with the next move. An entry would have said so.
+        grid.list_jumps(state, children);
+        if let Some(index) = children.iter().position(|child| child.mv == best.mv) {
+            children.swap_remove(index);
+        } else if children.is_empty() {
+            return Some(Best { value: lost_at(query.ply), mv: PackedMove::NONE });
+        } else if let Some(mv) = grid.final_jump(state, children) {
             return Some(Best { value: -lost_at(query.ply + 1), mv });
         }
         if self.evaluator.needs_move_counts() {
             grid.count_moves(cpu, state, children);
-        }
-
-        // 2. The table's move often refutes the node, and then no other needs a rating.
-        let mut best = Best { value: -INFINITE, mv: PackedMove::NONE };
-        if let Some(index) = known.and_then(|entry| children.iter().position(|child| child.mv == entry.mv)) {
-            let mut child = children.swap_remove(index);
-            if self.evaluator.needs_move_counts() {
-                self.rate(worker, node, &mut child);
-            }
-            best = self.try_move(worker, node, child, 0, None, None)?;
-            if best.value >= query.beta {
-                return Some(best);
-            }
         }
 
         // 3. Score the others, and search them unless that settles the node.
@@ -245,7 +249,9 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         best: Option<i32>,
         pass: Option<i32>,
     ) -> Option<Best> {
-        self.table.prefetch(self.evaluator.cpu, self.grid().play(node.state, mv));
+        if node.query.depth - plies > 2 {
+            self.table.prefetch(self.evaluator.cpu, self.grid().play(node.state, mv));
+        }
         let frame = self.evaluator.descend(&mut worker.scratch.stack, node.frame(), mv);
         let mut rating = i32::from(score);
         if self.has_forecasts() {
