@@ -141,13 +141,10 @@ impl<'a, const N: usize, C: Cpu> RootResults<'a, N, C> {
 
     /// Publishes the proofs together with a search's lines. Without lines, the depth is that of the longest proven one.
     fn show(&mut self, found: &Report) {
-        let is_unsearched = |&&mv: &&PackedMove| {
-            self.won.contains(&mv) && found.lines.iter().all(|line| line.moves[0] != self.to_move(mv))
-        };
-        let (SearchContext { root, moves, .. }, grid) = (self.context, &self.estimator.evaluator.grid);
-        let winning_line =
-            |&mv| Line::new(Score::Win(None), grid.to_moves(root, &self.estimator.winning_line(root, mv)));
-        let won: Vec<_> = moves.iter().filter(is_unsearched).map(winning_line).collect();
+        let is_unsearched =
+            |&&mv: &&PackedMove| found.lines.iter().all(|line| line.moves[0] != self.to_move(mv));
+        let won: Vec<_> =
+            self.context.moves.iter().filter(is_unsearched).filter_map(|&mv| self.winning_line(mv)).collect();
         let longest = won.iter().map(|line| line.moves.len()).max().unwrap_or(0).min(255) as u8;
         let depth = if found.lines.is_empty() { longest } else { found.depth };
 
@@ -156,6 +153,16 @@ impl<'a, const N: usize, C: Cpu> RootResults<'a, N, C> {
         lines.truncate(self.context.lines);
         (self.report, self.has_news) = (Report { depth, lines, ..*found }, false);
         (self.progress)(&self.report);
+    }
+
+    /// The line of a move, if an earlier search has seen it win, or else the solver.
+    fn winning_line(&self, mv: PackedMove) -> Option<Line> {
+        let (root, grid) = (self.context.root, &self.estimator.evaluator.grid);
+        let is_win = |line: &&Line| matches!(line.score, Score::Win(_)) && line.moves[0] == self.to_move(mv);
+        let proven =
+            || Line::new(Score::Win(None), grid.to_moves(root, &self.estimator.winning_line(root, mv)));
+        let seen = self.searches.iter().flat_map(|search| &search.lines).find(is_win).cloned();
+        seen.or_else(|| self.won.contains(&mv).then(proven))
     }
 
     /// A line of the search, with what the solver knows of its move.
@@ -183,11 +190,11 @@ fn worth(search: &Report) -> (bool, u8) {
     (search.is_certain(), search.depth)
 }
 
-/// Wins come before estimates, and those before losses.
-fn class(line: &Line) -> u8 {
+/// Wins come before estimates, the quickest first, and those before losses.
+fn class(line: &Line) -> (u8, u32) {
     match line.score {
-        Score::Win(_) => 0,
-        Score::Estimate(_) => 1,
-        Score::Loss(_) => 2,
+        Score::Win(plies) => (0, plies.unwrap_or(u32::MAX)),
+        Score::Estimate(_) => (1, 0),
+        Score::Loss(_) => (2, 0),
     }
 }

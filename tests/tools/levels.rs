@@ -66,6 +66,18 @@ fn the_random_style_is_uniform_over_seeds_and_over_positions_and_repeats() {
     );
 }
 
+#[test]
+fn a_win_in_one_comes_before_the_other_wins_that_the_solver_has_proven() {
+    for fen in ["oxoxox/x.x..o/oxo.ox/x.xo.o/o.ox.x/xoxoxo x", "oxox.x/x.x.../.xo.o./..x..o/....../x....o o"]
+    {
+        let position: Position = fen.parse().unwrap();
+        for level in 15..=20 {
+            let chosen = choice(&mut engine(level, 0), &position).unwrap();
+            assert_eq!(position.after(chosen).winner(), Some(position.turn()), "level {level} in {fen}");
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(config(60))]
 
