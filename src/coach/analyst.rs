@@ -44,7 +44,7 @@ pub enum Assessment {
 
 impl Assessment {
     /// The assessment after a move of `side` that `strong` has searched.
-    pub(super) fn of(line: &Line, side: Colour) -> Assessment {
+    fn of(line: &Line, side: Colour) -> Assessment {
         match line.score {
             Score::Win(_) => Assessment::Proven(side),
             Score::Loss(_) => Assessment::Proven(!side),
@@ -84,6 +84,23 @@ impl fmt::Display for Assessment {
     }
 }
 
+/// An assessment of a position, and the play that it rests on.
+#[derive(Clone)]
+pub struct MainLine {
+    pub assessment: Assessment,
+    pub moves: Vec<Move>,
+}
+
+impl MainLine {
+    pub fn won_by(winner: Colour, mv: Option<Move>) -> MainLine {
+        MainLine { assessment: Assessment::Proven(winner), moves: Vec::from_iter(mv) }
+    }
+
+    pub fn proven(solution: &Solution) -> Option<MainLine> {
+        Some(MainLine::won_by(solution.winner?, solution.winning_move))
+    }
+}
+
 /// What one position may cost. A board of up to 36 squares is proven whatever that takes.
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {
@@ -98,8 +115,8 @@ impl Effort {
         Effort { proof: limits, search: limits }
     }
 
-    /// This many nodes for a proof, and four times as many for a search. The coach then thinks on one thread with
-    /// tables of a fixed size, so that it gives the same advice each time and on any machine.
+    /// This many nodes for a proof, and four times as many for a search. Each then has one thread and
+    /// tables of a fixed size, so that the coach gives the same advice each time and on any machine.
     pub fn of_nodes(nodes: u64) -> Effort {
         let [proof, search] =
             [nodes, nodes.saturating_mul(4)].map(|nodes| Limits::default().with_nodes(nodes));
@@ -112,6 +129,13 @@ impl Effort {
     }
 }
 
+/// One of so many equal parts of the time and the nodes of `limits`.
+pub fn part_of(limits: &Limits, parts: u32) -> Limits {
+    let (time, nodes) =
+        (limits.time.map(|time| time / parts), limits.nodes.map(|nodes| nodes / u64::from(parts)));
+    Limits { time, nodes, ..*limits }
+}
+
 /// `options` without what would make a search depend on the machine or on chance.
 pub fn plain(options: Options) -> Options {
     Options { threads: 1, hash: PLAIN_HASH, seed: 0, ..options }
@@ -119,8 +143,6 @@ pub fn plain(options: Options) -> Options {
 
 pub struct Analyst<'a> {
     engine: Engine,
-    /// Weighs two moves. The tables of `engine` know more of the game's move than of any other.
-    scales: Engine,
     pub stop: &'a Stop,
 }
 
@@ -128,8 +150,29 @@ impl<'a> Analyst<'a> {
     pub fn new(mut options: Options, stop: &'a Stop) -> Analyst<'a> {
         // Only this style knows chances of winning.
         options.style = Style::Strong;
-        let scales = Engine::new(Options { hash: options.hash.min(PLAIN_HASH), ..options.clone() });
-        Analyst { engine: Engine::new(options), scales, stop }
+        Analyst { engine: Engine::new(options), stop }
+    }
+
+    /// The mover's chance after each move, as one search sees both at one depth, with no help from the book or
+    /// the solver. Of its last two depths, the one that is kinder to the second move counts.
+    pub fn weigh(&mut self, position: &Position, moves: [Move; 2], limits: &Limits) -> Result<[f64; 2]> {
+        self.set(position)?;
+        let (side, mut depths) = (position.turn(), Vec::new());
+        let request = SearchRequest {
+            root_moves: moves.into(),
+            lines: 2,
+            use_solver: false,
+            ..SearchRequest::new(*limits)
+        };
+        self.engine.search(&request, &SearchHandle::new(self.stop), |report| {
+            let chance = |mv| {
+                let line = report.lines.iter().find(|line| line.moves[0] == mv)?;
+                Some(Assessment::of(line, side).chance(side))
+            };
+            depths.extend(chance(moves[0]).zip(chance(moves[1])).map(<[f64; 2]>::from));
+        })?;
+        let kinder = depths.into_iter().rev().take(2).min_by(|a, b| (a[0] - a[1]).total_cmp(&(b[0] - b[1])));
+        Ok(kinder.expect("nothing cuts the first depth short"))
     }
 
     /// Drops what earlier questions have left in the tables.
@@ -150,47 +193,31 @@ impl<'a> Analyst<'a> {
     }
 
     /// The best line that starts with one of `moves`, with the solver's help unless `limits` has a depth.
-    pub fn search(&mut self, position: &Position, moves: Vec<Move>, limits: &Limits) -> Result<Option<Line>> {
+    pub fn search(
+        &mut self,
+        position: &Position,
+        moves: Vec<Move>,
+        limits: &Limits,
+    ) -> Result<Option<MainLine>> {
         self.set(position)?;
         if moves.is_empty() {
             return Ok(None);
         }
         let request = SearchRequest { root_moves: moves, ..SearchRequest::of_lines(*limits, 1) };
-        Ok(self.engine.search(&request, &SearchHandle::new(self.stop), |_| {})?.lines.into_iter().next())
+        let best =
+            self.engine.search(&request, &SearchHandle::new(self.stop), |_| {})?.lines.into_iter().next();
+        Ok(best
+            .map(|line| MainLine { assessment: Assessment::of(&line, position.turn()), moves: line.moves }))
     }
 
-    /// The mover's chance after each move, as one search sees both at one depth, with no help from the book, the
-    /// solver or earlier searches. Of its last two depths, the one that is kinder to the second move counts.
-    pub fn weigh(&mut self, position: &Position, moves: [Move; 2], limits: &Limits) -> Result<[f64; 2]> {
-        self.check_stop()?;
-        self.scales.clear_hash();
-        *self.scales.game_mut() = Game::new(*position);
-        let (side, mut depths) = (position.turn(), Vec::new());
-        let request = SearchRequest {
-            root_moves: moves.into(),
-            lines: 2,
-            use_solver: false,
-            ..SearchRequest::new(*limits)
-        };
-        self.scales.search(&request, &SearchHandle::new(self.stop), |report| {
-            let chance = |mv| {
-                let line = report.lines.iter().find(|line| line.moves[0] == mv)?;
-                Some(Assessment::of(line, side).chance(side))
-            };
-            depths.extend(chance(moves[0]).zip(chance(moves[1])).map(<[f64; 2]>::from));
-        })?;
-        let kinder = depths.into_iter().rev().take(2).min_by(|a, b| (a[0] - a[1]).total_cmp(&(b[0] - b[1])));
-        Ok(kinder.expect("nothing cuts the first depth short"))
-    }
-
-    fn glance(&mut self, position: &Position, depth: u8) -> Result<Option<Line>> {
+    fn glance(&mut self, position: &Position, depth: u8) -> Result<Option<MainLine>> {
         self.search(position, position.legal_moves(), &Limits::default().with_depth(depth))
     }
 
     /// The mover's chance as it looks one ply ahead. The weights learned it from players who err.
     pub fn apparent_chance(&mut self, position: &Position) -> Result<f64> {
         let side = position.turn();
-        Ok(self.glance(position, 1)?.map_or(0.0, |best| Assessment::of(&best, side).chance(side)))
+        Ok(self.glance(position, 1)?.map_or(0.0, |best| best.assessment.chance(side)))
     }
 
     /// The moves that `level` may play, and the chance of each.
@@ -211,7 +238,7 @@ impl<'a> Analyst<'a> {
     ) -> Result<Vec<Move>> {
         let mut line = Vec::new();
         while let Some(best) = self.glance(&position, GLANCE)? {
-            let next = match position.turn() == winner && !matches!(best.score, Score::Win(_)) {
+            let next = match position.turn() == winner && best.assessment.winner() != Some(winner) {
                 true => self.prove(&position, limits)?.winning_move,
                 false => Some(best.moves[0]),
             };

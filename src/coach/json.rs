@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::analyst::Assessment;
-use super::judge::{JudgedMove, Judgement};
+use super::judged::{JudgedMove, Judgement};
 use super::puzzle::Puzzle;
 use super::review::Review;
 use super::{reasons, wording};

@@ -5,10 +5,10 @@ pub use crate::rules::Mirror;
 use crate::rules::{Colour, Move, Position};
 
 impl Mirror {
-    /// The mirror in which all images of this run of positions look the same.
-    pub(super) fn canonical(start: &Position, later: impl IntoIterator<Item = Position>) -> Mirror {
-        let mut mirrors: Vec<_> = Mirror::all(start.size()).collect();
-        for position in std::iter::once(*start).chain(later) {
+    /// The mirror in which all images of this game look the same.
+    pub(super) fn canonical(start: &Position, moves: &[Move]) -> Mirror {
+        let (mut mirrors, mut moves) = (Mirror::all(start.size()).collect::<Vec<_>>(), moves.iter());
+        for position in std::iter::successors(Some(*start), |position| Some(position.after(*moves.next()?))) {
             let keys: Vec<_> =
                 position.images().map(|image| (image.parity(Colour::Dark), image.to_string())).collect();
             let least = mirrors.iter().map(|mirror| &keys[mirror.index]).min();

@@ -14,12 +14,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod agenda;
 mod analyst;
 mod concession;
 pub(crate) mod json;
 mod judge;
+mod judged;
 mod mirror;
 mod opponent;
+mod ply;
 mod puzzle;
 mod reasons;
 mod review;
@@ -29,7 +32,8 @@ mod wording;
 pub(crate) use self::analyst::plain;
 pub use self::analyst::{Assessment, CoachError, Effort};
 pub use self::concession::Concession;
-pub use self::judge::{Coach, JudgedMove, Judgement};
+pub use self::judge::Coach;
+pub use self::judged::{JudgedMove, Judgement};
 pub(crate) use self::opponent::Opponent;
 pub use self::puzzle::{Grade, Puzzle};
 pub use self::review::Review;

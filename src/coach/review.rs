@@ -2,7 +2,8 @@
 
 use super::analyst::{Assessment, Result};
 use super::concession::Concession;
-use super::judge::{Coach, JudgedMove, Judgement};
+use super::judge::Coach;
+use super::judged::{JudgedMove, Judgement};
 use super::wording::{self, capital};
 use crate::notation::Record;
 use crate::rules::Colour;
@@ -25,10 +26,11 @@ pub struct Review {
 
 impl Coach<'_> {
     /// Judges a whole game. `progress` hears of each move.
-    pub fn review(&mut self, record: &Record, progress: impl FnMut()) -> Result<Review> {
+    pub fn review(&mut self, record: &Record, mut progress: impl FnMut()) -> Result<Review> {
         // A review that has shown progress can no longer be refused, and asked for again.
         crate::engine::Files::All.require(record.game().start().size())?;
-        let (mut moves, end) = self.judge_game(record.game(), progress)?;
+        let (game, proof) = (record.game(), self.effort.proof);
+        let (mut moves, end) = self.judge_moves(game.start(), game.moves(), proof, &mut progress)?;
         let loser = record.winner().map(|winner| !winner);
         // A side that resigns or forfeits while it is ahead has not lost by any move.
         let losing =

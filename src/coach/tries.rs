@@ -1,6 +1,6 @@
 //! Ranks the moves of a lost position by their chances against an opponent who can err.
 
-use super::analyst::{Analyst, Result};
+use super::analyst::{Analyst, Result, part_of};
 use super::mirror::are_alike;
 use crate::engine::Limits;
 use crate::rules::{Move, Position};
@@ -12,8 +12,6 @@ const FALLIBLE_LEVEL: u8 = 5;
 const CARELESS: f64 = 0.25;
 /// A position that looks won but is lost counts for at most this much, as it takes another error to win it.
 const LATER_ERROR: f64 = 0.6;
-/// The proofs after all answers together may take as much as this many ordinary ones.
-const PROOFS: u32 = 2;
 
 /// A move that loses with best play.
 #[derive(Clone, Copy, Debug)]
@@ -43,13 +41,9 @@ pub fn ranked(analyst: &mut Analyst, position: &Position, proof: &Limits) -> Res
             moves.push(mv);
         }
     }
-    let proofs =
-        moves.iter().map(|&mv| position.after(mv).legal_moves().len() as u32).sum::<u32>().max(PROOFS);
-    let each = Limits {
-        time: proof.time.map(|time| time * PROOFS / proofs),
-        nodes: proof.nodes.map(|nodes| nodes * u64::from(PROOFS) / u64::from(proofs)),
-        ..*proof
-    };
+    // All answers together get as much as one ordinary proof.
+    let answers = moves.iter().map(|&mv| position.after(mv).legal_moves().len() as u32).sum::<u32>();
+    let each = part_of(proof, answers.max(1));
     let mut tries =
         moves.iter().map(|&mv| weigh(analyst, position, mv, &each)).collect::<Result<Vec<_>>>()?;
     tries.sort_by(|a, b| b.chance.total_cmp(&a.chance));

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::judge::{JudgedMove, Judgement};
+use super::judged::{JudgedMove, Judgement};
 use super::reasons::{self, Kind, Reason};
 use super::tries::Try;
 use crate::rules::{Colour, Move, Position};

@@ -127,8 +127,10 @@ def _(it, move, side, *rest):
 
 
 @claim("<move> is (?:a mistake|not the best): a search puts <side>'s chance at <chance>")
-def _(it, move, side, _chance):
-    return (move, side) == (it.move, it.side) and it.step["before"]["winner"] == side
+def _(it, move, side, chance):
+    # A chance of a half or more is from a search of both moves, and not from the game.
+    is_true = is_near(chance, it.chance("after")) or it.chance("after") >= 0.5
+    return (move, side) == (it.move, it.side) and it.step["before"]["winner"] == side and is_true
 
 
 # Answers and better moves

@@ -145,6 +145,7 @@ fn a_side_that_is_proven_lost_is_still_lost_after_its_move() {
         Coach::new(Options::default(), Effort::of_nodes(50), &stop).review(&record, || {}).unwrap().moves;
     let last = moves.iter().step_by(2).take_while(|mv| mv.before.winner().is_some()).count() * 2 - 2;
     assert_eq!([moves[last].after.winner(), moves[last + 1].before.winner()], [Some(Colour::Light); 2]);
+    assert!(!moves[last].refutation.is_empty());
     assert_eq!(moves[last + 1].after.winner(), None);
 }
 
@@ -168,7 +169,8 @@ fn the_book_is_asked_after_the_solver_has_given_up() {
 
 #[test]
 fn a_review_depends_on_neither_the_machine_nor_the_games_before_it() {
-    let [first, game] = [2, 3].map(|seed| Record::new(random_game(full_board("9"), 3, seed)));
+    let [first, game] =
+        [(3, 2), (40, 3)].map(|(plies, seed)| Record::new(random_game(full_board("9"), plies, seed)));
     let folder = Folder::new();
     folder.write("one", game.to_string().as_str());
     folder.write("two", format!("{first}{game}").as_str());

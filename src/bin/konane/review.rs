@@ -38,8 +38,8 @@ pub struct Review {
     /// Review only the file's Nth game
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     game: Option<u64>,
-    /// Milliseconds for each position of a board with more than 36 squares [default: a number of nodes on one
-    /// thread, so that a game always gets the same review]
+    /// Milliseconds for each position of a board with more than 36 squares [default: a number of nodes, so that
+    /// a game always gets the same review]
     #[arg(long, value_name = "MS", value_parser = crate::arena::milliseconds)]
     time: Option<Duration>,
     /// Print one JSON object a line for each game

@@ -16,7 +16,7 @@ use super::session::Native;
 use super::{files, gogui, info, json};
 use crate::coach::json::{explanation, line};
 use crate::coach::{Coach, Concession, Effort, Opponent, Puzzle, plain};
-use crate::engine::{Limits, SearchRequest};
+use crate::engine::{Limits, Options, SearchRequest};
 use crate::notation::{Diagram, excerpt};
 use crate::protocol::limits::{BRIEF_RANKING, UPDATE_INTERVAL, endless, or_default_time};
 use crate::protocol::text::{self as reply, joined};
@@ -289,7 +289,8 @@ fn review(native: &Native, call: &Call, progress: impl FnMut()) -> Result<String
 
 /// It thinks on an engine of its own, so neither the session's level and limits nor its tables change what it says.
 fn coach<'a>(native: &Native, call: &Call<'a>, effort: Option<Effort>) -> Coach<'a> {
-    let options = plain(native.engine.options().clone());
+    let options = native.engine.options();
+    let options = Options { threads: options.threads, ..plain(options.clone()) };
     Coach::new(options, effort.unwrap_or(Effort::usual(native.position().size())), call.stop)
 }
 

@@ -1,0 +1,142 @@
+//! Hands out the work on a game to the threads.
+//!
+//! A move is judged by what follows it, so the last comes first. A thread that finds that one in hand guesses how it
+//! will turn out, and goes on to earlier moves. A wrong guess costs time and changes nothing, as each job starts from
+//! empty tables and a move's finding takes only the answers that it asks for.
+
+use std::sync::{Condvar, Mutex, PoisonError};
+
+use super::analyst::{Analyst, CoachError, MainLine, Result};
+use super::judged::JudgedMove;
+use super::ply::{Answer, Finding, Ply, Question};
+use crate::engine::Limits;
+use crate::parallel::lock;
+
+enum Job {
+    Ask(Question),
+    /// Holds the play after the move.
+    Judge(Finding, MainLine),
+}
+
+enum Outcome {
+    Answer(Question, Answer),
+    Judged(Box<JudgedMove>),
+}
+
+struct Item {
+    ply: Ply,
+    asked: Vec<Question>,
+    answers: Vec<(Question, Answer)>,
+    judged: Option<JudgedMove>,
+}
+
+struct State {
+    items: Vec<Item>,
+    /// The moves from this one on have their findings.
+    settled: usize,
+    /// The play from there. It is missing until the proofs are in.
+    line: Option<MainLine>,
+    judged: usize,
+    error: Option<CoachError>,
+}
+
+pub struct Agenda {
+    state: Mutex<State>,
+    news: Condvar,
+}
+
+impl Agenda {
+    pub fn new(plies: &[Ply]) -> Agenda {
+        let item =
+            |ply: &Ply| Item { ply: ply.clone(), asked: Vec::new(), answers: Vec::new(), judged: None };
+        let items = plies.iter().map(item).collect();
+        let state = State { items, settled: plies.len(), line: None, judged: 0, error: None };
+        Agenda { state: Mutex::new(state), news: Condvar::new() }
+    }
+
+    /// Takes the plies with their proofs, and the play after the last.
+    pub fn open(&self, proven: Result<(Vec<Ply>, MainLine)>) {
+        self.update(proven, |state, (plies, end)| {
+            state.items.iter_mut().zip(plies).for_each(|(item, ply)| item.ply = ply);
+            state.line = Some(end);
+        });
+    }
+
+    /// Works until all moves are judged, or a job fails. `progress` hears how many are.
+    pub fn work(&self, analyst: &mut Analyst, search: &Limits, mut progress: impl FnMut(usize)) {
+        loop {
+            let (mut next, mut state) = (None, lock(&self.state));
+            while state.error.is_none() && state.judged < state.items.len() && next.is_none() {
+                next = state.next_job().map(|(index, job)| (index, state.items[index].ply.clone(), job));
+                if next.is_none() {
+                    state = self.news.wait(state).unwrap_or_else(PoisonError::into_inner);
+                }
+            }
+            let judged = state.judged;
+            drop(state);
+            progress(judged);
+            let Some((index, ply, job)) = next else { return };
+            analyst.forget();
+            let outcome = match job {
+                Job::Ask(question) => {
+                    ply.answer(question, analyst, search).map(|it| Outcome::Answer(question, it))
+                }
+                Job::Judge(found, after) => {
+                    JudgedMove::new(&ply, found, &after, analyst).map(|it| Outcome::Judged(it.into()))
+                }
+            };
+            self.update(outcome, |state, outcome| match outcome {
+                Outcome::Answer(question, answer) => state.items[index].answers.push((question, answer)),
+                Outcome::Judged(mv) => {
+                    (state.items[index].judged, state.judged) = (Some(*mv), state.judged + 1)
+                }
+            });
+        }
+    }
+
+    pub fn into_moves(self) -> Result<Vec<JudgedMove>> {
+        let State { items, error, .. } = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        error.map_or(Ok(items.into_iter().filter_map(|item| item.judged).collect()), Err)
+    }
+
+    fn update<T>(&self, result: Result<T>, keep: impl FnOnce(&mut State, T)) {
+        let state = &mut *lock(&self.state);
+        match result {
+            Ok(news) => keep(state, news),
+            Err(error) => state.error = Some(error),
+        }
+        self.news.notify_all();
+    }
+}
+
+impl State {
+    /// The most urgent job that nobody has taken, with its move's index.
+    fn next_job(&mut self) -> Option<(usize, Job)> {
+        let Some(mut after) = self.line.clone() else {
+            // Meanwhile, the first moves are the least likely to be proven.
+            let mut items = self.items.iter_mut().enumerate();
+            return items.find_map(|(index, item)| Some((index, item.ask(Question::BestRival { look: 0 })?)));
+        };
+        for (index, item) in self.items[..self.settled].iter_mut().enumerate().rev() {
+            let (found, question) = item.ply.finding(&after, &item.answers);
+            if question.is_none() && index + 1 == self.settled {
+                (self.settled, self.line) = (index, Some(found.line.clone()));
+                return Some((index, Job::Judge(found, after)));
+            }
+            if let Some(job) = question.and_then(|question| item.ask(question)) {
+                return Some((index, job));
+            }
+            after = found.line;
+        }
+        None
+    }
+}
+
+impl Item {
+    fn ask(&mut self, question: Question) -> Option<Job> {
+        (!self.asked.contains(&question)).then(|| {
+            self.asked.push(question);
+            Job::Ask(question)
+        })
+    }
+}
