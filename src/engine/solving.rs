@@ -116,6 +116,8 @@ impl Engine {
     ) -> Result<(R, u64), ResourceError> {
         let (started, handle, root) = (Instant::now(), SearchHandle::new(stop), self.game.position());
         let resources = self.resources.acquire(&self.options, root.size(), Files::All, Some(workload))?;
+        // Only long runs are observed, and a browser has none. Saying so keeps their code out of its download.
+        let observer = observer.filter(|_| !cfg!(target_family = "wasm"));
         let (grid, store) = (root.unpack::<N>().0, observer.map(Observer::store));
         let listener = |state, event: Event| {
             observer.inspect(|observer| {

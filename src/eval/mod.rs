@@ -130,8 +130,9 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
         frame
     }
 
-    /// Puts the position after a move on the next ply.
-    #[inline(always)]
+    /// Puts the position after a move on the next ply. A copy for each caller would only swell the page's download.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn descend(&self, stack: &mut EvalStack, from: Frame<N>, mv: PackedMove) -> Frame<N> {
         match &self.kind {
             Kind::Patterns(patterns) => _ = patterns.descend(&self.grid, stack, from.ply, mv),
@@ -173,7 +174,8 @@ impl<'a, const N: usize, C: Cpu> Evaluator<'a, N, C> {
     }
 
     /// Scores a jump. This may overwrite the ply after the parent's.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub fn rate(&self, stack: &mut EvalStack, parent: Frame<N>, child: &mut Child) {
         debug_assert!(child.mv.hops() > 0, "a removal is no jump");
         let score = match &self.kind {

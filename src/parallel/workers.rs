@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::{SearchControl, lock};
-use crate::platform::Threads;
+use crate::platform::{HAS_THREADS, Threads};
 
 /// A node whose moves several threads may be searching.
 #[derive(Default)]
@@ -64,7 +64,7 @@ impl<'a, S: Default + Send> WorkerPool<'a, S> {
 
     #[inline]
     pub fn is_single_threaded(&self) -> bool {
-        self.threads == 1
+        self.threads == 1 || !HAS_THREADS
     }
 
     /// Runs `job` with an idle worker, and adds its nodes to the total afterwards.
@@ -131,7 +131,7 @@ impl<'a, S: Default + Send> WorkerPool<'a, S> {
         work_left: &(dyn Fn() -> bool + Sync),
         drain: &(dyn Fn(&mut Worker<S>) + Sync),
     ) {
-        if threads <= 1 {
+        if threads <= 1 || !HAS_THREADS {
             return drain(worker);
         }
         let help = || {

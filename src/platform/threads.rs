@@ -26,13 +26,18 @@ impl Threads {
         (HAS_THREADS && count > 1).then(pool).transpose().map(Threads)
     }
 
+    /// The test is a constant, which keeps rayon out of the page's download.
+    fn pool(&self) -> Option<&ThreadPool> {
+        self.0.as_ref().filter(|_| HAS_THREADS)
+    }
+
     pub fn count(&self) -> usize {
-        self.0.as_ref().map_or(1, ThreadPool::current_num_threads)
+        self.pool().map_or(1, ThreadPool::current_num_threads)
     }
 
     /// Runs `work` where it can call [`Threads::join`].
     pub fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
-        match &self.0 {
+        match self.pool() {
             Some(pool) => pool.install(work),
             None => work(),
         }
@@ -45,7 +50,7 @@ impl Threads {
 
     /// Runs `own` on the calling thread, and `helper` on each of `helpers` others.
     pub fn with_helpers(&self, helpers: usize, helper: impl Fn() + Sync, own: impl FnOnce()) {
-        let Some(pool) = &self.0 else { return own() };
+        let Some(pool) = self.pool() else { return own() };
         pool.in_place_scope(|scope| {
             (0..helpers).for_each(|_| scope.spawn(|_| helper()));
             own();

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::io::Read;
 
 use anyhow::{Context, ensure};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::checkpoint::{is_checkpoint, undamage};
 use super::{Book, Canonicalizer, Fact, FactStore, Facts, ResultLine, Source, retrograde};
@@ -61,7 +61,7 @@ pub enum Trust {
 
 /// Results that have been read, and not yet compared with those of the positions next to them.
 #[derive(Default)]
-pub struct KnownResults(HashMap<Size, (FactStore, Vec<Position>)>);
+pub struct KnownResults(FxHashMap<Size, (FactStore, Vec<Position>)>);
 
 impl KnownResults {
     /// Reads another run's output, proof or checkpoint, which that run may still be adding to.

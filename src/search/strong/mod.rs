@@ -146,12 +146,7 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
         let Evaluator { cpu, ref grid, .. } = *self.evaluator;
         let mut best = Best { value: -INFINITE, mv: PackedMove::NONE };
         if let Some(mv) = known.map(|entry| entry.mv).filter(|&mv| mv != PackedMove::NONE) {
-            let mut child = [Child::new(mv)];
-            if self.evaluator.needs_move_counts() {
-                grid.count_moves(cpu, state, &mut child);
-                self.rate(worker, node, &mut child[0]);
-            }
-            best = self.try_move(worker, node, child[0], 0, None, None)?;
+            best = self.try_move(worker, node, Child::new(mv), 0, None, None)?;
             if best.value >= query.beta {
                 return Some(best);
             }
@@ -238,7 +233,8 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
     }
 
     /// The value of a move. If there is a `best` so far, the move is tested against that at `plies` less depth, and
-    /// searched in full only if it passes. With the value of a `pass`, its rating also mends its forecast.
+    /// searched in full only if it passes. A child that has been scored comes with the value of a `pass`, so that
+    /// its rating can mend its forecast.
     #[inline(always)]
     fn try_move(
         &self,
@@ -260,6 +256,9 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
             if let Some(pass) = pass {
                 self.learn(node, mv, -rating - pass);
             }
+        } else if pass.is_none() {
+            worker.nodes += 1;
+            rating = self.evaluator.score(&worker.scratch.stack, frame);
         }
         let raised = best.map_or(node.query, |best| node.query.raised_to(best));
         let (full, scout) = (raised.child(), raised.scout());

@@ -89,7 +89,7 @@ impl<const N: usize, C: Cpu> Strong<'_, N, C> {
 
     /// Rates a child, and returns its value for the mover.
     #[inline(always)]
-    pub(super) fn rate(&self, worker: &mut Worker<Scratch>, node: Node<N>, child: &mut Child) -> i32 {
+    fn rate(&self, worker: &mut Worker<Scratch>, node: Node<N>, child: &mut Child) -> i32 {
         worker.nodes += 1;
         if !self.has_forecasts() && node.query.depth > 2 {
             self.table.prefetch(self.evaluator.cpu, self.evaluator.grid.play(node.state, child.mv));

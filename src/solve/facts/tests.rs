@@ -325,8 +325,12 @@ fn a_book_of_release_2_opens_and_its_unproven_position_is_not_lost() {
     assert_eq!(lost, ["x.. o".parse::<Position>().unwrap().unpack::<1>().1]);
 }
 
-/// What `strong` finds with a book that is not built in.
 fn search_with(book: Book, position: Position, nodes: u64) -> Report {
+    analyse_with(book, position, nodes, 1)
+}
+
+/// What `strong` finds with a book that is not built in.
+fn analyse_with(book: Book, position: Position, nodes: u64, lines: usize) -> Report {
     let (size, (grid, root)) = (position.size(), position.unpack::<1>());
     let models = [Goal::Play, Goal::Proof].map(|goal| Model::new(Weights::choose(None, size, goal), size));
     let [play, proof] =
@@ -335,7 +339,7 @@ fn search_with(book: Book, position: Position, nodes: u64) -> Report {
     let context = SearchContext {
         root,
         moves: &grid.sorted_moves(root),
-        lines: 1,
+        lines,
         min_depth: 1,
         max_depth: u8::MAX,
         table: Table::new(&words, 0, EntryKind::Search),
@@ -375,6 +379,9 @@ fn an_open_position_avoids_the_moves_that_the_book_refutes() {
         builder.add_lost(&after(start("8"), refuted));
         let best = search_with(Book::read(&builder.bytes()).unwrap(), start("8"), 1000).best_move().unwrap();
         assert!(open.contains(&best.to_string().as_str()), "{best} after {refuted}");
+        let lines = analyse_with(Book::read(&builder.bytes()).unwrap(), start("8"), 1000, 4).lines;
+        let is_lost = lines.iter().map(|line| matches!(line.score, Score::Loss(_)));
+        assert_eq!(is_lost.collect::<Vec<_>>(), [false, false, true, true], "{refuted}");
     }
 }
 
