@@ -13,6 +13,8 @@ use crate::solve::is_always_solved;
 
 /// Enough to see the end of a game that is nearly over, and to make a fair move in any other.
 const GLANCE: u8 = 6;
+/// If a proof is expected to take this many times its nodes, only the book is asked.
+const HOPELESS: u64 = 1024;
 /// The MiB of the tables under [`plain`] options.
 const PLAIN_HASH: usize = 16;
 
@@ -188,7 +190,13 @@ impl<'a> Analyst<'a> {
 
     /// A proof within `limits`, which a board that is always solved need not keep.
     pub fn prove(&mut self, position: &Position, limits: &Limits) -> Result<Solution> {
-        let limits = if is_always_solved(position.size()) { Limits::default() } else { *limits };
+        let mut limits = if is_always_solved(position.size()) { Limits::default() } else { *limits };
+        self.set(position)?;
+        if let Some(nodes) = &mut limits.nodes
+            && self.engine.expected_nodes(None, 0)? / HOPELESS > *nodes
+        {
+            *nodes = 0;
+        }
         self.prove_within(position, &limits)
     }
 

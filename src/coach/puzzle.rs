@@ -20,8 +20,8 @@ const GRADES: [(u8, u64); 5] = [(4, 300), (8, 1_000), (13, 3_000), (19, 8_000), 
 const PLAYERS: u8 = 6;
 /// With fewer moves to choose from, a guess does too well.
 const FEWEST_MOVES: usize = 4;
-/// The search for a new puzzle ends after games with this many squares in all.
-const MOST_SQUARES: usize = 20_000;
+/// The search for a new puzzle ends after this many games. On 25×25 about one in a hundred has one of grade 1.
+const MOST_GAMES: usize = 500;
 
 /// How hard the winning move is to see, from 1 to 5.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -69,8 +69,7 @@ impl Puzzle {
             (Analyst::new(plain_options(), stop), SplitMix64::seed_from_u64(options.seed));
         let nodes = GRADES[grade.map_or(GRADES.len(), |grade| grade.0.into()) - 1].1;
         let proof = Limits::default().with_nodes(nodes);
-        let games = MOST_SQUARES / start.size().area().max(36);
-        for _ in 0..games {
+        for _ in 0..MOST_GAMES {
             let mut found = Vec::new();
             for position in game(&mut analyst, start, &mut rng)?.into_iter().rev() {
                 if position.is_removal_turn() || position.legal_moves().len() < FEWEST_MOVES {
@@ -91,7 +90,7 @@ impl Puzzle {
             }
         }
         let wanted = grade.map_or(String::new(), |grade| format!(" of grade {grade}"));
-        Err(CoachError::NoPuzzle(format!("{games} games on {} had none{wanted}", start.size())))
+        Err(CoachError::NoPuzzle(format!("{MOST_GAMES} games on {} had none{wanted}", start.size())))
     }
 
     /// The position as a puzzle, if it is proven to be one.

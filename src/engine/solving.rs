@@ -92,7 +92,7 @@ impl Engine {
 
     /// A guess at the nodes that [`Engine::solve`] would take. It can be out by a factor of ten, and by more
     /// on large boards. One that is far above `ceiling` is rougher and quicker.
-    pub(super) fn expected_nodes(
+    pub(crate) fn expected_nodes(
         &mut self,
         store: Option<&FactStore>,
         ceiling: u64,

@@ -151,5 +151,5 @@ def test_a_puzzle_has_one_win_and_comes_from_its_seed_alone(engine, size):
 
 def test_a_board_without_puzzles_says_so(engine):
     engine.new_game(2)
-    with pytest.raises(RefusedError, match=re.escape("no puzzle: 555 games on 2x2 had none of grade 3")):
+    with pytest.raises(RefusedError, match=re.escape("no puzzle: 500 games on 2x2 had none of grade 3")):
         engine.puzzle(3)
