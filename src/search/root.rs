@@ -26,7 +26,7 @@ struct RootMove {
     values: [Option<i32>; 2],
 }
 
-/// A move with its exact value at the current depth.
+/// A move with its value at the current depth.
 #[derive(Clone, Copy, Debug)]
 pub struct Scored {
     pub value: i32,
@@ -69,7 +69,7 @@ impl RootOrder {
     }
 
     /// Puts the best moves of a finished iteration first, and then those that were hardest to refute.
-    pub fn learn(&mut self, depth: u8, Ranking { best_moves, efforts }: &Ranking) {
+    pub fn learn(&mut self, depth: u8, Ranking { best_moves, efforts, .. }: &Ranking) {
         let mut places = vec![None; self.0.len()];
         best_moves.iter().enumerate().for_each(|(place, best)| places[best.rank] = Some(place));
         for RootMove { rank, values, .. } in &mut self.0 {
@@ -88,6 +88,8 @@ pub struct Ranking {
     pub best_moves: Vec<Scored>,
     /// The nodes of each move that has been searched, by its rank. A move that is hard to refute is likely to be good.
     efforts: Vec<Option<u64>>,
+    /// A move that has beaten the bound, with its least value, while the exact one is searched.
+    challenger: Option<Scored>,
 }
 
 impl Ranking {
@@ -95,9 +97,10 @@ impl Ranking {
         self.efforts.iter().all(Option::is_some)
     }
 
-    /// Whether its `best` move has beaten `other`, which may come from another depth.
-    pub fn prefers(&self, best: &Scored, other: &Scored) -> bool {
-        best.rank != other.rank && self.efforts[other.rank].is_some()
+    /// The best move so far, if it has beaten `other`, which may come from another depth.
+    pub fn better_than(&self, other: Scored) -> Option<Scored> {
+        let best = self.challenger.iter().chain(self.best_moves.first()).max_by_key(|best| best.value)?;
+        (best.rank != other.rank && self.efforts[other.rank].is_some()).then_some(*best)
     }
 }
 
@@ -144,7 +147,11 @@ impl<'a, const N: usize, T: Tree<N>> Iteration<'a, N, T> {
             depth,
             jobs: order.iter().map(job).collect(),
             split,
-            ranking: Mutex::new(Ranking { best_moves: Vec::new(), efforts: vec![None; order.len()] }),
+            ranking: Mutex::new(Ranking {
+                best_moves: Vec::new(),
+                efforts: vec![None; order.len()],
+                challenger: None,
+            }),
         }
     }
 
@@ -178,8 +185,9 @@ impl<'a, const N: usize, T: Tree<N>> Iteration<'a, N, T> {
     }
 
     fn rank(&self, job: &Job, value: MoveValue) {
-        let (Ranking { best_moves, efforts }, RootMove { mv, rank, .. }) =
+        let (Ranking { best_moves, efforts, challenger }, RootMove { mv, rank, .. }) =
             (&mut *lock(&self.ranking), job.root_move);
+        challenger.take_if(|challenger| challenger.rank == rank);
         if let (None, MoveValue::Exact(value)) = (efforts[rank].replace(job.nodes.load(Relaxed)), value) {
             let place =
                 best_moves.partition_point(|best| (Reverse(best.value), best.rank) < (Reverse(value), rank));
@@ -187,6 +195,14 @@ impl<'a, const N: usize, T: Tree<N>> Iteration<'a, N, T> {
             best_moves.truncate(self.lines);
         }
         job.split.cut();
+    }
+
+    /// Much of a search goes into the exact values of new best moves, so time often runs out in one.
+    fn challenge(&self, &RootMove { mv, rank, .. }: &RootMove, value: i32) {
+        let ranking = &mut *lock(&self.ranking);
+        if !T::IS_EXACT && ranking.efforts[rank].is_none() {
+            ranking.challenger = Some(Scored { value, rank, mv });
+        }
     }
 
     /// To enter a full list a move must beat the last, or tie with it and rank before it. Other threads raise this.
@@ -209,10 +225,12 @@ impl<'a, const N: usize, T: Tree<N>> Iteration<'a, N, T> {
         let parity = usize::from(self.depth % 2);
         let mut guess = root_move.values[parity].or(root_move.values[1 - parity]);
         if let Some(alpha) = self.to_beat(root_move) {
-            match search(alpha, alpha + 1)? {
-                value if value <= alpha => return Some(MoveValue::TooLow),
-                better => guess = Some(better),
+            let bound = search(alpha, alpha + 1)?;
+            if bound <= alpha {
+                return Some(MoveValue::TooLow);
             }
+            self.challenge(root_move, bound);
+            guess = Some(bound);
         }
         // Aspiration windows: a narrow one around the guess is cheap. Each miss moves the guess and widens it.
         let (mut guess, mut margin) = guess.map_or((0, INFINITE), |guess| (guess, self.tree.aspiration()));

@@ -93,6 +93,8 @@ impl Best {
 /// A way to search the game tree.
 pub trait Tree<const N: usize>: Sync {
     type Scratch: Default + Send;
+    /// Whether it promises minimax values, so that a mere bound is never reported.
+    const IS_EXACT: bool = true;
 
     /// Half the width of the first window around the value that the root expects.
     fn aspiration(&self) -> i32;

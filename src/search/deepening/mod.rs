@@ -78,13 +78,13 @@ impl<'a, const N: usize, T: Tree<N>> Deepening<'a, '_, N, T> {
         let (ranking, depth) = (iteration.ranking(), iteration.depth);
         // Half an iteration counts if it has found a better move. A loss would claim too much, as a move
         // that it has not seen may win.
-        let is_new_best = |best: &Scored| {
-            best.value > -DECIDED && shared.best.is_some_and(|reported| ranking.prefers(best, &reported))
-        };
-        if ranking.is_complete() || lines == 1 && ranking.best_moves.first().is_some_and(is_new_best) {
-            let lines = ranking.best_moves.iter().map(|best| iteration.line(best)).collect();
+        let new_best = shared.best.and_then(|reported| ranking.better_than(reported));
+        let new_best = new_best.filter(|best| lines == 1 && best.value > -DECIDED);
+        let news = if ranking.is_complete() { &ranking.best_moves } else { new_best.as_slice() };
+        if let Some(&best) = news.first() {
+            let lines = news.iter().map(|best| iteration.line(best)).collect();
             shared.report = Report { depth, lines, ..Report::default() }.counted_by(control);
-            shared.best = ranking.best_moves.first().copied();
+            shared.best = Some(best);
             (shared.progress)(&shared.report);
         }
         if !ranking.is_complete() || ranking.best_moves.iter().all(|best| is_decided(best.value)) {

@@ -24,10 +24,13 @@ struct Waiting<'a> {
     /// The first of those moves that each thread took.
     helpers: Mutex<HashMap<ThreadId, PackedMove>>,
     arrival: Condvar,
+    /// Whether time runs out at depth 2, once a later move has passed its scout.
+    runs_out: bool,
 }
 
 impl Tree<1> for Waiting<'_> {
     type Scratch = ();
+    const IS_EXACT: bool = false;
 
     fn aspiration(&self) -> i32 {
         10
@@ -49,6 +52,11 @@ impl Tree<1> for Waiting<'_> {
         // As in a real tree, a thread that comes late to a finished move turns back.
         (!node.split.is_cut()).then_some(())?;
         let depth = node.query.depth + 1;
+        if self.runs_out && depth == 2 {
+            let scouted = &mut *lock(&self.helpers);
+            scouted.is_empty().then_some(())?;
+            scouted.extend(node.query.is_scout().then(|| (current().id(), mv)));
+        }
         if depth == i32::from(DEPTH) && node.query.is_scout() {
             let mut helpers = lock(&self.helpers);
             helpers.entry(current().id()).or_insert(mv);
@@ -68,16 +76,23 @@ impl Tree<1> for Waiting<'_> {
     }
 }
 
-fn with_tree(threads: usize, test: impl FnOnce(&Waiting, SearchContext<1>)) {
+fn with_tree(threads: usize, test: impl FnOnce(&mut Waiting, SearchContext<1>)) {
     let position: Position =
         "ox.xoxo./x.....x./oxox.xox/x.xo..xo/o.oxo.o./xoxo.ox./ox..oxox/xoxoxoxo x".parse().unwrap();
     let ((grid, root), handle) = (position.unpack::<1>(), SearchHandle::default());
     let control = &SearchControl::new(&handle, Instant::now(), Budget::default(), None);
     let (moves, table) = (&grid.moves(root), Table::new(&[], 0, EntryKind::Search));
     let (workers, pool) = (WorkerPool::new(control, 1, 1), &Threads::start(threads).unwrap());
-    let tree = Waiting { grid, workers, threads, helpers: Mutex::default(), arrival: Condvar::new() };
+    let mut tree = Waiting {
+        grid,
+        workers,
+        threads,
+        helpers: Mutex::default(),
+        arrival: Condvar::new(),
+        runs_out: false,
+    };
     test(
-        &tree,
+        &mut tree,
         SearchContext {
             root,
             moves,
@@ -115,6 +130,16 @@ fn threads_that_find_no_move_left_help_with_one_that_runs() {
         assert_eq!(deepen(tree, context, 3, &mut |_| {}).depth, DEPTH);
         let lesser = *context.moves.iter().min_by_key(|mv| mv.0).unwrap();
         assert_eq!(lock(&tree.helpers).values().collect::<Vec<_>>(), [&lesser; 3]);
+    });
+}
+
+#[test]
+fn a_move_that_has_beaten_the_bound_is_played_if_time_runs_out_before_its_value_is_known() {
+    with_tree(1, |tree, context| {
+        tree.runs_out = true;
+        let report = deepen(tree, context, 1, &mut |_| {});
+        let scouted = lock(&tree.helpers)[&current().id()];
+        assert_eq!((report.depth, report.best_move()), (2, Some(tree.grid.to_move(context.root, scouted))));
     });
 }
 

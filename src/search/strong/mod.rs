@@ -32,8 +32,6 @@ use crate::rules::packed::PackedMove;
 
 /// The nodes between two checks of the limits, on a board of one word.
 const POLL_INTERVAL: u64 = 512;
-/// For internal iterative reductions.
-const LEAST_DEPTH_TO_REDUCE: i32 = 3;
 /// Reported estimates stay well below the figure that stands for a proof in UGI.
 const MAX_ESTIMATE: i32 = 10_000;
 
@@ -65,6 +63,9 @@ impl<const N: usize> Node<'_, N> {
 }
 
 impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
+    /// For internal iterative reductions. Larger boards play better if those start further up.
+    const LEAST_DEPTH_TO_REDUCE: i32 = if N <= 2 { 3 } else { 5 };
+
     pub(super) fn new(
         evaluator: &'a Evaluator<'a, N, C>,
         root: State<N>,
@@ -118,14 +119,15 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
                     return Some(value);
                 }
                 // No earlier iteration needed a node that has no entry, so it is unlikely to matter now.
-                let is_reduced = known.is_none() && node.query.depth >= LEAST_DEPTH_TO_REDUCE;
+                let is_reduced = known.is_none() && node.query.depth >= Self::LEAST_DEPTH_TO_REDUCE;
                 let query = Query { depth: node.query.depth - i32::from(is_reduced), ..node.query };
                 let mut children = worker.scratch.lists.take();
                 let best = self.best_move(worker, Node { query, ..node }, known, &mut children);
                 worker.scratch.lists.give_back(children);
                 let best = best?;
                 if has_table || is_decided(best.value) {
-                    self.table.store(node.state, table_entry(best, query, known));
+                    // It has the depth that was asked for, or a thread that follows this one would search again.
+                    self.table.store(node.state, table_entry(best, node.query, known));
                 }
                 Some(best.value)
             },
@@ -326,6 +328,7 @@ fn table_cutoff(entry: Entry, query: Query) -> Option<i32> {
 
 impl<const N: usize, C: Cpu> Tree<N> for Strong<'_, N, C> {
     type Scratch = Scratch;
+    const IS_EXACT: bool = false;
 
     fn aspiration(&self) -> i32 {
         self.evaluator.margins.aspiration.max(1).into()
