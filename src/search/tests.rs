@@ -159,6 +159,16 @@ fn forecasts_by_a_network_that_knows_nothing_never_make_a_false_proof() {
 }
 
 #[test]
+fn strong_sees_an_end_that_is_just_within_its_depth() {
+    for (fen, depth, score) in [
+        ("oxoxo./..x.x./.....x/....../....o./x..o.o x", 2, Score::Loss(Some(2))),
+        ("oxoxo./..x.x./.....x/.....o/....ox/x..o.. o", 3, Score::Win(Some(3))),
+    ] {
+        assert_eq!(search(&mut strong(fen.parse().unwrap()), depth, 1)[0].1, score, "{fen}");
+    }
+}
+
+#[test]
 fn a_moved_deadline_replaces_the_time_limit() {
     let (handle, limits) = (SearchHandle::default(), Limits::default().with_time(Duration::ZERO));
     let move_deadline = |report: &Report| {

@@ -154,7 +154,7 @@ impl<'a, const N: usize, C: Cpu> Strong<'a, N, C> {
             }
         }
 
-        // 2. The game may be over, or end with the next move. An entry would have said so.
+        // 2. The game may be over, or end with the next move. Then an entry is exact, and has cut off.
         grid.list_jumps(state, children);
         if let Some(index) = children.iter().position(|child| child.mv == best.mv) {
             children.swap_remove(index);
@@ -311,7 +311,8 @@ fn take_best(children: &mut [Child]) -> Child {
 /// A node that fails low has only bounds for its moves, so it keeps the `known` move, which may once have refuted it.
 #[inline]
 fn table_entry(Best { value, mv }: Best, query: Query, known: Option<Entry>) -> Entry {
-    let bound = Bound::of(value, query.alpha, query.beta);
+    let is_quickest_win = value == -lost_at(query.ply + 1);
+    let bound = if is_quickest_win { Bound::Exact } else { Bound::of(value, query.alpha, query.beta) };
     let kept = known.filter(|_| bound == Bound::AtMost && !is_decided(value));
     let mv = kept.map_or(mv, |entry| entry.mv);
     Entry { value: value_to_table(value, query.ply), bound, depth: query.depth, mv }
