@@ -192,7 +192,7 @@ impl<'a> Analyst<'a> {
     pub fn prove(&mut self, position: &Position, limits: &Limits) -> Result<Solution> {
         let mut limits = if is_always_solved(position.size()) { Limits::default() } else { *limits };
         self.set(position)?;
-        if let Some(nodes) = &mut limits.nodes
+        if let Some(nodes @ 1..) = &mut limits.nodes
             && self.engine.expected_nodes(None, 0)? / HOPELESS > *nodes
         {
             *nodes = 0;

@@ -26,7 +26,9 @@ pub struct Coach<'a> {
 
 impl<'a> Coach<'a> {
     /// A coach that searches under `options`, whatever their `Style` and `Level`, until `stop` is raised.
-    pub fn new(options: Options, effort: Effort, stop: &'a Stop) -> Coach<'a> {
+    pub fn new(mut options: Options, effort: Effort, stop: &'a Stop) -> Coach<'a> {
+        // Half is for the proofs, and half for the threads' jobs.
+        options.hash = options.hash.div_ceil(2);
         let own = if effort.search.nodes.is_some() { plain(options.clone()) } else { options.clone() };
         Coach { analyst: Analyst::new(own, stop), options, effort }
     }

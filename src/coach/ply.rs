@@ -121,8 +121,8 @@ impl Ply {
             let Some(&Answer::Weighed(weighed)) = answer(question) else { return (found, Some(question)) };
             if is_notable(weighed) {
                 found.fault = Some((rival, weighed));
-            } else if !is_proven {
-                // The rival's lead is not borne out.
+            } else if !is_proven && own.winner().is_none() {
+                // The rival's lead is not borne out. A loss that is proven for one move is none for the position.
                 found.line = played.clone();
             }
             if is_clear(weighed) {
@@ -142,4 +142,28 @@ impl Ply {
 
 fn is_notable([better, own]: [f64; 2]) -> bool {
     better - own >= NOTABLE_LOSS
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::coach::Assessment;
+    use crate::rules::Colour;
+
+    #[test]
+    fn a_move_that_is_proven_to_lose_proves_nothing_of_its_rivals() {
+        let position: Position = "xo.o. x".parse().unwrap();
+        let [played, rival] = position.legal_moves()[..] else { panic!("there are two moves") };
+        let (ply, mut answers) =
+            (Ply { position, played, effort: Limits::default(), proof: None }, Vec::new());
+        let after = MainLine::won_by(Colour::Light, None);
+        while let (_, Some(question)) = ply.finding(&after, &answers) {
+            let best = MainLine { assessment: Assessment::Estimated(0.4), moves: vec![rival] };
+            answers.push(match question {
+                Question::BestRival { .. } => (question, Answer::BestRival(Some(best))),
+                Question::Weigh { .. } => (question, Answer::Weighed([0.3, 0.3])),
+            });
+        }
+        assert_eq!(ply.finding(&after, &answers).0.line.assessment.chance(Colour::Dark), 0.4);
+    }
 }
