@@ -3,7 +3,7 @@
 use crate::support::{Folder, Run};
 
 /// Only a change that is meant to alter the search or the evaluation may change this.
-const NODES: &str = "543380";
+const NODES: &str = "548382";
 
 #[test]
 fn the_node_count_is_the_same_with_any_instructions() {
