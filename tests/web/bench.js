@@ -33,8 +33,8 @@ async function bench(engine, style) {
 
 async function main() {
   const [engine, style] = [await (await loadModule()).start(), process.argv[2] ?? 'strong']
-  // A first run loads the weights, and lets Node compile the hot code well.
-  await bench(engine, style)
+  // The first runs load the weights, and let Node compile the hot code well.
+  for (let run = 0; run < 3; run++) await bench(engine, style)
   console.log((await bench(engine, style)).join('\n'))
 }
 
