@@ -13,8 +13,6 @@ use crate::solve::is_always_solved;
 
 /// Enough to see the end of a game that is nearly over, and to make a fair move in any other.
 const GLANCE: u8 = 6;
-/// If a proof is expected to take this many times its nodes, only the book is asked.
-const HOPELESS: u64 = 1024;
 /// The MiB of the tables under [`plain`] options.
 const PLAIN_HASH: usize = 16;
 
@@ -138,6 +136,12 @@ pub fn part_of(limits: &Limits, parts: u32) -> Limits {
     Limits { time, nodes, ..*limits }
 }
 
+/// If a proof is expected to take this many times its nodes, only the book is asked. The model of cost is far
+/// truer on 8×8, where it is a network.
+fn hopeless(size: Size) -> u64 {
+    if Size::new(8, 8) == Ok(size) { 4 } else { 1024 }
+}
+
 /// `options` without what would make a search depend on the machine or on chance.
 pub fn plain(options: Options) -> Options {
     Options { threads: 1, hash: PLAIN_HASH, seed: 0, ..options }
@@ -193,7 +197,7 @@ impl<'a> Analyst<'a> {
         let mut limits = if is_always_solved(position.size()) { Limits::default() } else { *limits };
         self.set(position)?;
         if let Some(nodes @ 1..) = &mut limits.nodes
-            && self.engine.expected_nodes(None, 0)? / HOPELESS > *nodes
+            && self.engine.expected_nodes(None, 0)? / hopeless(position.size()) > *nodes
         {
             *nodes = 0;
         }

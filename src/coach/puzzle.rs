@@ -20,7 +20,7 @@ const GRADES: [(u8, u64); 5] = [(4, 300), (8, 1_000), (13, 3_000), (19, 8_000), 
 const PLAYERS: u8 = 6;
 /// With fewer moves to choose from, a guess does too well.
 const FEWEST_MOVES: usize = 4;
-/// The search for a new puzzle ends after this many games. On 25×25 about one in a hundred has one of grade 1.
+/// The search for a new puzzle ends after this many games. On 25×25 few games have one of grade 1.
 const MOST_GAMES: usize = 500;
 
 /// How hard the winning move is to see, from 1 to 5.
