@@ -64,10 +64,15 @@ impl Agenda {
 
     /// Works until all moves are judged, or a job fails. `progress` hears how many are.
     pub fn work(&self, analyst: &mut Analyst, search: &Limits, mut progress: impl FnMut(usize)) {
+        let _guard = self.closed_on_panic();
+        // Timed proofs use every thread, so nothing runs beside them.
+        let starts_early = search.nodes.is_some();
         loop {
             let (mut next, mut state) = (None, lock(&self.state));
             while state.error.is_none() && state.judged < state.items.len() && next.is_none() {
-                next = state.next_job().map(|(index, job)| (index, state.items[index].ply.clone(), job));
+                next = state
+                    .next_job(starts_early)
+                    .map(|(index, job)| (index, state.items[index].ply.clone(), job));
                 if next.is_none() {
                     state = self.news.wait(state).unwrap_or_else(PoisonError::into_inner);
                 }
@@ -94,6 +99,11 @@ impl Agenda {
         }
     }
 
+    /// Keeps the other threads from waiting for one that has panicked.
+    pub fn closed_on_panic(&self) -> impl Sized {
+        scopeguard::guard_on_unwind((), |()| self.open(Err(CoachError::Stopped)))
+    }
+
     pub fn into_moves(self) -> Result<Vec<JudgedMove>> {
         let State { items, error, .. } = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
         error.map_or(Ok(items.into_iter().filter_map(|item| item.judged).collect()), Err)
@@ -111,10 +121,10 @@ impl Agenda {
 
 impl State {
     /// The most urgent job that nobody has taken, with its move's index.
-    fn next_job(&mut self) -> Option<(usize, Job)> {
+    fn next_job(&mut self, starts_early: bool) -> Option<(usize, Job)> {
         let Some(mut after) = self.line.clone() else {
             // Meanwhile, the first moves are the least likely to be proven.
-            let mut items = self.items.iter_mut().enumerate();
+            let mut items = self.items.iter_mut().enumerate().take_while(|_| starts_early);
             return items.find_map(|(index, item)| Some((index, item.ask(Question::BestRival { look: 0 })?)));
         };
         for (index, item) in self.items[..self.settled].iter_mut().enumerate().rev() {

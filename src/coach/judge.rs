@@ -89,6 +89,7 @@ impl<'a> Coach<'a> {
         let (analyst, mut end, mut told) = (|| Analyst::new(options.clone(), stop), None, 0);
         let help = || agenda.work(&mut analyst(), &search, drop);
         threads.with_helpers(threads.count() - 1, help, || {
+            let _guard = agenda.closed_on_panic();
             let proven = self.prove(plies, &last, &last_proof);
             agenda.open(proven.inspect(|(_, line)| end = Some(line.assessment)));
             agenda.work(&mut analyst(), &search, |judged| {

@@ -168,6 +168,15 @@ fn the_book_is_asked_after_the_solver_has_given_up() {
 }
 
 #[test]
+#[should_panic = "the caller's fault"]
+fn a_panic_during_a_review_leaves_no_thread_waiting() {
+    let (record, mut options) = (Record::new(random_game(full_board("8"), 24, 1)), Options::default());
+    options.threads = 3;
+    _ = Coach::new(options, Effort::of_nodes(50), &Stop::new())
+        .review(&record, || panic!("the caller's fault"));
+}
+
+#[test]
 fn a_review_depends_on_neither_the_machine_nor_the_games_before_it() {
     let [first, game] =
         [(3, 2), (40, 3)].map(|(plies, seed)| Record::new(random_game(full_board("9"), plies, seed)));
