@@ -6,7 +6,8 @@
 
 use std::sync::{Condvar, Mutex, PoisonError};
 
-use super::analyst::{Analyst, CoachError, MainLine, Result};
+use super::analyst::{Analyst, CoachError, Result};
+use super::assessment::MainLine;
 use super::judged::JudgedMove;
 use super::ply::{Answer, Finding, Ply, Question};
 use crate::engine::Limits;

@@ -1,11 +1,11 @@
-//! The proofs and searches that the coach asks for, and what they say of a position.
+//! The proofs and searches that the coach asks for.
 
-use std::fmt;
 use std::time::Duration;
 
+use super::assessment::{Assessment, MainLine};
 use crate::engine::solving::Task;
 use crate::engine::{
-    Engine, Limits, Line, Options, ResourceError, Score, SearchHandle, SearchRequest, Solution, Stop, Style,
+    Engine, Limits, Options, Report, ResourceError, SearchHandle, SearchRequest, Solution, Stop, Style,
 };
 use crate::rules::{Colour, Game, Move, Position, Size};
 use crate::search::Level;
@@ -32,74 +32,6 @@ pub enum CoachError {
 }
 
 pub type Result<T> = std::result::Result<T, CoachError>;
-
-/// Who stands to win a position. It prints as `dark wins` or `light 73%`.
-#[derive(Clone, Copy, Debug)]
-pub enum Assessment {
-    /// The winner with best play.
-    Proven(Colour),
-    /// Dark's chance of winning, which is never 0 or 1.
-    Estimated(f64),
-}
-
-impl Assessment {
-    /// The assessment after a move of `side` that `strong` has searched.
-    fn of(line: &Line, side: Colour) -> Assessment {
-        match line.score {
-            Score::Win(_) => Assessment::Proven(side),
-            Score::Loss(_) => Assessment::Proven(!side),
-            Score::Estimate(_) => {
-                let chance = line.win_probability.expect("`strong` gives every line a chance");
-                let for_dark = if side == Colour::Dark { chance } else { 1.0 - chance };
-                Assessment::Estimated((for_dark * 1e3).round().clamp(1.0, 999.0) / 1e3)
-            }
-        }
-    }
-
-    /// The winner with best play, if that is proven.
-    pub fn winner(self) -> Option<Colour> {
-        match self {
-            Assessment::Proven(winner) => Some(winner),
-            Assessment::Estimated(_) => None,
-        }
-    }
-
-    /// The chance that `side` wins, from 0 to 1.
-    pub fn chance(self, side: Colour) -> f64 {
-        match self {
-            Assessment::Proven(winner) => f64::from(winner == side),
-            Assessment::Estimated(for_dark) if side == Colour::Dark => for_dark,
-            Assessment::Estimated(for_dark) => 1.0 - for_dark,
-        }
-    }
-}
-
-impl fmt::Display for Assessment {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let favourite = if self.chance(Colour::Dark) >= 0.5 { Colour::Dark } else { Colour::Light };
-        match self.winner() {
-            Some(winner) => write!(f, "{winner} wins"),
-            None => write!(f, "{favourite} {:.0}%", (100.0 * self.chance(favourite)).min(99.0)),
-        }
-    }
-}
-
-/// An assessment of a position, and the play that it rests on.
-#[derive(Clone)]
-pub struct MainLine {
-    pub assessment: Assessment,
-    pub moves: Vec<Move>,
-}
-
-impl MainLine {
-    pub fn won_by(winner: Colour, mv: Option<Move>) -> MainLine {
-        MainLine { assessment: Assessment::Proven(winner), moves: Vec::from_iter(mv) }
-    }
-
-    pub fn proven(solution: &Solution) -> Option<MainLine> {
-        Some(MainLine::won_by(solution.winner?, solution.winning_move))
-    }
-}
 
 /// What one position may cost. A board of up to 36 squares is proven whatever that takes.
 #[derive(Clone, Copy, Debug)]
@@ -159,26 +91,34 @@ impl<'a> Analyst<'a> {
         Analyst { engine: Engine::new(options), stop }
     }
 
-    /// The mover's chance after each move, as one search sees both at one depth, with no help from the book or
-    /// the solver. Of its last two depths, the one that is kinder to the second move counts.
+    /// The mover's chance after each move, as one search sees both at the same depths, with no help from the book or
+    /// the solver.
     pub fn weigh(&mut self, position: &Position, moves: [Move; 2], limits: &Limits) -> Result<[f64; 2]> {
         self.set(position)?;
-        let (side, mut depths) = (position.turn(), Vec::new());
         let request = SearchRequest {
             root_moves: moves.into(),
             lines: 2,
             use_solver: false,
             ..SearchRequest::new(*limits)
         };
-        self.engine.search(&request, &SearchHandle::new(self.stop), |report| {
-            let chance = |mv| {
-                let line = report.lines.iter().find(|line| line.moves[0] == mv)?;
-                Some(Assessment::of(line, side).chance(side))
-            };
-            depths.extend(chance(moves[0]).zip(chance(moves[1])).map(<[f64; 2]>::from));
-        })?;
-        let kinder = depths.into_iter().rev().take(2).min_by(|a, b| (a[0] - a[1]).total_cmp(&(b[0] - b[1])));
-        Ok(kinder.expect("nothing cuts the first depth short"))
+        let (side, reports) = (position.turn(), self.deepen(&request)?);
+        Ok(moves.map(|mv| {
+            let lines = reports.iter().flat_map(|report| &report.lines).filter(|line| line.moves[0] == mv);
+            Assessment::of(&Vec::from_iter(lines), side).chance(side)
+        }))
+    }
+
+    /// Searches, and gives a report for each depth, deepest first.
+    fn deepen(&mut self, request: &SearchRequest) -> Result<Vec<Report>> {
+        let mut reports = Vec::<Report>::new();
+        // The depth falls back if the solver refutes the best move, whose scores must then go.
+        let mut keep = |report: &Report| {
+            reports.retain(|old| old.depth < report.depth);
+            reports.insert(0, report.clone());
+        };
+        let last = self.engine.search(request, &SearchHandle::new(self.stop), &mut keep)?;
+        keep(&last);
+        Ok(reports)
     }
 
     /// Drops what earlier questions have left in the tables.
@@ -215,11 +155,11 @@ impl<'a> Analyst<'a> {
         if moves.is_empty() {
             return Ok(None);
         }
-        let request = SearchRequest { root_moves: moves, ..SearchRequest::of_lines(*limits, 1) };
-        let best =
-            self.engine.search(&request, &SearchHandle::new(self.stop), |_| {})?.lines.into_iter().next();
-        Ok(best
-            .map(|line| MainLine { assessment: Assessment::of(&line, position.turn()), moves: line.moves }))
+        let reports =
+            self.deepen(&SearchRequest { root_moves: moves, ..SearchRequest::of_lines(*limits, 1) })?;
+        let lines: Vec<_> = reports.iter().flat_map(|report| &report.lines).collect();
+        let assessed = || Assessment::of(&lines, position.turn());
+        Ok(lines.first().map(|best| MainLine { assessment: assessed(), moves: best.moves.clone() }))
     }
 
     fn glance(&mut self, position: &Position, depth: u8) -> Result<Option<MainLine>> {

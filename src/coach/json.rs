@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::analyst::Assessment;
+use super::assessment::Assessment;
 use super::judged::{JudgedMove, Judgement};
 use super::puzzle::Puzzle;
 use super::review::Review;

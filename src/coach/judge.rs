@@ -1,7 +1,8 @@
 //! Weighs a move against the others, by proof where that is quick enough and by search elsewhere.
 
 use super::agenda::Agenda;
-use super::analyst::{Analyst, Assessment, CoachError, Effort, MainLine, Result, plain};
+use super::analyst::{Analyst, CoachError, Effort, Result, plain};
+use super::assessment::{Assessment, MainLine};
 use super::judged::{JudgedMove, Judgement};
 use super::mirror::{Mirror, are_alike};
 use super::ply::{Finding, Ply};

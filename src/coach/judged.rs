@@ -1,6 +1,7 @@
 //! What the coach has found out about one move.
 
-use super::analyst::{Analyst, Assessment, MainLine, Result, part_of};
+use super::analyst::{Analyst, Result, part_of};
+use super::assessment::{Assessment, MainLine};
 use super::mirror::{Mirror, are_alike};
 use super::ply::{Finding, NOTABLE_LOSS, Ply};
 use super::puzzle::Puzzle;

@@ -16,6 +16,7 @@
 
 mod agenda;
 mod analyst;
+mod assessment;
 mod concession;
 pub(crate) mod json;
 mod judge;
@@ -30,7 +31,8 @@ mod tries;
 mod wording;
 
 pub(crate) use self::analyst::plain;
-pub use self::analyst::{Assessment, CoachError, Effort};
+pub use self::analyst::{CoachError, Effort};
+pub use self::assessment::Assessment;
 pub use self::concession::Concession;
 pub use self::judge::Coach;
 pub use self::judged::{JudgedMove, Judgement};

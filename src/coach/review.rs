@@ -1,6 +1,7 @@
 //! A whole game: where it was lost, and which of its moves a player can learn most from.
 
-use super::analyst::{Assessment, Result};
+use super::analyst::Result;
+use super::assessment::Assessment;
 use super::concession::Concession;
 use super::judge::Coach;
 use super::judged::{JudgedMove, Judgement};

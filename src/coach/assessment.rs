@@ -1,0 +1,103 @@
+//! Who stands to win a position, by a proof or by a search.
+
+use std::fmt;
+
+use crate::engine::{Line, Score, Solution};
+use crate::rules::{Colour, Move};
+
+/// A score may swing by tens of points from one depth to the next. A review keeps the better of two scores at every
+/// move, so it would carry each lucky swing back through the game. It takes the mean log-odds of this many depths.
+const AVERAGED_DEPTHS: usize = 4;
+
+pub fn log_odds(chance: f64) -> f64 {
+    (chance / (1.0 - chance)).ln()
+}
+
+/// Who stands to win a position. It prints as `dark wins` or `light 73%`.
+#[derive(Clone, Copy, Debug)]
+pub enum Assessment {
+    /// The winner with best play.
+    Proven(Colour),
+    /// Dark's chance of winning, which is never 0 or 1.
+    Estimated(f64),
+}
+
+impl Assessment {
+    /// The assessment after a move of `side`, from its line at each depth of a `strong` search, deepest first. Nothing
+    /// cuts the first depth short, so there is one.
+    pub(super) fn of(lines: &[&Line], side: Colour) -> Assessment {
+        match lines[0].score {
+            Score::Win(_) => Assessment::Proven(side),
+            Score::Loss(_) => Assessment::Proven(!side),
+            Score::Estimate(_) => {
+                let estimates = lines.iter().filter(|line| matches!(line.score, Score::Estimate(_)));
+                let chances = estimates.take(AVERAGED_DEPTHS).filter_map(|line| line.win_probability);
+                let odds: Vec<_> = chances.map(log_odds).collect();
+                let chance = 1.0 / (1.0 + (-odds.iter().sum::<f64>() / odds.len() as f64).exp());
+                let for_dark = if side == Colour::Dark { chance } else { 1.0 - chance };
+                Assessment::Estimated((for_dark * 1e3).round().clamp(1.0, 999.0) / 1e3)
+            }
+        }
+    }
+
+    /// The winner with best play, if that is proven.
+    pub fn winner(self) -> Option<Colour> {
+        match self {
+            Assessment::Proven(winner) => Some(winner),
+            Assessment::Estimated(_) => None,
+        }
+    }
+
+    /// The chance that `side` wins, from 0 to 1.
+    pub fn chance(self, side: Colour) -> f64 {
+        match self {
+            Assessment::Proven(winner) => f64::from(winner == side),
+            Assessment::Estimated(for_dark) if side == Colour::Dark => for_dark,
+            Assessment::Estimated(for_dark) => 1.0 - for_dark,
+        }
+    }
+}
+
+impl fmt::Display for Assessment {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let favourite = if self.chance(Colour::Dark) >= 0.5 { Colour::Dark } else { Colour::Light };
+        match self.winner() {
+            Some(winner) => write!(f, "{winner} wins"),
+            None => write!(f, "{favourite} {:.0}%", (100.0 * self.chance(favourite)).min(99.0)),
+        }
+    }
+}
+
+/// An assessment of a position, and the play that it rests on.
+#[derive(Clone)]
+pub struct MainLine {
+    pub assessment: Assessment,
+    pub moves: Vec<Move>,
+}
+
+impl MainLine {
+    pub fn won_by(winner: Colour, mv: Option<Move>) -> MainLine {
+        MainLine { assessment: Assessment::Proven(winner), moves: Vec::from_iter(mv) }
+    }
+
+    pub fn proven(solution: &Solution) -> Option<MainLine> {
+        Some(MainLine::won_by(solution.winner?, solution.winning_move))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_estimate_is_the_mean_of_the_last_depths_and_a_proof_is_not() {
+        let assessed = |scores: &[Score]| {
+            let lines: Vec<_> = scores.iter().map(|&score| Line::new(score, Vec::new())).collect();
+            Assessment::of(&Vec::from_iter(&lines), Colour::Light).to_string()
+        };
+        assert_eq!(assessed(&[100].map(Score::Estimate)), "light 73%");
+        assert_eq!(assessed(&[200, -300, -100, -200, 600].map(Score::Estimate)), "dark 73%");
+        assert_eq!(assessed(&[Score::Loss(None), Score::Estimate(300)]), "dark wins");
+        assert_eq!(assessed(&[Score::Estimate(100), Score::Loss(None)]), "light 73%");
+    }
+}
