@@ -33,9 +33,11 @@ struct Item {
 
 struct State {
     items: Vec<Item>,
+    /// The moves from this one on have all the proofs that they will get.
+    opened: usize,
     /// The moves from this one on have their findings.
     settled: usize,
-    /// The play from there. It is missing until the proofs are in.
+    /// The play from there. It is missing until the first proofs are in.
     line: Option<MainLine>,
     judged: usize,
     error: Option<CoachError>,
@@ -50,30 +52,31 @@ impl Agenda {
     pub fn new(plies: &[Ply]) -> Agenda {
         let item =
             |ply: &Ply| Item { ply: ply.clone(), asked: Vec::new(), answers: Vec::new(), judged: None };
-        let items = plies.iter().map(item).collect();
-        let state = State { items, settled: plies.len(), line: None, judged: 0, error: None };
+        let (items, count) = (plies.iter().map(item).collect(), plies.len());
+        let state = State { items, opened: count, settled: count, line: None, judged: 0, error: None };
         Agenda { state: Mutex::new(state), news: Condvar::new() }
     }
 
-    /// Takes the plies with their proofs, and the play after the last.
-    pub fn open(&self, proven: Result<(Vec<Ply>, MainLine)>) {
-        self.update(proven, |state, (plies, end)| {
-            state.items.iter_mut().zip(plies).for_each(|(item, ply)| item.ply = ply);
-            state.line = Some(end);
+    /// Takes the game's last plies with their proofs, and the play after them. Each call brings more of them.
+    pub fn open(&self, plies: &[Ply], end: &MainLine) {
+        self.update(|state| {
+            state.opened = state.items.len() - plies.len();
+            state.items[state.opened..].iter_mut().zip(plies).for_each(|(item, ply)| item.ply = ply.clone());
+            state.line.get_or_insert_with(|| end.clone());
         });
     }
 
     /// Works until all moves are judged, or a job fails. `progress` hears how many are.
     pub fn work(&self, analyst: &mut Analyst, search: &Limits, mut progress: impl FnMut(usize)) {
         let _guard = self.closed_on_panic();
-        // Timed proofs use every thread, so nothing runs beside them.
-        let starts_early = search.nodes.is_some();
         loop {
             let (mut next, mut state) = (None, lock(&self.state));
             while state.error.is_none() && state.judged < state.items.len() && next.is_none() {
-                next = state
-                    .next_job(starts_early)
-                    .map(|(index, job)| (index, state.items[index].ply.clone(), job));
+                // Timed proofs use every thread, so nothing runs beside them.
+                if search.nodes.is_some() || state.opened == 0 {
+                    let job = state.next_job().or_else(|| state.early_job());
+                    next = job.map(|(index, job)| (index, state.items[index].ply.clone(), job));
+                }
                 if next.is_none() {
                     state = self.news.wait(state).unwrap_or_else(PoisonError::into_inner);
                 }
@@ -91,18 +94,24 @@ impl Agenda {
                     JudgedMove::new(&ply, found, &after, analyst).map(|it| Outcome::Judged(it.into()))
                 }
             };
-            self.update(outcome, |state, outcome| match outcome {
-                Outcome::Answer(question, answer) => state.items[index].answers.push((question, answer)),
-                Outcome::Judged(mv) => {
+            self.update(|state| match outcome {
+                Ok(Outcome::Answer(question, answer)) => state.items[index].answers.push((question, answer)),
+                Ok(Outcome::Judged(mv)) => {
                     (state.items[index].judged, state.judged) = (Some(*mv), state.judged + 1)
                 }
+                Err(error) => state.error = Some(error),
             });
         }
     }
 
+    /// Ends the work of all threads.
+    pub fn close(&self, error: CoachError) {
+        self.update(|state| state.error = Some(error));
+    }
+
     /// Keeps the other threads from waiting for one that has panicked.
     pub fn closed_on_panic(&self) -> impl Sized {
-        scopeguard::guard_on_unwind((), |()| self.open(Err(CoachError::Stopped)))
+        scopeguard::guard_on_unwind((), |()| self.close(CoachError::Stopped))
     }
 
     pub fn into_moves(self) -> Result<Vec<JudgedMove>> {
@@ -110,25 +119,17 @@ impl Agenda {
         error.map_or(Ok(items.into_iter().filter_map(|item| item.judged).collect()), Err)
     }
 
-    fn update<T>(&self, result: Result<T>, keep: impl FnOnce(&mut State, T)) {
-        let state = &mut *lock(&self.state);
-        match result {
-            Ok(news) => keep(state, news),
-            Err(error) => state.error = Some(error),
-        }
+    fn update(&self, change: impl FnOnce(&mut State)) {
+        change(&mut lock(&self.state));
         self.news.notify_all();
     }
 }
 
 impl State {
     /// The most urgent job that nobody has taken, with its move's index.
-    fn next_job(&mut self, starts_early: bool) -> Option<(usize, Job)> {
-        let Some(mut after) = self.line.clone() else {
-            // Meanwhile, the first moves are the least likely to be proven.
-            let mut items = self.items.iter_mut().enumerate().take_while(|_| starts_early);
-            return items.find_map(|(index, item)| Some((index, item.ask(Question::BestRival { look: 0 })?)));
-        };
-        for (index, item) in self.items[..self.settled].iter_mut().enumerate().rev() {
+    fn next_job(&mut self) -> Option<(usize, Job)> {
+        let mut after = self.line.clone()?;
+        for (index, item) in self.items[..self.settled].iter_mut().enumerate().skip(self.opened).rev() {
             let (found, question) = item.ply.finding(&after, &item.answers);
             if question.is_none() && index + 1 == self.settled {
                 (self.settled, self.line) = (index, Some(found.line.clone()));
@@ -140,6 +141,12 @@ impl State {
             after = found.line;
         }
         None
+    }
+
+    /// A first look at a move whose proof is not in. The first moves are the least likely to get one.
+    fn early_job(&mut self) -> Option<(usize, Job)> {
+        let mut items = self.items[..self.opened].iter_mut().enumerate();
+        items.find_map(|(index, item)| Some((index, item.ask(Question::BestRival { look: 0 })?)))
     }
 }
 

@@ -91,8 +91,7 @@ impl<'a> Coach<'a> {
         let help = || agenda.work(&mut analyst(), &search, drop);
         threads.with_helpers(threads.count() - 1, help, || {
             let _guard = agenda.closed_on_panic();
-            let proven = self.prove(plies, &last, &last_proof);
-            agenda.open(proven.inspect(|(_, line)| end = Some(line.assessment)));
+            end = self.prove(plies, &last, &last_proof, &agenda).map_err(|error| agenda.close(error)).ok();
             agenda.work(&mut analyst(), &search, |judged| {
                 (std::mem::replace(&mut told, judged)..judged).for_each(|_| progress());
             });
@@ -109,18 +108,26 @@ impl<'a> Coach<'a> {
         Ok(line.unwrap_or(MainLine::won_by(!position.turn(), None)))
     }
 
-    /// Proves the positions that are within reach, and examines the `last`.
+    /// Proves the positions that are within reach for the `agenda`, and assesses the `last`.
     fn prove(
         &mut self,
         mut plies: Vec<Ply>,
         last: &Position,
         proof: &Limits,
-    ) -> Result<(Vec<Ply>, MainLine)> {
+        agenda: &Agenda,
+    ) -> Result<Assessment> {
         // 1. From the end backwards, so that the table holds what follows each position.
         let end = self.examine(last, proof)?;
         let mut winner = end.assessment.winner();
         let mut failed = u8::from(winner.is_none());
-        for ply in plies.iter_mut().rev() {
+        let mut is_unbroken = true;
+        for index in (0..plies.len()).rev() {
+            // Step 2 leaves a proven ending as it is, so its moves can be judged meanwhile.
+            is_unbroken &= winner.is_some();
+            if is_unbroken {
+                agenda.open(&plies[index + 1..], &end);
+            }
+            let ply = &mut plies[index];
             if failed >= FAILED_PROOFS {
                 ply.effort = Limits::default().with_nodes(0);
             }
@@ -146,7 +153,9 @@ impl<'a> Coach<'a> {
             });
         }
         let unproven = known.filter(|_| end.assessment.winner().is_none());
-        Ok((plies, self.follow(last, unproven)?.unwrap_or(end)))
+        let end = self.follow(last, unproven)?.unwrap_or(end);
+        agenda.open(&plies, &end);
+        Ok(end.assessment)
     }
 
     /// The line of a position whose `winner` is known. The book leaves out only the cheap parts of its proofs, so the
