@@ -5,14 +5,17 @@ use std::time::Duration;
 use super::assessment::{Assessment, MainLine};
 use crate::engine::solving::Task;
 use crate::engine::{
-    Engine, Limits, Options, Report, ResourceError, SearchHandle, SearchRequest, Solution, Stop, Style,
+    Engine, Limits, Line, Options, Report, ResourceError, SearchHandle, SearchRequest, Solution, Stop, Style,
 };
+use crate::platform::Instant;
 use crate::rules::{Colour, Game, Move, Position, Size};
 use crate::search::Level;
 use crate::solve::is_always_solved;
 
 /// Enough to see the end of a game that is nearly over, and to make a fair move in any other.
 const GLANCE: u8 = 6;
+/// On 8×8, twice as many nodes as this find no more faults.
+const AMPLE_SEARCH: u64 = 1_000_000;
 /// The MiB of the tables under [`plain`] options.
 const PLAIN_HASH: usize = 16;
 
@@ -47,7 +50,7 @@ impl Effort {
         Effort { proof: limits, search: limits }
     }
 
-    /// This many nodes for a proof, and four times as many for a search. Each then has one thread and
+    /// This many nodes for a proof, and up to four times as many for a search. Each then has one thread and
     /// tables of a fixed size, so that the coach gives the same advice each time and on any machine.
     pub fn of_nodes(nodes: u64) -> Effort {
         let [proof, search] =
@@ -55,9 +58,11 @@ impl Effort {
         Effort { proof, search }
     }
 
-    /// As many [nodes](Effort::of_nodes) as take about a fifth of a second.
+    /// As many [nodes](Effort::of_nodes) as take up to about a fifth of a second.
     pub fn usual(size: Size) -> Effort {
-        Effort::of_nodes(500_000 / size.area().div_ceil(64) as u64)
+        let mut effort = Effort::of_nodes(500_000 / size.area().div_ceil(64) as u64);
+        effort.search.nodes = effort.search.nodes.min(Some(AMPLE_SEARCH));
+        effort
     }
 }
 
@@ -101,24 +106,25 @@ impl<'a> Analyst<'a> {
             use_solver: false,
             ..SearchRequest::new(*limits)
         };
-        let (side, reports) = (position.turn(), self.deepen(&request)?);
+        let (side, lines) = (position.turn(), self.deepen(&request)?);
         Ok(moves.map(|mv| {
-            let lines = reports.iter().flat_map(|report| &report.lines).filter(|line| line.moves[0] == mv);
-            Assessment::of(&Vec::from_iter(lines), side).chance(side)
+            let own = lines.iter().filter(|line| line.moves[0] == mv).map(|line| line.score);
+            Assessment::of(own, side).expect("nothing cuts the first depth short").chance(side)
         }))
     }
 
-    /// Searches, and gives a report for each depth, deepest first.
-    fn deepen(&mut self, request: &SearchRequest) -> Result<Vec<Report>> {
-        let mut reports = Vec::<Report>::new();
-        // The depth falls back if the solver refutes the best move, whose scores must then go.
-        let mut keep = |report: &Report| {
-            reports.retain(|old| old.depth < report.depth);
-            reports.insert(0, report.clone());
-        };
-        let last = self.engine.search(request, &SearchHandle::new(self.stop), &mut keep)?;
-        keep(&last);
-        Ok(reports)
+    /// Searches, and gives the lines of each depth, deepest first.
+    fn deepen(&mut self, request: &SearchRequest) -> Result<Vec<Line>> {
+        let (handle, mut reports) = (SearchHandle::new(self.stop), Vec::new());
+        let last = self.engine.search(request, &handle, |report| {
+            keep_deepest(&mut reports, report);
+            // A depth takes about half as many nodes as all before it, and is wasted unless it ends.
+            if request.limits.nodes.is_some_and(|nodes| report.nodes > nodes / 3 * 2) {
+                handle.set_deadline(Some(Instant::now()));
+            }
+        })?;
+        keep_deepest(&mut reports, &last);
+        Ok(reports.into_iter().flat_map(|report| report.lines).collect())
     }
 
     /// Drops what earlier questions have left in the tables.
@@ -155,11 +161,10 @@ impl<'a> Analyst<'a> {
         if moves.is_empty() {
             return Ok(None);
         }
-        let reports =
+        let lines =
             self.deepen(&SearchRequest { root_moves: moves, ..SearchRequest::of_lines(*limits, 1) })?;
-        let lines: Vec<_> = reports.iter().flat_map(|report| &report.lines).collect();
-        let assessed = || Assessment::of(&lines, position.turn());
-        Ok(lines.first().map(|best| MainLine { assessment: assessed(), moves: best.moves.clone() }))
+        let assessment = Assessment::of(lines.iter().map(|line| line.score), position.turn());
+        Ok(assessment.map(|assessment| MainLine { assessment, moves: lines[0].moves.clone() }))
     }
 
     fn glance(&mut self, position: &Position, depth: u8) -> Result<Option<MainLine>> {
@@ -210,5 +215,25 @@ impl<'a> Analyst<'a> {
     /// An answer that a stop has cut short must not be passed on.
     pub fn check_stop(&self) -> Result<()> {
         if self.stop.is_raised() { Err(CoachError::Stopped) } else { Ok(()) }
+    }
+}
+
+/// Puts `report` first. Its depth falls back if the solver has refuted the best move, whose scores must then go.
+fn keep_deepest(reports: &mut Vec<Report>, report: &Report) {
+    reports.retain(|old| old.depth < report.depth);
+    reports.insert(0, report.clone());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_that_starts_again_drops_the_depths_that_it_had() {
+        let mut reports = Vec::new();
+        for (depth, nodes) in [1, 2, 3, 4, 2, 3].into_iter().zip(0..) {
+            keep_deepest(&mut reports, &Report { depth, nodes, ..Report::default() });
+        }
+        assert_eq!(Vec::from_iter(reports.iter().map(|report| report.nodes)), [5, 4, 0]);
     }
 }

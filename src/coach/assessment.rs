@@ -2,12 +2,15 @@
 
 use std::fmt;
 
-use crate::engine::{Line, Score, Solution};
+use crate::engine::{Score, Solution};
 use crate::rules::{Colour, Move};
+use crate::search::win_chance;
 
 /// A score may swing by tens of points from one depth to the next. A review keeps the better of two scores at every
 /// move, so it would carry each lucky swing back through the game. It takes the mean log-odds of this many depths.
 const AVERAGED_DEPTHS: usize = 4;
+/// The score of a chance of 0.999. One depth that is surer still does not outweigh the rest.
+const SUREST: i32 = 691;
 
 pub fn log_odds(chance: f64) -> f64 {
     (chance / (1.0 - chance)).ln()
@@ -23,21 +26,20 @@ pub enum Assessment {
 }
 
 impl Assessment {
-    /// The assessment after a move of `side`, from its line at each depth of a `strong` search, deepest first. Nothing
-    /// cuts the first depth short, so there is one.
-    pub(super) fn of(lines: &[&Line], side: Colour) -> Assessment {
-        match lines[0].score {
-            Score::Win(_) => Assessment::Proven(side),
-            Score::Loss(_) => Assessment::Proven(!side),
-            Score::Estimate(_) => {
-                let estimates = lines.iter().filter(|line| matches!(line.score, Score::Estimate(_)));
-                let chances = estimates.take(AVERAGED_DEPTHS).filter_map(|line| line.win_probability);
-                let odds: Vec<_> = chances.map(log_odds).collect();
-                let chance = 1.0 / (1.0 + (-odds.iter().sum::<f64>() / odds.len() as f64).exp());
-                let for_dark = if side == Colour::Dark { chance } else { 1.0 - chance };
-                Assessment::Estimated((for_dark * 1e3).round().clamp(1.0, 999.0) / 1e3)
+    /// The assessment after a move of `side`, from its score at each depth of a `strong` search, deepest first.
+    pub(super) fn of(scores: impl Iterator<Item = Score>, side: Colour) -> Option<Assessment> {
+        let mut estimates = Vec::new();
+        for score in scores.take(AVERAGED_DEPTHS) {
+            match score {
+                Score::Estimate(value) => estimates.push(f64::from(value.clamp(-SUREST, SUREST))),
+                _ if !estimates.is_empty() => {}
+                Score::Win(_) => return Some(Assessment::Proven(side)),
+                Score::Loss(_) => return Some(Assessment::Proven(!side)),
             }
         }
+        let mean = estimates.iter().copied().reduce(|sum, value| sum + value)? / estimates.len() as f64;
+        let for_dark = win_chance(if side == Colour::Dark { mean } else { -mean });
+        Some(Assessment::Estimated((for_dark * 1e3).round() / 1e3))
     }
 
     /// The winner with best play, if that is proven.
@@ -91,12 +93,11 @@ mod tests {
 
     #[test]
     fn an_estimate_is_the_mean_of_the_last_depths_and_a_proof_is_not() {
-        let assessed = |scores: &[Score]| {
-            let lines: Vec<_> = scores.iter().map(|&score| Line::new(score, Vec::new())).collect();
-            Assessment::of(&Vec::from_iter(&lines), Colour::Light).to_string()
-        };
+        let assessed =
+            |scores: &[Score]| Assessment::of(scores.iter().copied(), Colour::Light).unwrap().to_string();
         assert_eq!(assessed(&[100].map(Score::Estimate)), "light 73%");
         assert_eq!(assessed(&[200, -300, -100, -200, 600].map(Score::Estimate)), "dark 73%");
+        assert_eq!(assessed(&[-700, 5000].map(Score::Estimate)), "dark 50%");
         assert_eq!(assessed(&[Score::Loss(None), Score::Estimate(300)]), "dark wins");
         assert_eq!(assessed(&[Score::Estimate(100), Score::Loss(None)]), "light 73%");
     }

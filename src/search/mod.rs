@@ -29,6 +29,7 @@ pub use guide::StrongGuide;
 pub use handover::Handover;
 pub use level::Level;
 pub use random::random_lines;
+pub(crate) use report::win_chance;
 pub use report::{Line, Report, Score};
 pub use reporter::{Progress, Reporter};
 pub use request::{Clock, Limits, SearchRequest};

@@ -36,13 +36,17 @@ impl Line {
     /// A line whose estimate, if it has one, is in hundredths of log-odds.
     pub(crate) fn new(score: Score, moves: Vec<Move>) -> Line {
         let chance = match score {
-            // Only a proof is certain.
-            Score::Estimate(value) => (1.0 / (1.0 + (-0.01 * f64::from(value)).exp())).clamp(0.001, 0.999),
+            Score::Estimate(value) => win_chance(value.into()),
             Score::Win(_) => 1.0,
             Score::Loss(_) => 0.0,
         };
         Line { score, win_probability: Some(chance), estimate: None, moves }
     }
+}
+
+/// The chance for an estimate in hundredths of log-odds. Only a proof is certain.
+pub(crate) fn win_chance(estimate: f64) -> f64 {
+    (1.0 / (1.0 + (-0.01 * estimate).exp())).clamp(0.001, 0.999)
 }
 
 /// The state of a search, while it runs or at its end.
