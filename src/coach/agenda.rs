@@ -57,7 +57,8 @@ impl Agenda {
         Agenda { state: Mutex::new(state), news: Condvar::new() }
     }
 
-    /// Takes the game's last plies with their proofs, and the play after them. Each call brings more of them.
+    /// Takes the game's last plies with their proofs, and the play after them. Later calls bring more plies, and the
+    /// same `end`.
     pub fn open(&self, plies: &[Ply], end: &MainLine) {
         self.update(|state| {
             state.opened = state.items.len() - plies.len();

@@ -7,7 +7,6 @@ use crate::engine::solving::Task;
 use crate::engine::{
     Engine, Limits, Line, Options, Report, ResourceError, SearchHandle, SearchRequest, Solution, Stop, Style,
 };
-use crate::platform::Instant;
 use crate::rules::{Colour, Game, Move, Position, Size};
 use crate::search::Level;
 use crate::solve::is_always_solved;
@@ -50,7 +49,7 @@ impl Effort {
         Effort { proof: limits, search: limits }
     }
 
-    /// This many nodes for a proof, and up to four times as many for a search. Each then has one thread and
+    /// This many nodes for a proof, and four times as many for a search. Each then has one thread and
     /// tables of a fixed size, so that the coach gives the same advice each time and on any machine.
     pub fn of_nodes(nodes: u64) -> Effort {
         let [proof, search] =
@@ -58,7 +57,7 @@ impl Effort {
         Effort { proof, search }
     }
 
-    /// As many [nodes](Effort::of_nodes) as take up to about a fifth of a second.
+    /// As many [nodes](Effort::of_nodes) as take about a fifth of a second, and a million at most for a search.
     pub fn usual(size: Size) -> Effort {
         let mut effort = Effort::of_nodes(500_000 / size.area().div_ceil(64) as u64);
         effort.search.nodes = effort.search.nodes.min(Some(AMPLE_SEARCH));
@@ -116,13 +115,7 @@ impl<'a> Analyst<'a> {
     /// Searches, and gives the lines of each depth, deepest first.
     fn deepen(&mut self, request: &SearchRequest) -> Result<Vec<Line>> {
         let (handle, mut reports) = (SearchHandle::new(self.stop), Vec::new());
-        let last = self.engine.search(request, &handle, |report| {
-            keep_deepest(&mut reports, report);
-            // A depth takes about half as many nodes as all before it, and is wasted unless it ends.
-            if request.limits.nodes.is_some_and(|nodes| report.nodes > nodes / 3 * 2) {
-                handle.set_deadline(Some(Instant::now()));
-            }
-        })?;
+        let last = self.engine.search(request, &handle, |report| keep_deepest(&mut reports, report))?;
         keep_deepest(&mut reports, &last);
         Ok(reports.into_iter().flat_map(|report| report.lines).collect())
     }

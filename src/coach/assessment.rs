@@ -9,7 +9,7 @@ use crate::search::win_chance;
 /// A score may swing by tens of points from one depth to the next. A review keeps the better of two scores at every
 /// move, so it would carry each lucky swing back through the game. It takes the mean log-odds of this many depths.
 const AVERAGED_DEPTHS: usize = 4;
-/// The score of a chance of 0.999. One depth that is surer still does not outweigh the rest.
+/// The score of a chance of 0.999. A surer depth counts as this.
 const SUREST: i32 = 691;
 
 pub fn log_odds(chance: f64) -> f64 {

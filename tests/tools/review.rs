@@ -178,15 +178,19 @@ fn a_panic_during_a_review_leaves_no_thread_waiting() {
 
 #[test]
 fn a_review_depends_on_neither_the_machine_nor_the_games_before_it() {
-    let [first, game] =
-        [(3, 2), (40, 3)].map(|(plies, seed)| Record::new(random_game(full_board("9"), plies, seed)));
-    let folder = Folder::new();
-    folder.write("one", game.to_string().as_str());
-    folder.write("two", format!("{first}{game}").as_str());
-    let alone = folder.run("review one --json --threads 1 --hash 1").json();
-    let run = folder.run("review two --json --threads 3 --seed 7");
-    let second: Value = serde_json::from_str(run.text().lines().nth(1).unwrap()).unwrap();
-    assert_eq!(second["moves"], alone["moves"]);
+    // The second game is finished, so that its ending is judged while proofs still run.
+    for (board, plies) in [("9", 40), ("8", 64)] {
+        let [first, game] = [(3, 2), (plies, 3)]
+            .map(|(plies, seed)| Record::new(random_game(full_board(board), plies, seed)));
+        assert_eq!(game.winner().is_some(), board == "8");
+        let folder = Folder::new();
+        folder.write("one", game.to_string().as_str());
+        folder.write("two", format!("{first}{game}").as_str());
+        let alone = folder.run("review one --json --threads 1 --hash 1").json();
+        let run = folder.run("review two --json --threads 3 --seed 7");
+        let second: Value = serde_json::from_str(run.text().lines().nth(1).unwrap()).unwrap();
+        assert_eq!(second["moves"], alone["moves"]);
+    }
 }
 
 /// The game as [`Position::images`] shows it at `index`.
