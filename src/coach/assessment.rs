@@ -12,10 +12,6 @@ const AVERAGED_DEPTHS: usize = 4;
 /// The score of a chance of 0.999. A surer depth counts as this.
 const SUREST: i32 = 691;
 
-pub fn log_odds(chance: f64) -> f64 {
-    (chance / (1.0 - chance)).ln()
-}
-
 /// Who stands to win a position. It prints as `dark wins` or `light 73%`.
 #[derive(Clone, Copy, Debug)]
 pub enum Assessment {

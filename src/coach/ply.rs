@@ -1,7 +1,7 @@
 //! One move of a game and its best rival. They are searched ever deeper, for as long as a fault is in doubt.
 
 use super::analyst::{Analyst, Result, part_of};
-use super::assessment::{MainLine, log_odds};
+use super::assessment::MainLine;
 use super::mirror::are_alike;
 use crate::engine::Limits;
 use crate::rules::{Move, Position};
@@ -135,6 +135,7 @@ impl Ply {
 
     /// Whether the next look might find a rival notably better.
     fn may_turn_notable(&self, [best, own]: [f64; 2], look: usize) -> bool {
+        let log_odds = |chance: f64| (chance / (1.0 - chance)).ln();
         let swing = LOOKS[look].swing / self.position.stone_count() as f64;
         log_odds(best) + swing >= log_odds((own + NOTABLE_LOSS).min(1.0))
     }
